@@ -1,0 +1,46 @@
+# Every target sets up what it needs: uv in .tools/, unless it is on the PATH, and the environment in .venv/.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
+BIN := .venv/bin
+STUBS ?= shared
+
+.PHONY: setup demo test lint protos bench
+
+setup: .venv/ready
+	@$(BIN)/python -m compileall -q shared services
+
+demo: setup
+	$(BIN)/quillprint demo
+
+# With CORPORA=folder, the tests on real corpora run too.
+test: setup
+	QUILLPRINT_CORPORA="$(CORPORA)" $(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+
+protos: .venv/ready
+	$(BIN)/buf lint
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos protos/quillprint/v1/*.proto \
+		--python_out=$(STUBS) --grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS)
+
+# CORPORA=folder is required. ONLY="speed search" runs just those benchmarks.
+bench: setup .tools/faststylometry/ready
+	$(BIN)/python -m benchmarks --corpora "$(CORPORA)" --rival-python .tools/faststylometry/bin/python $(ONLY)
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet uv
+
+.venv/ready: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --python $(PYTHON)
+	@touch $@
+
+.tools/faststylometry/ready: | $(UV)
+	$(UV) venv --clear --python $(PYTHON) .tools/faststylometry
+	$(UV) pip install --compile-bytecode --python .tools/faststylometry faststylometry==1.0.5
+	@touch $@

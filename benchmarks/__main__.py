@@ -1,0 +1,38 @@
+"""Runs the benchmarks that are named, or all of them."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks import accuracy, scale, search, speed
+from benchmarks.bench import Bench
+
+BENCHMARKS = {
+    "speed": speed.run,
+    "accuracy": accuracy.run,
+    "search": search.run,
+    "scale": scale.run,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", required=True, help="the folder that holds novels/ and federalist/")
+    parser.add_argument("--rival-python", type=Path, help="a Python that has faststylometry")
+    parser.add_argument("names", nargs="*", help=f"any of: {', '.join(BENCHMARKS)}")
+    arguments = parser.parse_args()
+    if not (Path(arguments.corpora) / "novels").is_dir():
+        parser.error("name the folder that holds novels/ and federalist/, as in: make bench CORPORA=folder")
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory(prefix="quillprint-bench-") as scratch:
+        bench = Bench(Path(arguments.corpora).resolve(), Path(scratch), arguments.rival_python)
+        for name in arguments.names or BENCHMARKS:
+            print(f"\n== {name} ==", flush=True)
+            BENCHMARKS[name](bench)
+
+
+main()

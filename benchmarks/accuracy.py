@@ -1,0 +1,49 @@
+"""Closed-set accuracy, through the command line."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from benchmarks.bench import Bench, first_is_right, quillprint, report, share, true_author
+from benchmarks.protocols import five_folds, linked, passages, works
+
+
+def run(bench: Bench) -> None:
+    questioned = bench.novels.questioned
+    for length in (0, 4500, 1500, 500):
+        lines = _closed(passages(questioned, length) if length else questioned, bench.data())
+        report(f"novels, adaptive, {f'{length:,} words' if length else 'whole works'}", share(first_is_right(lines)))
+    for profile in ("s3", "whole-document"):
+        lines = _closed(questioned, bench.data(profile))
+        report(f"novels, {profile}, whole works", share(first_is_right(lines)))
+    _late_authors(bench)
+    federalist(bench.corpora / "federalist", bench.scratch / "federalist")
+
+
+def _closed(questioned: Path, data: Path) -> list[dict[str, Any]]:
+    return quillprint("attribute", questioned, "--closed-set", "--data", data).lines
+
+
+def _late_authors(bench: Bench) -> None:
+    """Every tenth author is ingested after the corpus was fitted without them."""
+    known, data = works(bench.novels.known), bench.scratch / "data-late"
+    late = list(known)[::10]
+    for name, authors in (("early", set(known) - set(late)), ("late", set(late))):
+        folder = linked((file for author in authors for file in known[author]), bench.scratch / name)
+        quillprint("ingest", folder, "--data", data)
+    for label, folder in (("added later", data), ("there from the start", bench.data())):
+        lines = _closed(passages(bench.novels.questioned, 1500), folder)
+        outcomes = first_is_right([line for line in lines if true_author(line) in late])
+        report(f"novels, 1,500 words, every tenth author {label}", share(outcomes))
+    shutil.rmtree(data)
+
+
+def federalist(corpus: Path, scratch: Path) -> None:
+    quillprint("ingest", corpus / "known", "--data", scratch / "data")
+    lines = quillprint("attribute", corpus / "disputed", "--closed-set", "--data", scratch / "data").lines
+    report("federalist, disputed papers to Madison", share([line["author"] == "madison" for line in lines]))
+    outcomes = []
+    for split in five_folds(corpus / "known", scratch):
+        quillprint("ingest", split.known, "--data", split.known.with_name("data"))
+        outcomes += first_is_right(_closed(split.questioned, split.known.with_name("data")))
+    report("federalist, five folds", share(outcomes))

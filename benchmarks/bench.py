@@ -1,0 +1,107 @@
+"""Running the product as a user would, and what several benchmarks share."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.protocols import Split, closed_set
+
+COMMAND = str(Path(sys.executable).with_name("quillprint"))
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("QUILLPRINT_")}
+
+
+@dataclass(frozen=True)
+class Run:
+    lines: list[dict[str, Any]]
+    seconds: float
+    peak_bytes: int
+    """Resident memory, summed over all its processes, sampled ten times a second."""
+
+
+def quillprint(*arguments: object) -> Run:
+    """Run a command with --json. It must succeed."""
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen([COMMAND, *map(str, arguments), "--json"], stdout=output, stderr=errors, env=ENVIRONMENT)
+        while True:
+            try:
+                status = process.wait(0.1)
+                break
+            except psutil.TimeoutExpired:
+                peak = max(peak, _resident(process))
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            raise RuntimeError(f"quillprint {arguments[0]} failed: {errors.read().decode()[-2000:]}")
+        return Run([json.loads(line) for line in output], seconds, peak)
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return sum(one.memory_info().rss for one in (process, *process.children(recursive=True)))
+    except psutil.NoSuchProcess:
+        return 0
+
+
+@contextmanager
+def server(data: Path, *options: object) -> Iterator[tuple[str, int]]:
+    """The address and process id of `quillprint serve`."""
+    command = [COMMAND, "serve", "--json", "--listen", "127.0.0.1:0", "--data", str(data), *map(str, options)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as process:
+        assert process.stdout
+        try:
+            yield json.loads(process.stdout.readline())["address"], process.pid
+        finally:
+            process.terminate()
+
+
+@dataclass
+class Bench:
+    corpora: Path
+    scratch: Path
+    rival_python: Path | None = None
+    _ingests: dict[str, Run] = field(default_factory=dict)
+
+    @cached_property
+    def novels(self) -> Split:
+        return closed_set(self.corpora / "novels", self.scratch / "closed")
+
+    def ingest(self, profile: str) -> Run:
+        """The ingest of the closed set's known works into `data(profile)`. It is run once."""
+        if profile not in self._ingests:
+            data = self.scratch / f"data-{profile}"
+            self._ingests[profile] = quillprint("ingest", self.novels.known, "--profile", profile, "--data", data)
+        return self._ingests[profile]
+
+    def data(self, profile: str = "adaptive") -> Path:
+        self.ingest(profile)
+        return self.scratch / f"data-{profile}"
+
+
+def true_author(line: dict[str, Any]) -> str:
+    """Questioned files lie in folders named for their authors, which the product does not look at."""
+    return Path(line["file"]).parent.name
+
+
+def first_is_right(lines: list[dict[str, Any]]) -> list[bool]:
+    return [line["candidates"][0]["author"] == true_author(line) for line in lines]
+
+
+def share(outcomes: list[bool]) -> str:
+    return f"{sum(outcomes) / len(outcomes):.1%} ({sum(outcomes):,} of {len(outcomes):,})"
+
+
+def report(label: str, value: str) -> None:
+    print(f"{label:<66} {value}", flush=True)

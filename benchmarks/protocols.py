@@ -1,0 +1,65 @@
+"""Splits of a corpus that is laid out as `<author>/<title>.txt`. "First" means first in byte order of the name."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Split:
+    known: Path
+    questioned: Path
+
+
+def works(corpus: Path) -> dict[str, list[Path]]:
+    def in_order(paths: Iterable[Path]) -> list[Path]:
+        return sorted(paths, key=lambda path: path.name.encode())
+
+    return {author.name: in_order(author.iterdir()) for author in in_order(corpus.iterdir())}
+
+
+def linked(files: Iterable[Path], folder: Path) -> Path:
+    """A folder of links to the files, each below its author's name."""
+    for file in files:
+        (folder / file.parent.name).mkdir(parents=True, exist_ok=True)
+        (folder / file.parent.name / file.name).symlink_to(file)
+    return folder
+
+
+def closed_set(corpus: Path, folder: Path) -> Split:
+    """Each author's first file is questioned, and all others are known."""
+    files = works(corpus).values()
+    return Split(
+        linked((file for own in files for file in own[1:]), folder / "known"),
+        linked((own[0] for own in files), folder / "questioned"),
+    )
+
+
+def five_folds(corpus: Path, folder: Path) -> Iterator[Split]:
+    """An author's n-th file is in fold n mod 5."""
+    numbered = [(number % 5, file) for own in works(corpus).values() for number, file in enumerate(own)]
+    for fold in range(5):
+        yield Split(
+            linked((file for own, file in numbered if own != fold), folder / str(fold) / "known"),
+            linked((file for own, file in numbered if own == fold), folder / str(fold) / "questioned"),
+        )
+
+
+def words_of(file: Path) -> list[str]:
+    return file.read_text(encoding="utf-8").split()
+
+
+def write(words: list[str], file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(" ".join(words), encoding="utf-8")
+
+
+def passages(questioned: Path, length: int) -> Path:
+    """A folder of the `length` words that start at 20%, 50% and 80% of each questioned file."""
+    folder = questioned.with_name(f"{questioned.name}-{length}")
+    for file in () if folder.exists() else questioned.glob("*/*"):
+        words = words_of(file)
+        for percent in (20, 50, 80):
+            start = len(words) * percent // 100
+            write(words[start : start + length], folder / file.parent.name / f"{file.stem}-{percent}.txt")
+    return folder

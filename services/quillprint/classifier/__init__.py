@@ -1,0 +1,1 @@
+"""The classifier service: text in, verdict out."""

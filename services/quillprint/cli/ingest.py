@@ -1,0 +1,100 @@
+"""`quillprint ingest`"""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quillprint.cli.files import Failures, find_files
+from quillprint.cli.labels import Labelled, label
+from quillprint.cli.manage import publish
+from quillprint.cli.options import Fitting, Paths, Target, setting
+from quillprint.cli.output import counted, progress_bar, say, show, show_json, show_table
+from quillprint.cli.session import connected
+from quillprint.errors import QuillprintError, require
+from quillprint.names import name_key
+from quillprint.results import DocumentHeader, Outcome
+
+if TYPE_CHECKING:
+    from quillprint.client import Client
+
+
+def ingest(
+    paths: Paths,
+    target: Target,
+    fitting: Fitting,
+    author: Annotated[str | None, typer.Option(help="Who wrote all the files.", show_default=False)] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show who would get what, and store nothing.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace documents of the same author and title.")] = False,
+    language: Annotated[str, setting("language", "A new corpus's language, as a code such as en or de.")] = "",
+) -> None:
+    """Store texts whose authors are known.
+
+    The author is --author, else the folder (PATH/author/title.txt), else the start of the file's name
+    (Author_Title.txt or Author_-_Title.txt).
+    """
+    failures = Failures(target.json)
+    labelled, rule = label(find_files(paths, failures), author, failures)
+    say(f"Authors are taken from {rule}.", style="dim")
+    if replace:
+        _check_titles_differ(labelled)
+    if dry_run:
+        _show_labels(labelled, target)
+    elif labelled:
+        with connected(target) as client:
+            client.create_corpus(fitting.overrides(), language=language)
+            outcomes = store(client, labelled, failures, replace=replace)
+            if not target.json:
+                outcomes[Outcome.REFUSED] = len(failures.paths)
+                show("Files: " + ", ".join(f"{outcomes[one]:,} {one}" for one in Outcome if outcomes[one]) + ".")
+            publish(client, target)
+    failures.finish()
+
+
+def store(client: "Client", labelled: Sequence[Labelled], failures: Failures, *, replace: bool) -> Counter[Outcome]:
+    sent: deque[Labelled] = deque()
+
+    def documents() -> Iterator[tuple[DocumentHeader, bytes]]:
+        for one in labelled:
+            try:
+                content = one.file.read()
+            except QuillprintError as error:
+                failures.report(one.file.path, error)
+            else:
+                sent.append(one)
+                yield (
+                    DocumentHeader(author=one.author, title=one.title, replace=replace, file_name=one.file.name),
+                    content,
+                )
+
+    outcomes: Counter[Outcome] = Counter()
+    with progress_bar() as progress:
+        progress("Storing texts", 0, len(labelled))
+        for result in client.add_many(documents()):
+            one = sent.popleft()
+            outcomes[result.outcome] += 1
+            progress("Storing texts", outcomes.total(), len(labelled))
+            if result.failure:
+                failures.report(one.file.path, QuillprintError(result.failure.reason, result.failure.message))
+            elif failures.json:
+                show_json(result.document, file=one.file.path, corpus=client.corpus, outcome=result.outcome)
+            elif result.document and result.document.title != one.title:
+                say(f"{one.file.path}: already stored as {result.document.title!r}.")
+    return outcomes
+
+
+def _check_titles_differ(labelled: Sequence[Labelled]) -> None:
+    first: dict[tuple[str, str], Labelled] = {}
+    for one in labelled:
+        other = first.setdefault((name_key(one.author), one.title), one)
+        require(other is one, f"With --replace, {one.file.path} would replace {other.file.path}. Rename one of them.")
+
+
+def _show_labels(labelled: Sequence[Labelled], target: Target) -> None:
+    if target.json:
+        for one in labelled:
+            show_json(file=one.file.path, corpus=target.corpus, author=one.author, title=one.title)
+    else:
+        show_table(["File", "Author", "Title"], ([one.file.path, one.author, one.title] for one in labelled))
+    say(f"Dry run: {counted(len(labelled), 'file')} would go to corpus {target.corpus}. Nothing was stored.")

@@ -1,0 +1,66 @@
+"""The entry point. Command modules import nothing heavy until they run, so that `--help` is instant."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from quillprint.cli import attribute, demo, features, ingest, manage, serve
+from quillprint.cli.options import command
+
+app = typer.Typer(
+    help="Tells who wrote a text, among known authors, and says so when it cannot tell. Start with `quillprint demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+corpus_app = typer.Typer(help="List or delete corpora.", no_args_is_help=True, rich_markup_mode=None)
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": demo.demo,
+    "ingest": ingest.ingest,
+    "attribute": attribute.attribute,
+    "features": features.features,
+    "list": manage.list_documents,
+    "info": manage.info,
+    "remove": manage.remove,
+    "rename": manage.rename,
+    "refit": manage.refit,
+    "serve": serve.serve,
+}
+for name, function in _COMMANDS.items():
+    app.command(name)(command(function))
+corpus_app.command("list")(command(manage.list_corpora))
+corpus_app.command("delete")(command(manage.delete_corpus))
+app.add_typer(corpus_app, name="corpus")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"quillprint {version('quillprint')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # workers are new programs, not forks
+    # Idle BLAS threads would otherwise spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    app(prog_name="quillprint")

@@ -1,0 +1,94 @@
+"""Options that several commands share, in groups that a command takes as one parameter."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from quillprint.errors import QuillprintError, Reason
+from quillprint.settings import PROFILES, Distance, Features, Overrides, Strategy
+
+Paths = Annotated[
+    list[Path],
+    typer.Argument(metavar="PATH...", help="Files, or folders to search.", show_default=False, readable=False),
+]
+
+
+def setting(name: str, help: str, **details: Any) -> Any:
+    """An option that can also be given by its variable."""
+    return typer.Option(f"--{name}", envvar=f"QUILLPRINT_{name.upper().replace('-', '_')}", help=help, **details)
+
+
+DataFolder = Annotated[Path | None, setting("data", "The data folder. Default: the platform's user data folder.")]
+Json = Annotated[bool, setting("json", "Print one JSON object a line.")]
+Workers = Annotated[int, setting("workers", "Processes that read texts. 0: one for each core.", min=0)]
+MemoryBudget = Annotated[int, setting("memory-budget", "MiB of vectors that the auto strategy may hold.", min=0)]
+
+
+@dataclass(frozen=True)
+class Target:
+    corpus: Annotated[str, setting("corpus", "The corpus to use.")] = "default"
+    data: DataFolder = None
+    server: Annotated[str, setting("server", "HOST:PORT of a server to use instead of the data folder.")] = ""
+    workers: Workers = 0
+    memory_budget: MemoryBudget = 1024
+    json: Json = False
+
+
+@dataclass(frozen=True)
+class Tuning:
+    distance: Annotated[Distance | None, setting("distance", "The set distance.")] = None
+    percentiles: Annotated[
+        tuple[float, float] | None, setting("percentiles", "The range that MHD or PHD averages.", metavar="LOW HIGH")
+    ] = None
+    k: Annotated[int | None, setting("k", "How many nearest fragments vote.")] = None
+    strategy: Annotated[Strategy | None, setting("strategy", "How they are found.")] = None
+    beta: Annotated[float | None, setting("beta", "The sharpness of their vote.")] = None
+    kappa: Annotated[float | None, setting("kappa", "The percentage of the text's fragments that count.")] = None
+    max_entropy: Annotated[float | None, setting("max-entropy", "The entropy cut-off in bits. 0: none.")] = None
+
+    def overrides(self) -> Overrides:
+        return Overrides(**vars(self))
+
+
+@dataclass(frozen=True)
+class Fitting(Tuning):
+    profile: Annotated[str | None, setting("profile", f"One of {', '.join(PROFILES)}. New corpora are adaptive.")] = (
+        None
+    )
+    features: Annotated[Features | None, setting("features", "Other features than the profile's.")] = None
+    chunk_words: Annotated[int | None, setting("chunk-words", "Words in a chunk.")] = None
+    fragment_chunks: Annotated[int | None, setting("fragment-chunks", "Chunks in a fragment. 0: the whole text.")] = (
+        None
+    )
+    lsh_preset: Annotated[
+        bool | None, typer.Option("--lsh-preset/--no-lsh-preset", envvar="QUILLPRINT_LSH_PRESET", help="Use table 3.")
+    ] = None
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """The function as Typer needs it: each group spread into its options, and errors turned into exit statuses."""
+    parameters = inspect.signature(function).parameters
+    groups = {name: one.annotation for name, one in parameters.items() if is_dataclass(one.annotation)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}  # type: ignore[arg-type]
+
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{member: values.pop(member) for member in members[name]})  # type: ignore[operator]
+        try:
+            function(**values)
+        except QuillprintError as error:
+            from quillprint.cli.output import say
+
+            say(f"Error: {error}", style="red")
+            raise typer.Exit(2 if error.reason is Reason.INVALID_REQUEST else 1) from None
+
+    spread = [one for name, one in parameters.items() if name not in groups]
+    spread += [one for group in members.values() for one in group.values()]
+    run.__signature__ = inspect.Signature([one.replace(kind=one.KEYWORD_ONLY) for one in spread])  # type: ignore[attr-defined]
+    run.__annotations__ = {one.name: one.annotation for one in spread}
+    run.__doc__ = function.__doc__
+    return run

@@ -1,0 +1,204 @@
+"""`IngestService` of ingest.proto."""
+
+import re
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+from itertools import chain
+
+from grpc import ServicerContext
+
+from quillprint import results
+from quillprint.errors import QuillprintError, Reason, require
+from quillprint.ingest.jobs import Jobs
+from quillprint.ingest.upkeep import Upkeep
+from quillprint.names import checked_name, name_key
+from quillprint.pipeline.describing import describe_corpus, describe_document, version_of
+from quillprint.pipeline.editing import Editor, checked_header, refused
+from quillprint.pipeline.extraction import StorableText, storable_text
+from quillprint.pipeline.fitting import Progress
+from quillprint.pipeline.model import Models
+from quillprint.pipeline.publishing import Publisher, check_language
+from quillprint.pipeline.workers import Workers
+from quillprint.rpc.paging import page
+from quillprint.rpc.uploads import Upload, one_upload, uploads
+from quillprint.rpc.wire import from_wire, overrides_from_wire, to_wire
+from quillprint.settings import DEFAULT_PROFILE, Overrides
+from quillprint.store.snapshot import Snapshot
+from quillprint.store.writer import Writer
+from quillprint.v1 import common_pb2
+from quillprint.v1 import ingest_pb2 as pb
+from quillprint.v1.ingest_pb2_grpc import IngestServiceServicer
+
+_MOST_DOCUMENTS = 256
+_COMMIT_BYTES = 32 * 2**20
+_Pending = tuple[results.DocumentHeader, Future[StorableText]] | QuillprintError
+
+
+class IngestService(IngestServiceServicer):
+    def __init__(self, writer: Writer, workers: Workers, models: Models, *, publish_after: float) -> None:
+        self._writer, self._workers, self._catalog = writer, workers, writer.catalog
+        self._editor = Editor(writer, workers, models)
+        self._publisher = Publisher(writer, workers)
+        self._jobs = Jobs()
+        self._upkeep = Upkeep(self._start_job, writer.sweep_all, pause=publish_after)
+        for name in self._catalog.names() if publish_after else ():
+            self._upkeep.touch(name)
+
+    def close(self) -> None:
+        self._upkeep.stop()
+        self._jobs.stop()
+
+    def CreateCorpus(self, request: pb.CreateCorpusRequest, context: ServicerContext) -> pb.CreateCorpusResponse:
+        name, overrides = checked_name(request.corpus, "corpus name", longest=100), overrides_from_wire(request.profile)
+        language = request.language.lower()
+        require(re.fullmatch("([a-z]{2,3})?", language), f"A language is a code such as en or de, not {language!r}.")
+        if (manifest := self._catalog.find(name)) and not manifest.deleting:
+            snapshot = self._catalog.snapshot(name)
+        else:
+            profile = DEFAULT_PROFILE.overridden(overrides)
+            check_language(profile, language or "en")
+            snapshot = self._writer.create(name, profile, language or "en")
+        _check_same_settings(snapshot, overrides, language)
+        return pb.CreateCorpusResponse(corpus=to_wire(describe_corpus(snapshot), pb.Corpus))
+
+    def GetCorpus(self, request: pb.GetCorpusRequest, context: ServicerContext) -> pb.GetCorpusResponse:
+        return pb.GetCorpusResponse(corpus=to_wire(self._describe(request.corpus), pb.Corpus))
+
+    def ListCorpora(self, request: pb.ListCorporaRequest, context: ServicerContext) -> pb.ListCorporaResponse:
+        names, token = page(
+            self._catalog.names(), lambda name: [name], size=request.page_size, token=request.page_token, largest=100
+        )
+        corpora = [to_wire(self._describe(name), pb.Corpus) for name in names]
+        return pb.ListCorporaResponse(corpora=corpora, next_page_token=token)
+
+    def DeleteCorpus(self, request: pb.DeleteCorpusRequest, context: ServicerContext) -> pb.DeleteCorpusResponse:
+        self._writer.delete(request.corpus)
+        return pb.DeleteCorpusResponse()
+
+    def AddDocument(
+        self, requests: Iterator[pb.AddDocumentRequest], context: ServicerContext
+    ) -> pb.AddDocumentResponse:
+        upload = one_upload(requests)
+        (result,) = self._add(upload.header.corpus, [upload])
+        if result.failure:
+            raise QuillprintError(result.failure.reason, result.failure.message)
+        return pb.AddDocumentResponse(result=to_wire(result, pb.AddResult), version=self._version(upload.header.corpus))
+
+    def AddDocuments(
+        self, requests: Iterator[pb.AddDocumentsRequest], context: ServicerContext
+    ) -> pb.AddDocumentsResponse:
+        stream = uploads(requests)
+        first = next(stream)
+        added = [to_wire(result, pb.AddResult) for result in self._add(first.header.corpus, chain([first], stream))]
+        return pb.AddDocumentsResponse(results=added, version=self._version(first.header.corpus))
+
+    def ListDocuments(self, request: pb.ListDocumentsRequest, context: ServicerContext) -> pb.ListDocumentsResponse:
+        snapshot = self._catalog.snapshot(request.corpus)
+        documents, token = page(
+            snapshot.documents_by(request.author) if request.author else snapshot.documents,
+            lambda document: [document.author, document.title, document.id],
+            size=request.page_size,
+            token=request.page_token,
+            largest=_MOST_DOCUMENTS,
+        )
+        listed = [to_wire(describe_document(document), common_pb2.Document) for document in documents]
+        return pb.ListDocumentsResponse(documents=listed, next_page_token=token)
+
+    def RemoveDocuments(
+        self, request: pb.RemoveDocumentsRequest, context: ServicerContext
+    ) -> pb.RemoveDocumentsResponse:
+        removed = self._editor.remove(request.corpus, ids=request.ids, author=request.author, title=request.title)
+        self._upkeep.touch(name_key(request.corpus))
+        return pb.RemoveDocumentsResponse(removed=removed, version=self._version(request.corpus))
+
+    def RenameAuthor(self, request: pb.RenameAuthorRequest, context: ServicerContext) -> pb.RenameAuthorResponse:
+        documents = self._editor.rename(request.corpus, request.author, request.new_name, merge=request.merge)
+        self._upkeep.touch(name_key(request.corpus))
+        return pb.RenameAuthorResponse(documents=documents, version=self._version(request.corpus))
+
+    def Publish(self, request: pb.PublishRequest, context: ServicerContext) -> pb.PublishResponse:
+        return pb.PublishResponse(job_id=self._start_job(self._catalog.snapshot(request.corpus).name))
+
+    def Refit(self, request: pb.RefitRequest, context: ServicerContext) -> pb.RefitResponse:
+        snapshot, overrides = self._catalog.snapshot(request.corpus), overrides_from_wire(request.profile)
+        check_language(snapshot.manifest.profile.overridden(overrides), snapshot.manifest.language)
+        return pb.RefitResponse(job_id=self._start_job(snapshot.name, overrides))
+
+    def WatchJob(self, request: pb.WatchJobRequest, context: ServicerContext) -> Iterator[pb.WatchJobResponse]:
+        job = self._jobs.get(request.job_id)
+        for stage, done, total in job.updates(context.is_active):
+            yield pb.WatchJobResponse(stage=stage, done=done, total=total)
+        if isinstance(job.outcome, QuillprintError):
+            raise job.outcome
+        if job.outcome:
+            yield pb.WatchJobResponse(corpus=to_wire(job.outcome, pb.Corpus))
+
+    def _describe(self, corpus: str) -> results.Corpus:
+        return describe_corpus(self._catalog.snapshot(corpus))
+
+    def _version(self, corpus: str) -> common_pb2.Version:
+        return to_wire(version_of(self._catalog.snapshot(corpus)), common_pb2.Version)
+
+    def _start_job(self, corpus: str, refit: Overrides | None = None) -> str:
+        def work(progress: Progress) -> results.Corpus:
+            if refit:
+                self._publisher.refit(corpus, refit, progress)
+            else:
+                self._publisher.publish(corpus, progress)
+            return self._describe(corpus)
+
+        return self._jobs.start(corpus, work)
+
+    def _add(self, corpus: str, stream: Iterable[Upload]) -> list[results.AddResult]:
+        """Workers read each file as it arrives. A commit follows every so many bytes, and the last file."""
+        profile = self._catalog.snapshot(corpus).manifest.profile
+        added: list[results.AddResult] = []
+        pending: list[_Pending] = []
+        size = 0
+        with self._upkeep.writing(name_key(corpus)):
+            for count, upload in enumerate(stream, 1):
+                require(count <= _MOST_DOCUMENTS, f"One call takes at most {_MOST_DOCUMENTS} documents.")
+                require(upload.header.corpus == corpus, "All documents of one call must name the same corpus.")
+                if upload.header.HasField("size"):
+                    require(upload.size == upload.header.size, f"{upload.size:,} of {upload.header.size:,} bytes came.")
+                try:
+                    header = checked_header(from_wire(upload.header, results.DocumentHeader))
+                    task = upload.content(), header.file_name, profile
+                    pending.append((header, self._workers.submit(storable_text, *task, size=upload.size)))
+                except QuillprintError as error:
+                    pending.append(error)
+                if (size := size + upload.size) >= _COMMIT_BYTES:
+                    added += self._commit(corpus, pending)
+                    pending, size = [], 0
+            return added + self._commit(corpus, pending)
+
+    def _commit(self, corpus: str, pending: list[_Pending]) -> list[results.AddResult]:
+        read = [_read(one) for one in pending]
+        stored = iter(self._editor.add(corpus, [one for one in read if isinstance(one, tuple)]))
+        return [next(stored) if isinstance(one, tuple) else refused(one) for one in read]
+
+
+def _read(pending: _Pending) -> tuple[results.DocumentHeader, StorableText] | QuillprintError:
+    if isinstance(pending, QuillprintError):
+        return pending
+    try:
+        return pending[0], pending[1].result()
+    except QuillprintError as error:
+        return error
+
+
+def _check_same_settings(snapshot: Snapshot, overrides: Overrides, language: str) -> None:
+    profile = snapshot.manifest.profile
+    if language not in ("", snapshot.manifest.language):
+        raise QuillprintError(
+            Reason.SETTINGS_CONFLICT,
+            f"Corpus {snapshot.name!r} is in language {snapshot.manifest.language!r}, not {language!r}. "
+            "Name another corpus with --corpus.",
+        )
+    if overrides.profile not in (None, profile.name) or profile.overridden(replace(overrides, profile=None)) != profile:
+        raise QuillprintError(
+            Reason.SETTINGS_CONFLICT,
+            f"Corpus {snapshot.name!r} already has other settings (profile {profile.name}). Leave them out, change "
+            "them with `quillprint refit`, or name another corpus with --corpus.",
+        )

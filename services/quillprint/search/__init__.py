@@ -1,0 +1,1 @@
+"""The search service: nearest fragments and author scores."""

@@ -1,0 +1,106 @@
+"""`SearchService` of search.proto."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from grpc import ServicerContext
+
+from quillprint.arrays import Floats
+from quillprint.errors import QuillprintError, Reason, require
+from quillprint.pipeline.describing import version_of
+from quillprint.pipeline.model import Models
+from quillprint.pipeline.questions import MOST_AUTHORS
+from quillprint.pipeline.searching import GenerationIndex
+from quillprint.results import Filter, FragmentSearch, PointSet
+from quillprint.rpc.points import points_of
+from quillprint.rpc.wire import from_wire, overrides_from_wire, to_wire
+from quillprint.settings import Strategy
+from quillprint.store.catalog import Catalog
+from quillprint.store.generations import GenerationStore
+from quillprint.store.snapshot import Snapshot
+from quillprint.v1 import common_pb2
+from quillprint.v1 import search_pb2 as pb
+from quillprint.v1.search_pb2_grpc import SearchServiceServicer
+
+Answer = TypeVar("Answer")
+_Request = pb.SearchFragmentsRequest | pb.ScoreAuthorsRequest
+_KEPT_INDEXES = 16
+_MOST_RESULTS = 10_000
+
+
+class SearchService(SearchServiceServicer):
+    def __init__(self, catalog: Catalog, models: Models, *, memory_budget: int) -> None:
+        """`memory_budget` is the bytes of vectors that `auto` may hold for scanning, over all corpora."""
+        self._catalog, self._models, self._budget = catalog, models, memory_budget
+        self._indexes: dict[str, GenerationIndex] = {}
+        self._lock = threading.Lock()
+
+    def SearchFragments(
+        self, request: pb.SearchFragmentsRequest, context: ServicerContext
+    ) -> pb.SearchFragmentsResponse:
+        snapshot, queries = self._read(request)
+        overrides = overrides_from_wire(common_pb2.Profile(search=request.settings))
+        profile = snapshot.ready_generation().profile.overridden(overrides)
+        require(len(queries) * profile.k <= _MOST_RESULTS, f"Queries times k may be at most {_MOST_RESULTS:,}.")
+
+        def search(index: GenerationIndex) -> FragmentSearch:
+            strategy = profile.strategy
+            if strategy is Strategy.AUTO:
+                strategy = Strategy.SCAN if index.bytes_to_scan(snapshot) <= self._budget else Strategy.RANGE
+                if strategy is Strategy.RANGE:
+                    index.release_vectors()
+            if strategy is Strategy.SCAN:
+                self._make_room(index, index.bytes_to_scan(snapshot))
+            return index.search(
+                snapshot, queries, replace(profile, strategy=strategy), from_wire(request.filter, Filter)
+            )
+
+        return to_wire(self._with_index(snapshot, search), pb.SearchFragmentsResponse)
+
+    def ScoreAuthors(self, request: pb.ScoreAuthorsRequest, context: ServicerContext) -> pb.ScoreAuthorsResponse:
+        snapshot, queries = self._read(request)
+        limit, which = request.limit or 100, from_wire(request.filter, Filter)
+        require(limit <= MOST_AUTHORS, f"The limit may be at most {MOST_AUTHORS:,}, not {limit:,}.")
+        require(len(queries) * limit <= _MOST_RESULTS, f"Queries times the limit may be at most {_MOST_RESULTS:,}.")
+        scores = self._with_index(snapshot, lambda index: index.score_authors(snapshot, queries, which, limit))
+        return pb.ScoreAuthorsResponse(
+            results=[to_wire(one, pb.AuthorScores) for one in scores],
+            version=to_wire(version_of(snapshot), common_pb2.Version),
+        )
+
+    def _read(self, request: _Request) -> tuple[Snapshot, list[Floats]]:
+        version = (request.version.generation, request.version.revision) if request.HasField("version") else None
+        snapshot = self._catalog.snapshot(request.corpus, version)
+        dimensions = snapshot.ready_generation().dimensions
+        require(request.queries, "Give at least one query.")
+        return snapshot, [points_of(from_wire(query, PointSet), dimensions) for query in request.queries]
+
+    def _with_index(self, snapshot: Snapshot, use: Callable[[GenerationIndex], Answer]) -> Answer:
+        store = GenerationStore(self._catalog.qdrant, snapshot.manifest, snapshot.ready_generation().number)
+        try:
+            return use(self._index(store))
+        except QuillprintError as error:
+            if error.reason is not Reason.VERSION_RETIRED:
+                raise
+        # The index remembers a document that has since been swept away. A new one knows only this snapshot's.
+        with self._lock:
+            self._indexes.pop(store.collection, None)
+        return use(self._index(store))
+
+    def _index(self, store: GenerationStore) -> GenerationIndex:
+        with self._lock:
+            index = self._indexes.pop(store.collection, None) or GenerationIndex(store, self._models.of(store))
+            kept = store.manifest.generation_collections
+            older = [name for name in self._indexes if name in kept or not name.startswith(store.manifest.prefix)]
+            self._indexes = {name: self._indexes[name] for name in older[1 - _KEPT_INDEXES :]}
+            self._indexes[store.collection] = index
+            return index
+
+    def _make_room(self, wanted: GenerationIndex, size: int) -> None:
+        """Let go of the vectors used least recently until this many bytes fit."""
+        with self._lock:
+            others = [index for index in self._indexes.values() if index is not wanted]
+        while others and size + sum(index.scan_bytes for index in others) > self._budget:
+            others.pop(0).release_vectors()

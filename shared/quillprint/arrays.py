@@ -1,0 +1,28 @@
+"""Names for the array types that cross module boundaries."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def offsets(sizes: Ints | list[int]) -> Ints:
+    """Where each of several consecutive runs starts, and last where the final one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)]).astype(np.int64)
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """The concatenation of `arange(start, end)` over all pairs."""
+    sizes = np.asarray(ends - starts, dtype=np.int64)
+    bounds = offsets(sizes)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each vector along the last axis scaled to length 1. A zero vector stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=vectors.dtype)

@@ -1,0 +1,1 @@
+"""From distances and scores to answers. Arrays in, results out."""

@@ -1,0 +1,23 @@
+"""A PMF as a list of candidates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.results import Candidate
+
+_TIE = 1e-4  # relative; single-precision sums cannot tell closer ones apart
+_MOST_TIED = 100
+
+
+def ranked(authors: Sequence[str], pmf: Floats, limit: int = 10) -> tuple[Candidate, ...]:
+    """The likeliest `limit`, and any that tie with the first. Those that tie share a rank and a probability."""
+    candidates: list[Candidate] = []
+    order = [index for index in np.argsort(-pmf, kind="stable").tolist() if pmf[index] > 0]
+    while order and len(candidates) < limit:
+        tied = [index for index in order if pmf[index] >= pmf[order[0]] * (1 - _TIE)]
+        rank, probability = len(candidates) + 1, float(pmf[tied].mean())
+        candidates += [Candidate(name, probability, rank) for name in sorted(authors[index] for index in tied)]
+        order = order[len(tied) :]
+    return tuple(one for index, one in enumerate(candidates) if index < (_MOST_TIED if one.rank == 1 else limit))

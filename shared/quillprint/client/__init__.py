@@ -1,0 +1,20 @@
+"""The Python client. `docs/api.md` shows it in use."""
+
+from quillprint.client.client import Client
+from quillprint.errors import QuillprintError, Reason
+from quillprint.results import DocumentHeader, Filter, Outcome, Verdict
+from quillprint.settings import Distance, Features, Overrides, Strategy
+
+__all__ = [
+    "Client",
+    "Distance",
+    "DocumentHeader",
+    "Features",
+    "Filter",
+    "Outcome",
+    "Overrides",
+    "QuillprintError",
+    "Reason",
+    "Strategy",
+    "Verdict",
+]

@@ -1,0 +1,9 @@
+"""One client for a server that runs all three services."""
+
+from quillprint.client.classifier import ClassifierClient
+from quillprint.client.ingest import IngestClient
+from quillprint.client.search import SearchClient
+
+
+class Client(IngestClient, SearchClient, ClassifierClient):
+    """`Client(address, corpus)`. Close it, or use it in a `with` block."""

@@ -1,0 +1,116 @@
+"""Calls to the ingest service."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from quillprint.client.connection import Connection, as_bytes
+from quillprint.results import AddResult, Corpus, Document, DocumentHeader
+from quillprint.rpc.failures import translated
+from quillprint.rpc.uploads import pieces
+from quillprint.rpc.wire import from_wire, overrides_to_wire, to_wire
+from quillprint.settings import NO_OVERRIDES, Overrides
+from quillprint.v1 import ingest_pb2 as pb
+from quillprint.v1.ingest_pb2_grpc import IngestServiceStub
+
+OnProgress = Callable[[str, int, int], None]
+"""Takes a job's stage in words, how much of it is done, and of how much."""
+_BATCH_DOCUMENTS = 128
+_BATCH_BYTES = 24 * 2**20
+
+
+class IngestClient(Connection):
+    @cached_property
+    def _ingest(self) -> IngestServiceStub:
+        return IngestServiceStub(self._channel)
+
+    def create_corpus(self, settings: Overrides = NO_OVERRIDES, *, language: str = "") -> Corpus:
+        """Makes the corpus unless it exists."""
+        request = pb.CreateCorpusRequest(corpus=self.corpus, profile=overrides_to_wire(settings), language=language)
+        return from_wire(self._call(self._ingest.CreateCorpus, request).corpus, Corpus)
+
+    def info(self) -> Corpus:
+        return from_wire(self._call(self._ingest.GetCorpus, pb.GetCorpusRequest(corpus=self.corpus)).corpus, Corpus)
+
+    def corpora(self) -> Iterator[Corpus]:
+        request = pb.ListCorporaRequest()
+        while True:
+            response = self._call(self._ingest.ListCorpora, request)
+            yield from (from_wire(corpus, Corpus) for corpus in response.corpora)
+            if not response.next_page_token:
+                return
+            request.page_token = response.next_page_token
+
+    def delete_corpus(self) -> None:
+        self._call(self._ingest.DeleteCorpus, pb.DeleteCorpusRequest(corpus=self.corpus))
+
+    def add(
+        self,
+        text: str | bytes,
+        *,
+        author: str,
+        title: str,
+        id: str = "",
+        replace: bool = False,
+        metadata: Mapping[str, str] | None = None,
+        file_name: str = "",
+    ) -> AddResult:
+        """Stores a text, or the bytes of a file. Raises if it is refused."""
+        header = DocumentHeader(
+            author=author, title=title, id=id, replace=replace, metadata=metadata or {}, file_name=file_name
+        )
+        requests = pieces(pb.AddDocumentRequest, *self._upload(header, text))
+        return from_wire(self._call(self._ingest.AddDocument, requests).result, AddResult)
+
+    def add_many(self, documents: Iterable[tuple[DocumentHeader, str | bytes]]) -> Iterator[AddResult]:
+        """Stores documents as the results are consumed: one for each, in order. A refusal is a result, not an error."""
+        batch: list[tuple[pb.DocumentHeader, bytes]] = []
+        for header, text in documents:
+            batch.append(self._upload(header, text))
+            if len(batch) == _BATCH_DOCUMENTS or sum(len(content) for _, content in batch) >= _BATCH_BYTES:
+                yield from self._add_batch(batch)
+                batch = []
+        if batch:
+            yield from self._add_batch(batch)
+
+    def documents(self, *, author: str = "") -> Iterator[Document]:
+        request = pb.ListDocumentsRequest(corpus=self.corpus, author=author)
+        while True:
+            response = self._call(self._ingest.ListDocuments, request)
+            yield from (from_wire(document, Document) for document in response.documents)
+            if not response.next_page_token:
+                return
+            request.page_token = response.next_page_token
+
+    def remove(self, *, ids: Sequence[str] = (), author: str = "", title: str = "") -> int:
+        """Returns how many documents were removed. An author alone means all of theirs."""
+        request = pb.RemoveDocumentsRequest(corpus=self.corpus, ids=ids, author=author, title=title)
+        return int(self._call(self._ingest.RemoveDocuments, request).removed)
+
+    def rename(self, author: str, new_name: str, *, merge: bool = False) -> int:
+        """Returns how many documents were relabelled."""
+        request = pb.RenameAuthorRequest(corpus=self.corpus, author=author, new_name=new_name, merge=merge)
+        return int(self._call(self._ingest.RenameAuthor, request).documents)
+
+    def publish(self, on_progress: OnProgress | None = None) -> Corpus:
+        """Brings the corpus up to date, and waits for that."""
+        return self._watch(self._call(self._ingest.Publish, pb.PublishRequest(corpus=self.corpus)).job_id, on_progress)
+
+    def refit(self, settings: Overrides = NO_OVERRIDES, on_progress: OnProgress | None = None) -> Corpus:
+        request = pb.RefitRequest(corpus=self.corpus, profile=overrides_to_wire(settings))
+        return self._watch(self._call(self._ingest.Refit, request).job_id, on_progress)
+
+    def _upload(self, header: DocumentHeader, text: str | bytes) -> tuple[pb.DocumentHeader, bytes]:
+        message, content = to_wire(header, pb.DocumentHeader), as_bytes(text)
+        message.corpus, message.size = self.corpus, len(content)
+        return message, content
+
+    def _add_batch(self, batch: list[tuple[pb.DocumentHeader, bytes]]) -> list[AddResult]:
+        requests = (piece for header, content in batch for piece in pieces(pb.AddDocumentsRequest, header, content))
+        return [from_wire(result, AddResult) for result in self._call(self._ingest.AddDocuments, requests).results]
+
+    def _watch(self, job_id: str, on_progress: OnProgress | None) -> Corpus:
+        with translated(self.address):  # no deadline: a refit takes as long as its corpus needs
+            for update in self._ingest.WatchJob(pb.WatchJobRequest(job_id=job_id)):
+                if on_progress and update.stage:
+                    on_progress(update.stage, update.done, update.total)
+        return from_wire(update.corpus, Corpus)

@@ -1,0 +1,72 @@
+"""Every way a call can fail. A message says what was seen, the limit, and what to change."""
+
+from enum import Enum
+
+
+class Reason(Enum):
+    """Each has a twin in `common.proto`, and holds a label and the name of its gRPC status code."""
+
+    INVALID_REQUEST = "request", "INVALID_ARGUMENT"
+    UNREADABLE_FILE = "unreadable", "INVALID_ARGUMENT"
+    TEXT_TOO_SHORT = "short", "INVALID_ARGUMENT"
+    FILE_TOO_LARGE = "large", "INVALID_ARGUMENT"
+    CORPUS_NOT_FOUND = "corpus", "NOT_FOUND"
+    AUTHOR_NOT_FOUND = "author", "NOT_FOUND"
+    DOCUMENT_NOT_FOUND = "document", "NOT_FOUND"
+    JOB_NOT_FOUND = "job", "NOT_FOUND"
+    DUPLICATE_TEXT = "text", "ALREADY_EXISTS"
+    AUTHOR_EXISTS = "author", "ALREADY_EXISTS"
+    AMBIGUOUS_TITLE = "title", "FAILED_PRECONDITION"
+    SETTINGS_CONFLICT = "settings", "FAILED_PRECONDITION"
+    TOO_FEW_AUTHORS = "authors", "FAILED_PRECONDITION"
+    NOT_PUBLISHED = "generation", "FAILED_PRECONDITION"
+    NEWER_FORMAT = "format", "FAILED_PRECONDITION"
+    VERSION_RETIRED = "version", "ABORTED"
+    STORE_UNAVAILABLE = "store", "UNAVAILABLE"
+    SERVICE_UNAVAILABLE = "service", "UNAVAILABLE"
+    DEADLINE_EXCEEDED = "deadline", "DEADLINE_EXCEEDED"
+    INTERNAL = "fault", "INTERNAL"
+
+    @property
+    def status(self) -> str:
+        return self.value[1]
+
+
+class QuillprintError(Exception):
+    """A failure that the caller can act on. `reason` is stable; the wording is not."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def require(condition: object, message: str) -> None:
+    """Refuse a request that breaks a rule."""
+    if not condition:
+        raise QuillprintError(Reason.INVALID_REQUEST, message)
+
+
+def too_short(words: int, needed: int, profile: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.TEXT_TOO_SHORT,
+        f"The text has {words:,} words and the {profile} profile needs at least {needed:,}. "
+        "Use a longer text, or join several by one author into one file.",
+    )
+
+
+def too_few_authors(corpus: str, authors: int) -> QuillprintError:
+    return QuillprintError(
+        Reason.TOO_FEW_AUTHORS,
+        f"Corpus {corpus!r} has {authors} author{'' if authors == 1 else 's'}, and a question needs at least 2 to "
+        "compare. Add texts by another author with `quillprint ingest`.",
+    )
+
+
+def version_retired(corpus: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.VERSION_RETIRED, f"Corpus {corpus!r} does not have that generation and revision. Ask again."
+    )

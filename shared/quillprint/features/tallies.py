@@ -1,0 +1,106 @@
+"""The raw counts of each chunk, from which the papers' measures are worked out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from quillprint.arrays import Floats, Ints, ranges
+from quillprint.text.chunking import Chunks
+from quillprint.text.tokens import Shape, Tokens
+
+
+def count_by_chunk(values: Ints, chunks: Chunks, kinds: int) -> Ints:
+    """(chunks, kinds): how often each value below `kinds` occurs among a chunk's tokens."""
+    counts = np.empty((len(chunks), kinds), np.int32)
+    for row, (start, end) in enumerate(zip(chunks.starts.tolist(), chunks.ends.tolist(), strict=True)):
+        counts[row] = np.bincount(values[start:end], minlength=kinds)[:kinds]
+    return counts
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """Every property has one value, or one row, for each chunk, and is counted when first asked for."""
+
+    tokens: Tokens
+    chunks: Chunks
+
+    @cached_property
+    def _sums(self) -> Floats:
+        """Sums of the shapes, then of 1, the length and the squared length over words."""
+        words = self.tokens.word_forms()
+        lengths = self.tokens.shapes[:, Shape.LENGTH].astype(np.int32) * words
+        table = np.column_stack([self.tokens.shapes, words, lengths, lengths**2]).astype(np.float64)
+        forms = self.tokens.forms
+        bounds = zip(self.chunks.starts, self.chunks.ends, strict=True)
+        return np.array([np.ones(end - start) @ table.take(forms[start:end], axis=0) for start, end in bounds])
+
+    def characters(self, shape: Shape) -> Floats:
+        """Characters of one class. `Shape.LENGTH` gives all but white space."""
+        return self._sums[:, shape]
+
+    @property
+    def words(self) -> Floats:
+        """At least 1, since most measures divide by it."""
+        return np.maximum(self._sums[:, -3], 1)
+
+    @property
+    def word_length(self) -> Floats:
+        return self._sums[:, -2] / self.words
+
+    @property
+    def word_length_deviation(self) -> Floats:
+        return np.sqrt(np.maximum(self._sums[:, -1] / self.words - self.word_length**2, 0))
+
+    @cached_property
+    def spaces(self) -> Floats:
+        """A run of white space counts once, so that wrapping and indenting change nothing."""
+        return np.diff(self.chunks.places(self.tokens))[:, 0] - 1.0
+
+    @cached_property
+    def tag_counts(self) -> Ints:
+        return count_by_chunk(self.tokens.tags, self.chunks, len(self.tokens.tag_names))
+
+    def tagged(self, tags: str) -> Floats:
+        """Tokens that have one of these tags, given with spaces between them."""
+        columns = [self.tokens.tag_names.index(tag) for tag in tags.split()]
+        return np.asarray(self.tag_counts[:, columns].sum(axis=1), np.float64)
+
+    @cached_property
+    def sentences(self) -> Floats:
+        """Sentences that end in the chunk; at least 1."""
+        ends = self.tokens.sentence_ends
+        counts = np.searchsorted(ends, self.chunks.ends) - np.searchsorted(ends, self.chunks.starts)
+        return np.asarray(np.maximum(counts, 1), np.float64)
+
+    @cached_property
+    def _spectrum(self) -> tuple[Ints, Ints]:
+        """For each distinct word of each chunk: the chunk, and how often the word occurs in it."""
+        numbers: dict[str, int] = {}
+        terms = np.array([numbers.setdefault(term, len(numbers)) for term in self.tokens.terms()])
+        forms = self.tokens.forms.take(ranges(self.chunks.starts, self.chunks.ends))
+        rows = np.repeat(np.arange(len(self.chunks)), self.chunks.sizes)
+        words = self.tokens.word_forms().take(forms)
+        keys, counts = np.unique(rows[words] * len(numbers) + terms.take(forms[words]), return_counts=True)
+        return keys // len(numbers), counts
+
+    def _over_distinct_words(self, values: Floats | Ints) -> Floats:
+        return np.asarray(np.bincount(self._spectrum[0], values, len(self.chunks)), np.float64)
+
+    @cached_property
+    def distinct(self) -> Floats:
+        """Distinct words, whatever their case; at least 1."""
+        return np.maximum(self._over_distinct_words(np.ones(len(self._spectrum[1]))), 1)
+
+    def distinct_used(self, times: int) -> Floats:
+        return self._over_distinct_words((self._spectrum[1] == times).astype(np.int8))
+
+    @property
+    def squared_counts(self) -> Floats:
+        return self._over_distinct_words(self._spectrum[1] ** 2)
+
+    @property
+    def entropy(self) -> Floats:
+        """Of the words' frequencies, in bits."""
+        shares = self._spectrum[1] / self.words[self._spectrum[0]]
+        return self._over_distinct_words(-shares * np.log2(shares))

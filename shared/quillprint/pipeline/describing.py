@@ -1,0 +1,33 @@
+"""Stored records as callers see them."""
+
+from quillprint import results
+from quillprint.store.records import Document
+from quillprint.store.snapshot import Snapshot
+
+
+def version_of(snapshot: Snapshot) -> results.Version:
+    return results.Version(snapshot.generation.number if snapshot.generation else 0, snapshot.revision)
+
+
+def describe_document(document: Document) -> results.Document:
+    return results.Document(
+        id=document.id, author=document.author, title=document.title, words=document.words, metadata=document.metadata
+    )
+
+
+def describe_corpus(snapshot: Snapshot) -> results.Corpus:
+    generation = snapshot.usable_generation
+    return results.Corpus(
+        name=snapshot.name,
+        language=snapshot.manifest.language,
+        profile=snapshot.manifest.profile,
+        state=results.CorpusState.READY if generation else results.CorpusState.COLLECTING,
+        version=version_of(snapshot),
+        authors=len(snapshot.authors),
+        documents=len(snapshot.documents),
+        words=snapshot.words,
+        dimensions=generation.dimensions if generation else 0,
+        unpublished_authors=len(snapshot.unpublished_authors),
+        stale=snapshot.stale,
+        notes=generation.notes if generation else (),
+    )

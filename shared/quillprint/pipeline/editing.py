@@ -1,0 +1,152 @@
+"""Adding, replacing, removing and relabelling documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from quillprint.errors import QuillprintError, Reason, require
+from quillprint.names import checked_name, name_key
+from quillprint.pipeline.describing import describe_document
+from quillprint.pipeline.extraction import StorableText, stored_tokens
+from quillprint.pipeline.model import Models
+from quillprint.pipeline.publishing import enter_text
+from quillprint.pipeline.workers import Workers
+from quillprint.results import AddResult, DocumentHeader, Failure, Outcome
+from quillprint.store.generations import GenerationStore
+from quillprint.store.records import Document
+from quillprint.store.snapshot import Snapshot, suggestion
+from quillprint.store.transaction import Transaction
+from quillprint.store.writer import Writer
+
+LARGEST_METADATA = 2000
+"""Characters, over all keys and values."""
+
+
+def checked_header(header: DocumentHeader) -> DocumentHeader:
+    size = sum(len(key) + len(value) for key, value in header.metadata.items())
+    require(size <= LARGEST_METADATA, f"The metadata has {size:,} characters, and the limit is {LARGEST_METADATA:,}.")
+    require(not header.id or checked_name(header.id, "id") == header.id, f"The id {header.id!r} has stray spaces.")
+    return replace(
+        header, author=checked_name(header.author, "author's name"), title=checked_name(header.title, "title")
+    )
+
+
+def refused(error: QuillprintError) -> AddResult:
+    return AddResult(Outcome.REFUSED, failure=Failure(error.reason, error.message))
+
+
+@dataclass(frozen=True)
+class Editor:
+    writer: Writer
+    workers: Workers
+    models: Models
+
+    def add(self, corpus: str, uploads: Sequence[tuple[DocumentHeader, StorableText]]) -> list[AddResult]:
+        """One commit for them all. With a live generation, their vectors are part of it."""
+        results, added = [], []
+        with self.writer.transaction(corpus) as transaction:
+            for header, text in uploads:
+                try:
+                    outcome, document = _add(transaction, header, text)
+                except QuillprintError as error:
+                    if error.reason is Reason.STORE_UNAVAILABLE:
+                        raise
+                    results.append(refused(error))
+                    continue
+                results.append(AddResult(outcome, describe_document(document)))
+                if outcome is not Outcome.UNCHANGED:
+                    added.append((document, text))
+            if added and (generation := transaction.snapshot.usable_generation):
+                store = GenerationStore(self.writer.catalog.qdrant, transaction.manifest, generation.number)
+                tasks = ((6 * text.words, (text.packed, transaction.manifest.language)) for _, text in added)
+                for (document, _), tokens in zip(added, self.workers.map(stored_tokens, tasks), strict=True):
+                    enter_text(store, self.models.of(store), generation.profile, document, tokens)
+        return results
+
+    def remove(self, corpus: str, *, ids: Sequence[str], author: str, title: str) -> int:
+        require(bool(ids) != bool(author or title), "Name what to remove: ids, or else an author, a title or both.")
+        with self.writer.transaction(corpus) as transaction:
+            snapshot = transaction.snapshot
+            documents = [snapshot.document(one) for one in dict.fromkeys(ids)] or _matching(snapshot, author, title)
+            for document in documents:
+                transaction.remove(document)
+        return len(documents)
+
+    def rename(self, corpus: str, author: str, new_name: str, *, merge: bool) -> int:
+        new_name = checked_name(new_name, "new name")
+        with self.writer.transaction(corpus) as transaction:
+            snapshot = transaction.snapshot
+            old, documents = snapshot.author_id(author), snapshot.documents_by(author)
+            new = snapshot.author_ids.get(name_key(new_name), old)
+            if new != old and not merge:
+                raise QuillprintError(
+                    Reason.AUTHOR_EXISTS,
+                    f"{snapshot.authors[new]!r} is already an author of corpus {snapshot.name!r}. To make the two one "
+                    "author, which cannot be undone, add --merge.",
+                )
+            for document in documents:
+                transaction.relabel(document, new, new_name if new == old else snapshot.authors[new])
+        return len(documents)
+
+
+def _add(transaction: Transaction, header: DocumentHeader, text: StorableText) -> tuple[Outcome, Document]:
+    twin, old = transaction.by_digest.get(text.digest), transaction.by_id.get(header.id)
+    if twin and twin is not old:
+        if name_key(twin.author) == name_key(header.author) and header.id in ("", twin.id):
+            return Outcome.UNCHANGED, twin
+        raise QuillprintError(
+            Reason.DUPLICATE_TEXT,
+            f"This text, sent as {header.title!r} by {header.author!r}, is already stored as {twin.title!r} by "
+            f"{twin.author!r} (id {twin.id}). If that label is wrong, remove that document first.",
+        )
+    labels = name_key(header.author), header.title, dict(header.metadata)
+    if twin and (name_key(twin.author), twin.title, twin.metadata) == labels:
+        return Outcome.UNCHANGED, twin
+    if header.replace and not old:
+        old = _one_titled(transaction, header)
+    document_id = header.id or text.digest[:16]
+    require(old or document_id not in transaction.by_id, f"The id {document_id} is taken. Give the document another.")
+    if old:
+        transaction.remove(old)
+    document = transaction.add(
+        text.packed,
+        id=document_id,
+        author=header.author,
+        title=header.title,
+        digest=text.digest,
+        words=text.words,
+        metadata=header.metadata,
+    )
+    return Outcome.REPLACED if old else Outcome.ADDED, document
+
+
+def _one_titled(transaction: Transaction, header: DocumentHeader) -> Document | None:
+    titled = (document for document in transaction.by_id.values() if document.title == header.title)
+    found = [document for document in titled if name_key(document.author) == name_key(header.author)]
+    _check_unambiguous(found)
+    return found[0] if found else None
+
+
+def _matching(snapshot: Snapshot, author: str, title: str) -> list[Document]:
+    documents = snapshot.documents_by(author) if author else snapshot.documents
+    if not title:
+        return documents
+    found = [document for document in documents if name_key(document.title) == name_key(title)]
+    if not found:
+        close = suggestion(title, (document.title for document in documents))
+        raise QuillprintError(
+            Reason.DOCUMENT_NOT_FOUND,
+            f"No document{f' by {author!r}' if author else ''} has the title {title!r}.{close} "
+            "`quillprint list` shows the titles.",
+        )
+    _check_unambiguous(found)
+    return found
+
+
+def _check_unambiguous(found: Sequence[Document]) -> None:
+    if len(found) > 1:
+        examples = ", ".join(f"{document.id} by {document.author!r}" for document in found[:5])
+        raise QuillprintError(
+            Reason.AMBIGUOUS_TITLE,
+            f"{len(found):,} documents have the title {found[0].title!r}: {examples}. "
+            "Remove the one that you mean with `quillprint remove --id`.",
+        )

@@ -1,0 +1,51 @@
+"""What a worker does with a file or a stored text."""
+
+from dataclasses import dataclass
+
+from quillprint.errors import too_short
+from quillprint.languages import language_of
+from quillprint.languages.splitting import count_words
+from quillprint.settings import Profile
+from quillprint.store.parts import pack_text, unpack_text
+from quillprint.text.chunking import Chunks, even_chunks, fixed_chunks
+from quillprint.text.normalising import content_digest
+from quillprint.text.reading import read_text
+from quillprint.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class StorableText:
+    packed: bytes
+    digest: str
+    words: int
+
+
+def storable_text(content: bytes, file_name: str, profile: Profile) -> StorableText:
+    text = read_text(content, file_name)
+    runs, words = count_words(text)
+    _check_length(words if profile.learned else min(runs, 2 * words), profile)
+    return StorableText(pack_text(text), content_digest(text), runs)
+
+
+def stored_tokens(packed: bytes, language: str) -> Tokens:
+    return language_of(language).tokenise(unpack_text(packed))
+
+
+def file_tokens(content: bytes, file_name: str, language: str) -> Tokens:
+    return language_of(language).tokenise(read_text(content, file_name))
+
+
+def chunks_of(tokens: Tokens, profile: Profile) -> Chunks:
+    """None at all, under the papers' profiles, for a text shorter than one chunk."""
+    return (even_chunks if profile.learned else fixed_chunks)(tokens, profile.chunk_words)
+
+
+def question_chunks(tokens: Tokens, profile: Profile) -> Chunks:
+    words = len(tokens.word_indices())
+    _check_length(words if profile.learned else min(tokens.runs, 2 * words), profile)
+    return chunks_of(tokens, profile)
+
+
+def _check_length(words: int, profile: Profile) -> None:
+    if words < profile.fewest_words:
+        raise too_short(words, profile.fewest_words, profile.name)

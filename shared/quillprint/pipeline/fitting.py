@@ -1,0 +1,114 @@
+"""Fitting a model to the tokens of a corpus."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.features import s3
+from quillprint.features.tallies import Tallies
+from quillprint.features.vocabulary import Vocabulary
+from quillprint.pipeline.model import Model
+from quillprint.settings import Features, Profile
+from quillprint.similarity.author_means import author_means, author_scales
+from quillprint.similarity.c2lsh import Hasher, fit_radius
+from quillprint.similarity.lsh_parameters import LshParameters
+from quillprint.space.discriminant import Scatter
+from quillprint.space.scaling import Scaling
+from quillprint.space.selection import select_columns
+from quillprint.space.spaces import Embedding, LearnedSpace, MeasuredSpace, Space
+from quillprint.text.chunking import Chunks
+from quillprint.text.tokens import Tokens
+
+Item = TypeVar("Item")
+Progress = Callable[[str, int, int], None]
+"""Takes the stage in words, how much of it is done, and of how much."""
+
+
+def tracked(items: Iterable[Item], stage: str, total: int, progress: Progress) -> Iterator[Item]:
+    progress(stage, 0, total)
+    for done, item in enumerate(items, 1):
+        yield item
+        progress(stage, done, total)
+
+
+@dataclass(frozen=True)
+class KnownText:
+    author_id: int
+    tokens: Tokens
+    chunks: Chunks
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Model
+    embeddings: list[Embedding]
+    notes: list[str]
+
+
+def fit(texts: Sequence[KnownText], profile: Profile, progress: Progress) -> Fit:
+    """Every text needs a chunk, and there must be two authors."""
+    author_ids, first, authors = np.unique([text.author_id for text in texts], return_index=True, return_inverse=True)
+    # Numbering authors as they come makes the result independent of the order of ingest.
+    author_ids, authors = author_ids[np.argsort(first)], np.argsort(np.argsort(first))[authors]
+    notes: list[str] = []
+    space: Space
+    if profile.learned:
+        space, embeddings = _learned(texts, authors, progress)
+    else:
+        space, embeddings = _measured(texts, authors, profile, progress, notes)
+    chunks = np.array([len(text.chunks) for text in texts])
+    vectors = [embedding.vectors for embedding in embeddings]
+    means = author_means(np.array([embedding.mean for embedding in embeddings]), chunks, authors, len(author_ids))
+    hasher = _hasher(vectors, chunks, profile)
+    return Fit(Model(space, hasher, author_ids, author_scales(means, vectors, authors)), embeddings, notes)
+
+
+def _learned(texts: Sequence[KnownText], authors: Ints, progress: Progress) -> tuple[LearnedSpace, list[Embedding]]:
+    progress("Choosing words", 0, 1)
+    vocabulary = Vocabulary.learn([text.tokens for text in texts])
+    counts = [vocabulary.count(text.tokens, text.chunks) for text in tracked(texts, "Counting", len(texts), progress)]
+    scaling = Scaling.fit(counts)
+
+    scatter = Scatter(
+        lambda document: scaling.scores(counts[document]),
+        [features.sizes for features in counts],
+        authors,
+        np.zeros(len(texts), np.int64),
+        lambda done: progress("Fitting the space", done, len(texts)),
+    )
+    space = LearnedSpace(vocabulary, scaling, scatter.fit())
+    return space, [space.embed_features(features) for features in tracked(counts, "Projecting", len(texts), progress)]
+
+
+def _measured(
+    texts: Sequence[KnownText], authors: Ints, profile: Profile, progress: Progress, notes: list[str]
+) -> tuple[MeasuredSpace, list[Embedding]]:
+    measures = [
+        s3.measure(Tallies(text.tokens, text.chunks)) for text in tracked(texts, "Measuring", len(texts), progress)
+    ]
+    columns: Ints = np.array(s3.PUBLISHED if profile.features is Features.S3 else range(len(s3.NAMES)))
+    if profile.features is Features.S3_SELECTED:
+        progress("Selecting features", 0, 1)
+        columns, accuracies = select_columns(measures, authors, profile)
+        judged = ", ".join(f"{size}: {accuracy:.1%}" for size, accuracy in accuracies.items())
+        notes.append(
+            f"Selected {len(columns)} features. "
+            + (f"Documents attributed rightly in ten folds, by size: {judged}." if judged else _NOT_JUDGED)
+        )
+    space = MeasuredSpace.fit(np.concatenate(measures), columns)
+    return space, [space.embed_features(rows) for rows in measures]
+
+
+_NOT_JUDGED = "No author has two documents, so other sizes could not be judged."
+
+
+def _hasher(vectors: list[Floats], chunks: Ints, profile: Profile) -> Hasher:
+    points = np.concatenate(vectors)
+    if profile.lsh_preset:
+        return Hasher.seeded(LshParameters.table_3(points.shape[1]), points.shape[1])
+    radius = fit_radius(points, np.repeat(np.arange(len(chunks)), chunks))
+    typical = int(np.median(np.minimum(chunks, profile.fragment_chunks or chunks)))
+    return Hasher.seeded(LshParameters.for_fragments(radius, typical), points.shape[1])

@@ -1,0 +1,70 @@
+"""A pool of processes for reading and tokenising, which hold the GIL."""
+
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+_WORTH_A_POOL = 4 * 2**20  # bytes of text; less is done sooner than a process starts
+_IDLE_SECONDS = 60  # also how long a worker outlives a parent that was killed
+
+
+class Workers:
+    """Work runs in the calling thread until enough has come to pay for starting processes."""
+
+    def __init__(self, count: int = 0) -> None:
+        """0 means one for each core that this process may use."""
+        self._count = count
+        self._pool: Executor | None = None
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    def submit(self, function: Callable[..., Result], *arguments: Any, size: int) -> Future[Result]:
+        with self._lock:
+            self._bytes += size
+            if self._bytes > _WORTH_A_POOL:
+                return self._submit_to_pool(function, arguments)
+        future: Future[Result] = Future()
+        try:
+            future.set_result(function(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+    def map(self, function: Callable[..., Result], tasks: Iterable[tuple[int, tuple[Any, ...]]]) -> Iterator[Result]:
+        """The results of (size, arguments) tasks, in order. Only a few tasks are read ahead."""
+        pending: deque[Future[Result]] = deque()
+        for size, arguments in tasks:
+            pending.append(self.submit(function, *arguments, size=size))
+            if len(pending) > 4 * max(self._count, 1):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._pool:
+                self._pool.shutdown()
+                self._pool = None
+
+    def _submit_to_pool(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Future[Result]:
+        import loky
+
+        self._count = self._count or loky.cpu_count()
+        if self._pool:
+            try:
+                return self._pool.submit(function, *arguments)
+            except loky.BrokenProcessPool:  # a worker was killed, and its task has failed already
+                pass
+        pool: Executor = loky.ProcessPoolExecutor(
+            self._count,
+            timeout=_IDLE_SECONDS,
+            env={"OPENBLAS_NUM_THREADS": "1"},
+            initializer=signal.signal,  # Ctrl-C is the parent's to handle
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+        )
+        self._pool = pool
+        return pool.submit(function, *arguments)

@@ -1,0 +1,196 @@
+"""What the services take and give, as plain values. Each mirrors the message of the same name in the protos."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from quillprint.errors import Reason
+from quillprint.settings import Profile, Strategy
+
+
+@dataclass(frozen=True)
+class Version:
+    generation: int
+    revision: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: Reason
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    id: str
+    author: str
+    title: str
+    words: int
+    metadata: Mapping[str, str]
+
+
+class CorpusState(StrEnum):
+    COLLECTING = "collecting"
+    READY = "ready"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    name: str
+    language: str
+    profile: Profile
+    state: CorpusState
+    version: Version
+    authors: int
+    documents: int
+    words: int
+    dimensions: int
+    unpublished_authors: int
+    stale: bool
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentHeader:
+    author: str
+    title: str
+    id: str = ""
+    replace: bool = False
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    file_name: str = ""
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    REPLACED = "replaced"
+    UNCHANGED = "unchanged"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class AddResult:
+    outcome: Outcome
+    document: Document | None = None
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    authors: tuple[str, ...] = ()
+    document_ids: tuple[str, ...] = ()
+    excluded_authors: tuple[str, ...] = ()
+    excluded_document_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Neighbour:
+    document: Document
+    fragment: int
+    start_word: int
+    end_word: int
+    distance: float
+
+
+@dataclass(frozen=True)
+class NearestFragments:
+    neighbours: tuple[Neighbour, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    strategy: Strategy
+    fragments: int = 0
+    candidates: int = 0
+    range_hits: int = 0
+    exact_distances: int = 0
+    seconds: float = 0
+
+    def __add__(self, other: "Work") -> "Work":
+        sums = {name: value + getattr(other, name) for name, value in vars(self).items() if name != "strategy"}
+        return Work(strategy=other.strategy, **sums)
+
+
+@dataclass(frozen=True)
+class FragmentSearch:
+    results: tuple[NearestFragments, ...]
+    version: Version
+    work: Work
+
+
+@dataclass(frozen=True)
+class AuthorScores:
+    authors: tuple[str, ...]
+    scores: tuple[float, ...]
+
+
+class Verdict(StrEnum):
+    ATTRIBUTED = "attributed"
+    UNKNOWN_AUTHOR = "unknown_author"
+    INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    author: str
+    probability: float
+    rank: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class FragmentVote:
+    start_word: int
+    end_word: int
+    candidates: tuple[Candidate, ...]
+    entropy: float
+    used: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attribution:
+    verdict: Verdict
+    author: str | None
+    reason: str
+    candidates: tuple[Candidate, ...]
+    fragments: tuple[FragmentVote, ...]
+    pknn_candidates: tuple[Candidate, ...]
+    words: int
+    version: Version
+    work: Work
+    unpublished_authors: int
+
+
+@dataclass(frozen=True)
+class PointSet:
+    dimensions: int
+    values: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChunkFeatures:
+    start_word: int
+    end_word: int
+    fragment: int
+    values: tuple[float, ...]
+    scaled: tuple[float, ...] = ()
+    vector: PointSet | None = None
+
+
+@dataclass(frozen=True)
+class FeatureNames:
+    names: tuple[str, ...]
+    version: Version | None = None
+
+
+@dataclass(frozen=True)
+class TextFeatures:
+    names: tuple[str, ...]
+    version: Version | None
+    chunks: tuple[ChunkFeatures, ...]
+
+    def fragments(self) -> list[PointSet]:
+        """The text's fragments as queries for a search."""
+        points: dict[int, list[PointSet]] = {}
+        for chunk in self.chunks:
+            if chunk.vector:
+                points.setdefault(chunk.fragment, []).append(chunk.vector)
+        return [PointSet(run[0].dimensions, b"".join(point.values for point in run)) for run in points.values()]

@@ -1,0 +1,1 @@
+"""What servers and clients share: wire conversion, failures, uploads."""

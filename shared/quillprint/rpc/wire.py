@@ -1,0 +1,120 @@
+"""Between plain values and protobuf messages. Fields are matched by name, and enums by the end of their names."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
+from google.protobuf.message import Message
+
+from quillprint.errors import require
+from quillprint.settings import Distance, Features, Overrides, Profile, Strategy
+from quillprint.v1 import common_pb2
+
+Wire = TypeVar("Wire", bound=Message)
+Value = TypeVar("Value")
+
+
+def to_wire(value: Any, message: type[Wire]) -> Wire:
+    return message(**_as_fields(value, message.DESCRIPTOR))
+
+
+def from_wire(message: Message, kind: type[Value]) -> Value:
+    descriptors = message.DESCRIPTOR.fields_by_name
+    return kind(**{name: _read(message, descriptors[name], hint) for name, hint in _hints(cast(Any, kind)).items()})
+
+
+@cache
+def _hints(kind: Any) -> dict[str, Any]:
+    return get_type_hints(kind)
+
+
+@cache
+def _enum_numbers(enum: EnumDescriptor) -> dict[str, int]:
+    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    return {value.name.removeprefix(prefix): value.number for value in enum.values[1:]}
+
+
+def _as_fields(value: Any, message: Any) -> dict[str, Any]:
+    named = ((field.name, getattr(value, field.name)) for field in fields(value))
+    return {name: _written(item, message.fields_by_name[name]) for name, item in named if item is not None}
+
+
+def _written(value: Any, field: Any) -> Any:
+    if isinstance(value, Profile):
+        return overrides_to_wire(
+            Overrides(profile=value.name, **{k: v for k, v in asdict(value).items() if k != "name"})
+        )
+    if isinstance(value, Enum):
+        return _number(value, field.enum_type)
+    if isinstance(value, tuple) and field.type == FieldDescriptor.TYPE_MESSAGE:
+        return [_written(item, field) for item in value]
+    return _as_fields(value, field.message_type) if is_dataclass(value) else value
+
+
+def _read(message: Message, field: Any, hint: Any) -> Any:
+    value = getattr(message, field.name)
+    if get_origin(hint) is UnionType:
+        if not (message.HasField(field.name) if field.has_presence else value):
+            return None
+        (hint,) = (option for option in get_args(hint) if option is not NoneType)
+    if get_origin(hint) is Mapping:
+        return dict(value)
+    if get_origin(hint) is tuple:
+        item = get_args(hint)[0]
+        return tuple(from_wire(one, item) for one in value) if field.message_type else tuple(value)
+    if hint is Profile:
+        changes = asdict(overrides_from_wire(value))
+        return Profile(name=changes.pop("profile"), **changes)
+    if field.enum_type:
+        return _member(hint, field.enum_type, value)
+    return from_wire(value, hint) if field.message_type else value
+
+
+def _number(member: Enum | None, enum: Any) -> Any:
+    return _enum_numbers(enum)[member.name] if member else 0
+
+
+def _member(kind: Any, enum: Any, number: int) -> Any:
+    names = [name for name, known in _enum_numbers(enum).items() if known == number]
+    require(names, f"{number} is not a {enum.name} that this release knows.")
+    return kind[names[0]]
+
+
+def overrides_to_wire(overrides: Overrides) -> common_pb2.Profile:
+    low_high = overrides.percentiles
+    return common_pb2.Profile(
+        name=overrides.profile or "",
+        features=overrides.features or "",
+        chunk_words=overrides.chunk_words,
+        fragment_chunks=overrides.fragment_chunks,
+        lsh_preset=overrides.lsh_preset,
+        search=common_pb2.SearchSettings(
+            distance=_number(overrides.distance, common_pb2.Distance.DESCRIPTOR),
+            percentiles=common_pb2.PercentileRange(low=low_high[0], high=low_high[1]) if low_high else None,
+            k=overrides.k,
+            strategy=_number(overrides.strategy, common_pb2.Strategy.DESCRIPTOR),
+        ),
+        voting=common_pb2.VotingSettings(beta=overrides.beta, kappa=overrides.kappa, max_entropy=overrides.max_entropy),
+    )
+
+
+def overrides_from_wire(profile: common_pb2.Profile) -> Overrides:
+    def given(message: Any, name: str) -> Any:
+        return getattr(message, name) if message.HasField(name) else None
+
+    search, known = profile.search, [features.value for features in Features]
+    require(profile.features in ("", *known), f"Features are one of {', '.join(known)}, not {profile.features!r}.")
+    return Overrides(
+        profile=profile.name or None,
+        features=Features(profile.features) if profile.features else None,
+        distance=_member(Distance, common_pb2.Distance.DESCRIPTOR, search.distance) if search.distance else None,
+        strategy=_member(Strategy, common_pb2.Strategy.DESCRIPTOR, search.strategy) if search.strategy else None,
+        percentiles=(search.percentiles.low, search.percentiles.high) if search.HasField("percentiles") else None,
+        k=given(search, "k"),
+        **{name: given(profile, name) for name in ("chunk_words", "fragment_chunks", "lsh_preset")},
+        **{name: given(profile.voting, name) for name in ("beta", "kappa", "max_entropy")},
+    )

@@ -1,0 +1,1 @@
+"""Finding the nearest point sets. Arrays in, arrays out."""

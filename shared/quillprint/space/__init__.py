@@ -1,0 +1,1 @@
+"""Fitted maps from features to vectors."""

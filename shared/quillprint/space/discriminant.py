@@ -1,0 +1,155 @@
+"""Linear discriminant analysis that discounts topic, and that is fair to authors of whom little is known."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from quillprint.arrays import Floats, Ints, unit
+
+TOPIC_WEIGHT = 10.0
+"""How much the differences between an author's own works count, against those between chunks of one work."""
+MOST_DIMENSIONS = 384
+FEWEST_DIMENSIONS = 32
+CHUNK_NOISE = 10.0
+"""The variance of a chunk about its work's mean, as a multiple of the variance between authors."""
+TOPIC_NOISE = 0.5
+"""The same for a work about its author's mean."""
+_GROWTH = 0.75  # an author's offset grows as the length for rare words, and as its root for frequent ones
+_BLOCK = 2048  # chunks in one update of a scatter matrix
+
+
+def document_weights(chunks: Ints) -> Floats:
+    """The precision of a work's mean. It levels off, since more chunks of one work share that work's topic."""
+    return 1 / (TOPIC_NOISE + CHUNK_NOISE / chunks)
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Maps standard scores to coordinates whose origin lies between the authors."""
+
+    directions: Floats
+    """(features, dimensions)"""
+    origin: Floats
+    """(2, dimensions) a part that is the same for any chunk, and a part that grows with its length as style does."""
+    typical_size: Floats
+    """() tokens in a chunk of the corpus."""
+
+    def coordinates(self, scores: Floats, sizes: Ints) -> Floats:
+        growth = np.asarray((sizes / self.typical_size) ** _GROWTH, np.float32)[:, None]
+        return np.asarray(scores @ self.directions - self.origin[0] - growth * self.origin[1])
+
+
+class Scatter:
+    """The sums from which a projection is fitted, kept by fold so that a fit can leave one out at little cost.
+
+    With far fewer chunks than features, all work is done in a basis of the chunks' span, which gives the same result.
+    """
+
+    def __init__(
+        self,
+        scores: Callable[[int], Floats],
+        sizes: list[Ints],
+        authors: Ints,
+        folds: Ints,
+        on_done: Callable[[int], None] = lambda done: None,
+    ) -> None:
+        """`scores(i)` gives document i's standard scores, and `sizes[i]` its chunks' sizes."""
+        self.authors, self.folds = authors, folds
+        self.chunks = np.array([len(size) for size in sizes])
+        self.features = scores(0).shape[1]
+        self.typical_size = np.array(np.concatenate(sizes).mean())
+        self.basis: Floats | None = None
+        if 2 * self.chunks.sum() < self.features:
+            self.basis = np.linalg.qr(np.concatenate([scores(i) for i in range(len(sizes))]).T)[0]
+        width = self.features if self.basis is None else self.basis.shape[1]
+        self.means = np.empty((len(sizes), width), np.float32)
+        self._within: dict[int, Floats] = {}
+        done = 0
+        for fold in np.unique(folds).tolist():
+            self._within[fold] = np.zeros((width, width), np.float32, order="F")
+            for block in self._deviations(scores, np.flatnonzero(folds == fold)):
+                _add_products(self._within[fold], np.concatenate(block), 1.0)
+                done += len(block)
+                on_done(done)
+
+    def _deviations(self, scores: Callable[[int], Floats], documents: Ints) -> Iterator[list[Floats]]:
+        block: list[Floats] = []
+        for document in documents.tolist():
+            rows = scores(document) if self.basis is None else scores(document) @ self.basis
+            self.means[document] = rows.mean(axis=0)
+            block.append(rows - self.means[document])
+            if sum(map(len, block)) >= _BLOCK or document == documents[-1]:
+                yield block
+                block = []
+
+    def fit(self, *, without: int | None = None) -> Projection:
+        """From every document, or from all but one fold. At least two authors must remain."""
+        from scipy.linalg import solve_triangular
+
+        used = self.folds != without
+        chunks, means = self.chunks[used], self.means[used]
+        authors = np.unique(self.authors[used], return_inverse=True)[1]
+        weights = document_weights(chunks)
+        precisions = np.bincount(authors, weights)
+        centres = np.zeros((len(precisions), means.shape[1]), np.float32)
+        np.add.at(centres, authors, means * (weights / precisions[authors])[:, None].astype(np.float32))
+        # The origin holds a share of each mean's sampling error, and a new text seems to point away from an author in
+        # proportion to it. With few authors that outweighs style, unless each counts by how reliable their mean is.
+        middle = np.average(centres, axis=0, weights=precisions / (1 + precisions)).astype(np.float32)
+        overall = np.average(means, axis=0, weights=chunks).astype(np.float32)
+
+        factor = self._noise_factor(without, means - centres[authors], len(chunks) - len(centres))
+        white = solve_triangular(factor, (centres - middle).T, lower=True, check_finite=False)
+        directions: Floats = solve_triangular(factor, _axes(white), lower=True, trans="T", check_finite=False)
+        origin = np.stack([overall, middle - overall]) @ directions
+        if self.basis is not None:
+            directions, centres = self.basis @ directions, centres @ self.basis.T
+        padding = _padding(centres, FEWEST_DIMENSIONS - directions.shape[1])
+        scale = np.sqrt(np.square(directions).sum(axis=0).mean()) if directions.size else 1
+        return Projection(
+            np.hstack([directions, padding * scale]).astype(np.float32),
+            np.pad(origin, ((0, 0), (0, padding.shape[1]))).astype(np.float32),
+            self.typical_size,
+        )
+
+    def _noise_factor(self, without: int | None, works: Floats, work_freedom: int) -> Floats:
+        """The Cholesky factor of the covariance within authors, shrunk half way toward a scaled identity."""
+        from scipy.linalg import cholesky
+
+        noise = np.zeros_like(next(iter(self._within.values())))
+        for fold, within in self._within.items():
+            if fold != without:
+                noise += within
+        noise /= max(int((self.chunks[self.folds != without] - 1).sum()), 1)
+        _add_products(noise, works, TOPIC_WEIGHT / max(work_freedom, 1))
+        ridge = float(np.trace(noise)) / self.features
+        noise[np.diag_indices_from(noise)] += ridge if ridge > 1e-6 else 1
+        return np.asarray(cholesky(noise, lower=True, overwrite_a=True, check_finite=False))
+
+
+def _add_products(total: Floats, rows: Floats, weight: float) -> None:
+    """Add `weight * rows.T @ rows` to the lower triangle of a Fortran-ordered matrix, in place."""
+    from scipy.linalg.blas import ssyrk
+
+    ssyrk(weight, rows.T, beta=1.0, c=total, lower=True, overwrite_c=True)
+
+
+def _axes(centres: Floats) -> Floats:
+    """From (width, authors) centres, the (width, count) orthonormal directions along which they differ most."""
+    by_author = centres.shape[1] <= centres.shape[0]
+    precise = centres.astype(np.float64)
+    variances, vectors = np.linalg.eigh(precise.T @ precise if by_author else precise @ precise.T)
+    count = min(MOST_DIMENSIONS, centres.shape[1] - 1, int((variances > 1e-6 * max(variances[-1], 1)).sum()))
+    vectors = vectors[:, ::-1][:, :count]
+    return unit((precise @ vectors if by_author else vectors).T).T.astype(np.float32)
+
+
+def _padding(centres: Floats, count: int) -> Floats:
+    """Directions along which no two authors differ. Without them, a unit vector among two authors is only +1 or -1."""
+    features = centres.shape[1]
+    count = max(0, min(count, features - len(centres)))
+    if not count:
+        return np.empty((features, 0), np.float32)
+    random = np.random.default_rng(0).standard_normal((features, count))
+    return np.asarray(np.linalg.qr(np.hstack([centres.T, random]))[0][:, len(centres) :], np.float32)

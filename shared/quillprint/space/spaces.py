@@ -1,0 +1,90 @@
+"""The two kinds of space: one learned from a corpus, and the papers' scaled measures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from quillprint.arrays import Floats, Ints, unit
+from quillprint.features import s3
+from quillprint.features.tallies import Tallies
+from quillprint.features.vocabulary import Counts, Vocabulary
+from quillprint.space.discriminant import Projection
+from quillprint.space.scaling import Scaling
+from quillprint.text.chunking import Chunks
+from quillprint.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Embedding:
+    vectors: Floats
+    """(chunks, dimensions) as float32."""
+    mean: Floats
+    """(dimensions,) what the text adds to its author's mean."""
+
+
+def embed_scores(projection: Projection, scores: Floats, sizes: Ints) -> Embedding:
+    """Vectors have length 1, so that Euclidean distance ranks as cosine does."""
+    coordinates = projection.coordinates(scores, sizes)
+    return Embedding(unit(coordinates), coordinates.mean(axis=0))
+
+
+@dataclass(frozen=True)
+class LearnedSpace:
+    vocabulary: Vocabulary
+    scaling: Scaling
+    projection: Projection
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.projection.directions.shape[1])
+
+    @property
+    def names(self) -> list[str]:
+        return self.vocabulary.names
+
+    def embed(self, tokens: Tokens, chunks: Chunks) -> Embedding:
+        return self.embed_features(self.vocabulary.count(tokens, chunks))
+
+    def embed_features(self, features: Counts) -> Embedding:
+        return embed_scores(self.projection, self.scaling.scores(features), features.sizes)
+
+    def describe(self, tokens: Tokens, chunks: Chunks) -> tuple[Floats, Floats]:
+        """Each chunk's features, with counts as rates per 1,000 tokens, and their standard scores."""
+        features = self.vocabulary.count(tokens, chunks)
+        return features.values(), self.scaling.scores(features)
+
+
+@dataclass(frozen=True)
+class MeasuredSpace:
+    columns: Ints
+    """Which of the 56 features are kept."""
+    lows: Floats
+    spans: Floats
+
+    @classmethod
+    def fit(cls, measures: Floats, columns: Ints) -> "MeasuredSpace":
+        """`measures` is (chunks, 56). A feature that never varies is scaled to 0."""
+        spans = np.ptp(measures[:, columns], axis=0)
+        return cls(columns, measures[:, columns].min(axis=0), np.where(spans > 0, spans, np.inf))
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.columns)
+
+    @property
+    def names(self) -> list[str]:
+        return [s3.NAMES[column] for column in self.columns]
+
+    def embed(self, tokens: Tokens, chunks: Chunks) -> Embedding:
+        return self.embed_features(s3.measure(Tallies(tokens, chunks)))
+
+    def embed_features(self, measures: Floats) -> Embedding:
+        vectors = np.clip((measures[:, self.columns] - self.lows) / self.spans, 0, 1).astype(np.float32)
+        return Embedding(vectors, vectors.mean(axis=0))
+
+    def describe(self, tokens: Tokens, chunks: Chunks) -> tuple[Floats, Floats]:
+        measures = s3.measure(Tallies(tokens, chunks))
+        return measures[:, self.columns], self.embed_features(measures).vectors
+
+
+Space = LearnedSpace | MeasuredSpace

@@ -1,0 +1,179 @@
+"""Qdrant in this process: one Edge shard, in its own folder, for each collection."""
+
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import qdrant_edge as edge
+from filelock import FileLock, Timeout
+
+from quillprint.arrays import Floats
+from quillprint.errors import QuillprintError, Reason
+from quillprint.store.qdrant import Hits, MissingCollectionError, Payload, Point, Where
+
+_VECTOR = "style"
+_PAGE = 2048
+
+
+class EdgeQdrant:
+    """Holds the folder against other processes until closed. If another has it, waits up to `patience` seconds."""
+
+    def __init__(self, folder: Path, *, patience: float = 0, on_wait: Callable[[], None] = lambda: None) -> None:
+        self._folder = folder
+        self._collections = folder / "collections"
+        # A shard is made, and dropped, under this name, so that a kill never leaves half of one among the others.
+        self._scratch = folder / "scratch"
+        self._shards: dict[str, edge.EdgeShard] = {}
+        self._lock = threading.RLock()
+        self._owner = FileLock(folder / "lock", thread_local=False)
+        with self._guarded():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._collections.mkdir(mode=0o700, exist_ok=True)
+            self._acquire(patience, on_wait)
+
+    def _acquire(self, patience: float, on_wait: Callable[[], None]) -> None:
+        try:
+            try:
+                self._owner.acquire(timeout=min(patience, 0.5))
+            except Timeout:
+                on_wait()
+                self._owner.acquire(timeout=patience)
+        except Timeout:
+            raise QuillprintError(
+                Reason.STORE_UNAVAILABLE,
+                f"Another Quillprint process is using {self._folder}. Wait for it to end or, if it is "
+                "`quillprint serve`, pass its address with --server.",
+            ) from None
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except Exception as error:
+                if not isinstance(error, OSError) and type(error) is not Exception:  # Edge raises bare Exceptions
+                    raise
+                raise QuillprintError(
+                    Reason.STORE_UNAVAILABLE,
+                    f"The data folder {self._folder} cannot be used: {error}. Check its permissions and free space.",
+                ) from error
+
+    @contextmanager
+    def _shard(self, collection: str) -> Iterator[edge.EdgeShard]:
+        with self._guarded():
+            if collection not in self._shards:
+                if not self._owner.is_locked:
+                    raise QuillprintError(Reason.STORE_UNAVAILABLE, "The store has been closed.")
+                if not (self._collections / collection).is_dir():
+                    raise MissingCollectionError(collection)
+                self._shards[collection] = edge.EdgeShard.load(str(self._collections / collection))
+            yield self._shards[collection]
+
+    def collections(self) -> list[str]:
+        with self._guarded():
+            return sorted(path.name for path in self._collections.iterdir())
+
+    def create(self, collection: str, *, dimensions: int = 1, indexed: Sequence[str] = ()) -> None:
+        with self._guarded():
+            if (self._collections / collection).is_dir():
+                return
+            shutil.rmtree(self._scratch, ignore_errors=True)
+            self._scratch.mkdir(mode=0o700)
+            config = edge.EdgeConfig(
+                vectors={_VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid)},
+                optimizers=edge.EdgeOptimizersConfig(indexing_threshold=0),  # building HNSW would hold the GIL
+            )
+            shard = edge.EdgeShard.create(str(self._scratch), config)
+            for name in indexed:
+                shard.update(edge.UpdateOperation.create_field_index(name, edge.PayloadSchemaType.Integer))
+            shard.flush()
+            shard.close()
+            self._scratch.rename(self._collections / collection)
+
+    def drop(self, collection: str) -> None:
+        with self._guarded():
+            if collection in self._shards:
+                self._shards.pop(collection).close()
+            if (self._collections / collection).is_dir():
+                shutil.rmtree(self._scratch, ignore_errors=True)
+                shutil.rmtree((self._collections / collection).rename(self._scratch))
+
+    def upsert(self, collection: str, points: Sequence[Point]) -> None:
+        if not all(point.vector is None or np.isfinite(point.vector).all() for point in points):
+            raise ValueError("Edge would store a vector that is not finite.")
+        for start in range(0, len(points), _PAGE):
+            page = [
+                edge.Point(point.id, {} if point.vector is None else {_VECTOR: point.vector.tolist()}, point.payload)
+                for point in points[start : start + _PAGE]
+            ]
+            with self._shard(collection) as shard:
+                shard.update(edge.UpdateOperation.upsert_points(page))
+
+    def delete(self, collection: str, which: Where | Sequence[int]) -> None:
+        with self._shard(collection) as shard:
+            if isinstance(which, Where):
+                shard.update(edge.UpdateOperation.delete_points_by_filter(_filter(which)))
+            else:
+                shard.update(edge.UpdateOperation.delete_points(list(which)))
+
+    def flush(self, collection: str) -> None:
+        with self._shard(collection) as shard:
+            shard.flush()
+
+    def payloads(self, collection: str, ids: Sequence[int]) -> dict[int, Payload]:
+        with self._shard(collection) as shard:
+            return {_id(record): record.payload or {} for record in shard.retrieve(list(ids), True, False)}
+
+    def vectors(self, collection: str, ids: Sequence[int]) -> Floats:
+        pages = []
+        for start in range(0, len(ids), _PAGE):
+            page = ids[start : start + _PAGE]
+            with self._shard(collection) as shard:
+                records = shard.retrieve(list(page), False, True)
+            found = {record.id: vector[_VECTOR] for record in records if isinstance(vector := record.vector, dict)}
+            pages.append(np.array([found[point] for point in page], np.float32))
+        return np.concatenate(pages)
+
+    def scroll(self, collection: str, where: Where) -> Iterator[tuple[int, Payload]]:
+        offset = None
+        while True:
+            request = edge.ScrollRequest(offset, _PAGE, _filter(where), with_payload=True, with_vector=False)
+            with self._shard(collection) as shard:
+                records, offset = shard.scroll(request)
+            yield from ((_id(record), record.payload or {}) for record in records)
+            if offset is None:
+                return
+
+    def nearest(self, collection: str, queries: Floats, *, limit: int, where: Where) -> list[Hits]:
+        within, exact = _filter(where), edge.SearchParams(exact=True)
+        requests = [
+            edge.QueryRequest(limit, query=edge.Query.Nearest(query, _VECTOR), filter=within, params=exact)
+            for query in queries.tolist()
+        ]
+        with self._shard(collection) as shard:
+            results = shard.query_batch(edge.QueryBatchRequest(requests))
+        return [
+            Hits(np.array([hit.id for hit in hits], np.int64), np.array([hit.score for hit in hits], np.float64))
+            for hits in results
+        ]
+
+    def close(self) -> None:
+        with self._guarded():
+            while self._shards:
+                self._shards.popitem()[1].close()
+            self._owner.release()
+
+
+def _id(record: edge.Record) -> int:
+    return int(record.id)
+
+
+def _filter(where: Where) -> edge.Filter:
+    conditions: list[edge.ConditionType] = [
+        *(edge.FieldCondition(name, match=edge.MatchAny(list(values))) for name, values in where.among.items()),
+        *(edge.FieldCondition(name, range=edge.RangeFloat(gt=value)) for name, value in where.above.items()),
+    ]
+    return edge.Filter(must=conditions)

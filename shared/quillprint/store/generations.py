@@ -1,0 +1,78 @@
+"""One generation's collection: its model, and each document's vectors and summary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.store.catalog import still_kept
+from quillprint.store.parts import Arrays, in_parts, pack_arrays, read_values, unpack_arrays
+from quillprint.store.qdrant import Hits, Point, Qdrant, Where
+from quillprint.store.records import Document, Kind, Manifest, point_id
+
+_MODEL_OWNER = 0
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a search replica keeps of a document under any strategy."""
+
+    places: Ints
+    """(chunks, 2) where each chunk starts and ends in the text."""
+    fragment_bounds: Ints
+    """(fragments + 1,) in chunks."""
+    mean: Floats
+    """(dimensions,) what it adds to its author's mean."""
+
+
+@dataclass(frozen=True)
+class GenerationStore:
+    qdrant: Qdrant
+    manifest: Manifest
+    number: int
+
+    @property
+    def collection(self) -> str:
+        return self.manifest.collection(self.number)
+
+    def create(self, dimensions: int, model: Arrays) -> None:
+        self.qdrant.create(self.collection, dimensions=dimensions, indexed=("document", "fragment"))
+        self.qdrant.upsert(self.collection, in_parts(_MODEL_OWNER, Kind.MODEL, pack_arrays(model)))
+
+    def add(self, document: Document, vectors: Floats, summary: Summary, codes: Ints) -> None:
+        """A fragment's id is the point id of its first chunk."""
+        first = point_id(document.number, Kind.CHUNK)
+        fragments = first + np.repeat(summary.fragment_bounds[:-1], np.diff(summary.fragment_bounds)).astype(np.int64)
+        tags = {"document": document.number, "author": document.author_id}
+        points = [
+            Point(first + chunk, tags | {"fragment": int(fragments[chunk]), "start": start, "end": end}, vectors[chunk])
+            for chunk, (start, end) in enumerate(summary.places.tolist())
+        ]
+        packed = pack_arrays({field.name: getattr(summary, field.name) for field in fields(summary)})
+        points += in_parts(document.number, Kind.SUMMARY, packed)
+        points += in_parts(document.number, Kind.CODES, pack_arrays({"codes": codes}))
+        self.qdrant.upsert(self.collection, points)
+
+    def model(self) -> Arrays:
+        return self._read(Kind.MODEL, [_MODEL_OWNER])[0]
+
+    def summaries(self, documents: Sequence[int]) -> list[Summary]:
+        return [Summary(**arrays) for arrays in self._read(Kind.SUMMARY, documents)]
+
+    def codes(self, documents: Sequence[int]) -> Ints:
+        """(chunks of all the documents, tables)"""
+        return np.concatenate([arrays["codes"] for arrays in self._read(Kind.CODES, documents)])
+
+    def _read(self, kind: Kind, owners: Sequence[int]) -> list[Arrays]:
+        with still_kept(self.manifest.name):
+            return [unpack_arrays(value) for value in read_values(self.qdrant, self.collection, kind, owners)]
+
+    def vectors(self, point_ids: Ints) -> Floats:
+        with still_kept(self.manifest.name):
+            return self.qdrant.vectors(self.collection, point_ids.tolist())
+
+    def nearest(self, queries: Floats, fragment_ids: Ints, limit: int) -> list[Hits]:
+        where = Where(among={"fragment": fragment_ids.tolist()})
+        with still_kept(self.manifest.name):
+            return self.qdrant.nearest(self.collection, queries, limit=limit, where=where)

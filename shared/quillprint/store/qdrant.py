@@ -1,0 +1,68 @@
+"""The little that the store needs from Qdrant, embedded or remote."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from quillprint.arrays import Floats, Ints
+
+Payload = dict[str, Any]
+
+
+class MissingCollectionError(LookupError):
+    """The collection was never made, or has been dropped."""
+
+
+@dataclass(frozen=True)
+class Point:
+    id: int
+    payload: Payload
+    vector: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Where:
+    """Conditions on indexed integer fields. All must hold."""
+
+    among: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    above: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Points and their Euclidean distances, nearest first."""
+
+    ids: Ints
+    distances: Floats
+
+
+class Qdrant(Protocol):
+    """Safe to call from several threads. A batch is not atomic, and a write is durable only after `flush`."""
+
+    def collections(self) -> list[str]: ...
+
+    def create(self, collection: str, *, dimensions: int = 1, indexed: Sequence[str] = ()) -> None:
+        """Does nothing if the collection exists."""
+
+    def drop(self, collection: str) -> None:
+        """Does nothing if the collection is missing."""
+
+    def upsert(self, collection: str, points: Sequence[Point]) -> None: ...
+
+    def delete(self, collection: str, which: Where | Sequence[int]) -> None: ...
+
+    def flush(self, collection: str) -> None: ...
+
+    def payloads(self, collection: str, ids: Sequence[int]) -> dict[int, Payload]:
+        """Ids that do not exist are left out."""
+
+    def vectors(self, collection: str, ids: Sequence[int]) -> Floats:
+        """(len(ids), dimensions), in the order asked for. KeyError if one is missing."""
+
+    def scroll(self, collection: str, where: Where) -> Iterator[tuple[int, Payload]]:
+        """In the order of ids."""
+
+    def nearest(self, collection: str, queries: Floats, *, limit: int, where: Where) -> list[Hits]:
+        """For each query, exactly its `limit` nearest points, or all of them if there are fewer."""
+
+    def close(self) -> None: ...

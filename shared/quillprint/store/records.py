@@ -1,0 +1,156 @@
+"""The records that describe a corpus, and where each lies in Qdrant. Changing either changes the stored format."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from enum import IntEnum
+
+from quillprint.errors import QuillprintError, Reason
+from quillprint.names import name_key
+from quillprint.settings import Distance, Features, Profile, Strategy
+from quillprint.store.qdrant import Payload
+
+FORMAT_VERSION = 1
+FEATURE_VERSION = 1
+"""Raise this when the same text would give other features, or a generation's contents change. Corpora then refit."""
+MANIFESTS = "quillprint-corpora"
+
+
+class Kind(IntEnum):
+    """What a point holds. Its id is made of its owner's number, its kind and its position."""
+
+    CHUNK = 0
+    RECORD = 1
+    TEXT = 2
+    SUMMARY = 3
+    MODEL = 4
+    CODES = 5
+
+
+POSITION_BITS = 20
+OWNER_SHIFT = POSITION_BITS + 4
+
+
+def point_id(owner: int, kind: Kind, position: int = 0) -> int:
+    return owner << OWNER_SHIFT | kind << POSITION_BITS | position
+
+
+def manifest_id(corpus: str) -> int:
+    return int.from_bytes(hashlib.sha256(name_key(corpus).encode()).digest()[:8]) >> 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    number: int
+    """Names its text and vectors. Never used again once committed."""
+    id: str
+    author_id: int
+    author: str
+    title: str
+    digest: str
+    words: int
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """A document's commit record: with these labels, it is visible from revision `added` until `removed`."""
+
+    number: int
+    document: Document
+    added: int
+    removed: int = 0
+    removed_at: float = 0
+
+    def visible_at(self, revision: int) -> bool:
+        return self.added <= revision and not 0 < self.removed <= revision
+
+    def to_payload(self) -> Payload:
+        return {"record": asdict(self), "changed": max(self.added, self.removed)}
+
+    @classmethod
+    def from_payload(cls, payload: Payload) -> "Record":
+        return cls(**payload["record"] | {"document": Document(**payload["record"]["document"])})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generation:
+    number: int
+    profile: Profile
+    dimensions: int
+    authors: int
+    words: int
+    next_number: int
+    """Numbers only rise, so an author whose id is this or more came after the fit."""
+    notes: tuple[str, ...] = ()
+    feature_version: int = FEATURE_VERSION
+    since: int = 0
+    until: int = 0
+    """The first and, once it is retired, the last revision for which it holds every vector."""
+    retired_at: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """The one record whose replacement commits a write."""
+
+    name: str
+    uid: str
+    language: str
+    profile: Profile
+    revision: int = 0
+    next_number: int = 1
+    next_generation: int = 1
+    generation: Generation | None = None
+    retired: tuple[Generation, ...] = ()
+    changed_words: int = 0
+    """Words added or removed since the fit."""
+    swept: int = 0
+    """Records removed at or before this revision may be gone."""
+    deleting: bool = False
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def prefix(self) -> str:
+        return f"quillprint-{self.uid}-"
+
+    @property
+    def documents(self) -> str:
+        """The collection of texts and commit records."""
+        return f"{self.prefix}documents"
+
+    @property
+    def generation_collections(self) -> list[str]:
+        """Of the live generation and the retired ones."""
+        return [self.collection(kept.number) for kept in (self.generation, *self.retired) if kept]
+
+    def collection(self, generation: int) -> str:
+        return f"{self.prefix}g{generation}"
+
+    def to_payload(self) -> Payload:
+        return asdict(self)
+
+    @classmethod
+    def from_payload(cls, payload: Payload) -> "Manifest":
+        if payload["format_version"] > FORMAT_VERSION:
+            raise QuillprintError(
+                Reason.NEWER_FORMAT,
+                f"Corpus {payload['name']!r} is in format {payload['format_version']}, and this release reads formats "
+                f"up to {FORMAT_VERSION}. Upgrade Quillprint.",
+            )
+        nested: Payload = {
+            "profile": _profile(payload["profile"]),
+            "generation": payload["generation"] and _generation(payload["generation"]),
+            "retired": tuple(map(_generation, payload["retired"])),
+        }
+        return cls(**payload | nested)
+
+
+def _profile(payload: Payload) -> Profile:
+    types = {"features": Features, "distance": Distance, "strategy": Strategy, "percentiles": tuple}
+    return Profile(**payload | {name: make(payload[name]) for name, make in types.items()})
+
+
+def _generation(payload: Payload) -> Generation:
+    nested: Payload = {"profile": _profile(payload["profile"]), "notes": tuple(payload["notes"])}
+    return Generation(**payload | nested)

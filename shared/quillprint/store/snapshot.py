@@ -1,0 +1,100 @@
+"""A corpus as it stood at one revision."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+from quillprint.errors import QuillprintError, Reason, too_few_authors
+from quillprint.names import name_key
+from quillprint.store.records import FEATURE_VERSION, Document, Generation, Manifest, Record
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    manifest: Manifest
+    """The newest, even where the revision and generation are older."""
+    revision: int
+    generation: Generation | None
+    records: Mapping[int, Record]
+    """The visible ones, by their documents' numbers."""
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """In an order that does not depend on the order of ingest."""
+        documents = (record.document for record in self.records.values())
+        return sorted(documents, key=lambda document: (document.author, document.title, document.id))
+
+    @cached_property
+    def authors(self) -> dict[int, str]:
+        return {document.author_id: document.author for document in self.documents}
+
+    @cached_property
+    def author_ids(self) -> dict[str, int]:
+        """By `name_key`."""
+        return {name_key(name): author_id for author_id, name in self.authors.items()}
+
+    @cached_property
+    def by_id(self) -> dict[str, Document]:
+        return {document.id: document for document in self.documents}
+
+    @cached_property
+    def words(self) -> int:
+        return sum(document.words for document in self.documents)
+
+    @cached_property
+    def unpublished_authors(self) -> frozenset[int]:
+        first_new = self.generation.next_number if self.generation else 0
+        return frozenset(author_id for author_id in self.authors if author_id >= first_new)
+
+    @property
+    def usable_generation(self) -> Generation | None:
+        return self.generation if self.generation and self.generation.feature_version == FEATURE_VERSION else None
+
+    @property
+    def stale(self) -> bool:
+        """Whether a refit is due."""
+        generation = self.usable_generation
+        if generation is None:
+            return len(self.authors) >= 2
+        authors_changed = bool(self.unpublished_authors) or len(self.authors) != generation.authors
+        return authors_changed or self.manifest.changed_words * 10 >= generation.words
+
+    def ready_generation(self) -> Generation:
+        """The generation to put a question to."""
+        if len(self.authors) < 2:
+            raise too_few_authors(self.name, len(self.authors))
+        if self.usable_generation is None:
+            cause = "was fitted by a release with other features" if self.generation else "has not been fitted yet"
+            raise QuillprintError(Reason.NOT_PUBLISHED, f"Corpus {self.name!r} {cause}. Run `quillprint refit`.")
+        return self.usable_generation
+
+    def author_id(self, name: str) -> int:
+        if name_key(name) not in self.author_ids:
+            raise QuillprintError(
+                Reason.AUTHOR_NOT_FOUND,
+                f"Corpus {self.name!r} has no author {name!r}.{suggestion(name, self.authors.values())} "
+                "`quillprint list` shows the authors.",
+            )
+        return self.author_ids[name_key(name)]
+
+    def documents_by(self, name: str) -> list[Document]:
+        author_id = self.author_id(name)
+        return [document for document in self.documents if document.author_id == author_id]
+
+    def document(self, document_id: str) -> Document:
+        if document_id not in self.by_id:
+            raise QuillprintError(
+                Reason.DOCUMENT_NOT_FOUND,
+                f"Corpus {self.name!r} has no document with id {document_id!r}. `quillprint list` shows the ids.",
+            )
+        return self.by_id[document_id]

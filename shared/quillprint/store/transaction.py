@@ -1,0 +1,100 @@
+"""One write to one corpus. Nothing of it shows until the writer replaces the manifest."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+
+from quillprint.names import name_key
+from quillprint.store.parts import in_parts
+from quillprint.store.qdrant import Point, Qdrant
+from quillprint.store.records import Document, Generation, Kind, Record, point_id
+from quillprint.store.snapshot import Snapshot
+
+
+class Transaction:
+    """`by_id`, `by_digest` and `author` reflect the changes made so far; `snapshot` is the state before them."""
+
+    def __init__(self, qdrant: Qdrant, snapshot: Snapshot) -> None:
+        self._qdrant = qdrant
+        self.snapshot = snapshot
+        self.manifest = snapshot.manifest
+        self.by_id = dict(snapshot.by_id)
+        self.by_digest = {document.digest: document for document in snapshot.documents}
+        self._authors = {key: (number, snapshot.authors[number]) for key, number in snapshot.author_ids.items()}
+        self._records = dict(snapshot.records)
+        self._revision = snapshot.revision + 1
+
+    def author(self, name: str) -> tuple[int, str]:
+        """The author's id, which is new if the name is, and the name as first spelled."""
+        if name_key(name) not in self._authors:
+            self._authors[name_key(name)] = self._take_number(), name
+        return self._authors[name_key(name)]
+
+    def add(
+        self, text: bytes, *, id: str, author: str, title: str, digest: str, words: int, metadata: Mapping[str, str]
+    ) -> Document:
+        author_id, author = self.author(author)
+        document = Document(
+            number=self._take_number(),
+            id=id,
+            author_id=author_id,
+            author=author,
+            title=title,
+            digest=digest,
+            words=words,
+            metadata=dict(metadata),
+        )
+        self._qdrant.upsert(self.manifest.documents, in_parts(document.number, Kind.TEXT, text))
+        self._open_record(document)
+        self._count(document.words)
+        return document
+
+    def remove(self, document: Document) -> None:
+        self._close_record(document)
+        self._count(document.words)
+
+    def relabel(self, document: Document, author_id: int, author: str) -> None:
+        self._close_record(document)
+        self._open_record(replace(document, author_id=author_id, author=author))
+
+    def switch(self, generation: Generation | None, *, changed_words: int = 0) -> None:
+        """Make a generation live, or none, and retire the one that was."""
+        live, retired = self.manifest.generation, self.manifest.retired
+        if live:
+            retired += (replace(live, until=self.snapshot.revision, retired_at=time.time()),)
+        self.manifest = replace(
+            self.manifest, revision=self._revision, generation=None, retired=retired, changed_words=changed_words
+        )
+        if generation:
+            self.manifest = replace(
+                self.manifest,
+                generation=replace(generation, since=self._revision),
+                profile=generation.profile,
+                next_generation=generation.number + 1,
+            )
+
+    def _take_number(self) -> int:
+        self.manifest = replace(self.manifest, next_number=self.manifest.next_number + 1)
+        return self.manifest.next_number - 1
+
+    def _count(self, words: int) -> None:
+        self.manifest = replace(self.manifest, changed_words=self.manifest.changed_words + words)
+
+    def _open_record(self, document: Document) -> None:
+        record = self._records[document.number] = Record(
+            number=self._take_number(), document=document, added=self._revision
+        )
+        self.by_id[document.id] = self.by_digest[document.digest] = document
+        self._write(record)
+
+    def _close_record(self, document: Document) -> None:
+        del self.by_id[document.id], self.by_digest[document.digest]
+        self._write(replace(self._records.pop(document.number), removed=self._revision, removed_at=time.time()))
+
+    def _write(self, record: Record) -> None:
+        self.manifest = replace(self.manifest, revision=self._revision)
+        self._qdrant.upsert(self.manifest.documents, [record_point(record)])
+
+
+def record_point(record: Record) -> Point:
+    return Point(point_id(record.number, Kind.RECORD), record.to_payload())

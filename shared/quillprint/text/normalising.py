@@ -1,0 +1,32 @@
+"""Removing the differences that come from how a text was typeset or saved, not from who wrote it."""
+
+import hashlib
+import re
+import unicodedata
+
+_SAME_AS = {
+    "'": "‘’‚‛′ʼ`´‹›",
+    '"': "“”„‟″«»",
+    "—": "–―‒−⸺⸻",
+    "-": "‐‑",
+    " ": "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
+    "\n": "\x85\u2028\u2029",
+    "": "\u00ad\ufeff\u2060\u200e\u200f",
+    **{unicodedata.normalize("NFKC", ligature): ligature for ligature in "ﬀﬁﬂﬃﬄﬆ"},
+}
+_BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n[ \t]*(?=[^\W\d_])")
+
+
+def normalise(text: str) -> str:
+    """The text in NFC, with Unix line ends and one spelling each for quotes, apostrophes, dashes and ellipses."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for plain, variants in _SAME_AS.items():
+        for variant in variants:
+            text = text.replace(variant, plain)
+    text = unicodedata.normalize("NFC", text.replace("--", "—").replace("...", "…"))
+    return _BROKEN_AT_HYPHEN.sub("-", text)
+
+
+def content_digest(text: str) -> str:
+    """A hash of a normalised text that ignores white space, so that wrapping does not make a new document."""
+    return hashlib.sha256(text.encode().translate(None, b" \t\n\v\f")).hexdigest()

@@ -1,0 +1,1 @@
+"""Generated from protos/quillprint/v1 by `make protos`. Do not edit."""
