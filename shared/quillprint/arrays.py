@@ -26,3 +26,9 @@ def unit(vectors: Floats) -> Floats:
     """Each vector along the last axis scaled to length 1. A zero vector stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=vectors.dtype)
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, which is several times slower on hashes."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])

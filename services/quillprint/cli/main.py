@@ -59,8 +59,6 @@ def _top(
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # workers are new programs, not forks
-    # Idle BLAS threads would otherwise spin on the cores that the workers need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     app(prog_name="quillprint")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from quillprint.errors import QuillprintError, Reason
-from quillprint.pipeline.fitting import Progress
+from quillprint.pipeline.progress import Progress
 from quillprint.results import Corpus
 from quillprint.rpc.logs import log
 from quillprint.rpc.server import internal_error

@@ -9,6 +9,7 @@ import grpc
 
 from quillprint.classifier.service import ClassifierService
 from quillprint.client.search import SearchClient
+from quillprint.cores import one_blas_thread
 from quillprint.ingest.service import IngestService
 from quillprint.pipeline.model import Models
 from quillprint.pipeline.workers import Workers
@@ -42,6 +43,7 @@ def serving(
         qdrant = stack.enter_context(closing(EdgeQdrant(Path(folder), patience=options.patience, on_wait=on_wait)))
         parent = None if len(tempfile.gettempdir().encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
         private = stack.enter_context(tempfile.TemporaryDirectory(prefix="quillprint-", dir=parent))
+        stack.enter_context(one_blas_thread())
         catalog, models = Catalog(qdrant), Models()
         workers = stack.enter_context(closing(Workers(options.workers)))
 

@@ -76,8 +76,7 @@ class Tallies:
     @cached_property
     def _spectrum(self) -> tuple[Ints, Ints]:
         """For each distinct word of each chunk: the chunk, and how often the word occurs in it."""
-        numbers: dict[str, int] = {}
-        terms = np.array([numbers.setdefault(term, len(numbers)) for term in self.tokens.terms()])
+        numbers, terms = np.unique(self.tokens.keys, return_inverse=True)
         forms = self.tokens.forms.take(ranges(self.chunks.starts, self.chunks.ends))
         rows = np.repeat(np.arange(len(self.chunks)), self.chunks.sizes)
         words = self.tokens.word_forms().take(forms)

@@ -8,10 +8,10 @@ from itertools import repeat
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Floats, Ints, distinct
 from quillprint.features.tallies import Tallies, count_by_chunk
 from quillprint.text.chunking import Chunks
-from quillprint.text.tokens import Shape, Tokens
+from quillprint.text.tokens import Shape, Tokens, as_keys, term_key
 
 TERMS = 3000
 PAIRS = 2000
@@ -98,8 +98,10 @@ class Vocabulary:
         return PAIRED_TERMS + len(self.tag_names)
 
     @cached_property
-    def _rank_of(self) -> dict[str, int]:
-        return {term: rank for rank, term in enumerate(self.terms)}
+    def _keys(self) -> tuple[Ints, Ints]:
+        """The terms' keys in ascending order, and the rank of each."""
+        keys = as_keys(b"".join(map(term_key, self.terms)))
+        return np.sort(keys), np.argsort(keys).astype(np.int32)
 
     @cached_property
     def _pair_columns(self) -> Ints:
@@ -109,8 +111,9 @@ class Vocabulary:
 
     def _ranks(self, tokens: Tokens) -> Ints:
         """Each token's rank in `terms`; one past the last for any other."""
-        ranks = np.fromiter(map(self._rank_of.get, tokens.terms(), repeat(len(self.terms))), np.int32)
-        return ranks.take(tokens.forms)
+        keys, ranks = self._keys
+        found = np.searchsorted(keys[:-1], tokens.keys)
+        return np.where(keys[found] == tokens.keys, ranks[found], len(self.terms)).take(tokens.forms)
 
     def _pair_codes(self, tokens: Tokens, ranks: Ints) -> Ints:
         tags = np.add(tokens.tags, PAIRED_TERMS, dtype=np.int32)
@@ -118,19 +121,17 @@ class Vocabulary:
         return np.asarray(symbols[:-1] * self._symbols + symbols[1:])
 
 
-class _Numbering(dict[str, int]):
-    def __missing__(self, term: str) -> int:
-        self[term] = len(self)
-        return self[term]
-
-
-def _common_terms(texts: Sequence[Tokens], fewest_documents: int) -> tuple[str, ...]:
-    numbering = _Numbering()
-    numbers = [np.fromiter(map(numbering.__getitem__, tokens.terms()), np.int32) for tokens in texts]
-    totals, spread = np.zeros((2, len(numbering)), np.int64)
-    for tokens, number in zip(texts, numbers, strict=True):
-        np.add.at(totals, number, np.bincount(tokens.forms))
-        spread[number] += 1  # once for each term, however many forms it has
-    terms = list(numbering)
-    common = sorted((-totals[number], terms[number]) for number in np.flatnonzero(spread >= fewest_documents))
-    return tuple(term for _, term in common[:TERMS])
+def _common_terms(texts: Sequence[Tokens], fewest_texts: int) -> tuple[str, ...]:
+    """The most frequent of the terms that occur in so many texts, or else of those that come closest."""
+    keys, spread = np.unique(np.concatenate([distinct(tokens.keys) for tokens in texts]), return_counts=True)
+    keys = keys[spread >= min(fewest_texts, spread.max())]
+    totals = np.zeros(len(keys))
+    terms: dict[int, str] = {}
+    for tokens in texts:
+        found = np.searchsorted(keys[:-1], tokens.keys)
+        common = np.flatnonzero(keys[found] == tokens.keys)
+        if len(new := common[totals[found[common]] == 0]):
+            spelled = tokens.terms()
+            terms |= {int(found[form]): spelled[form] for form in new.tolist()}
+        totals += np.bincount(found[common], np.bincount(tokens.forms)[common], len(keys))
+    return tuple(term for _, term in sorted((-totals[index], term) for index, term in terms.items())[:TERMS])

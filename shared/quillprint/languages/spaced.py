@@ -6,11 +6,12 @@ import numpy as np
 
 from quillprint.arrays import Ints
 from quillprint.languages.splitting import split
-from quillprint.text.tokens import Shape, Tokens, shape_of, word_forms
+from quillprint.text.tokens import Shape, Tokens, as_keys, shape_of, term_key, word_forms
 
 _REMEMBERED_FORMS = 400_000
 _TERMINATORS = frozenset(".!?।؟։።")
-_TERMINATES, _ABBREVIATES, _QUOTES, _STARTS_LOWER, _TAG, _OPENING_TAG, _TRAITS = range(len(Shape), len(Shape) + 7)
+_TERMINATES, _ABBREVIATES, _QUOTES, _STARTS_LOWER, _TAG, _OPENING_TAG, _KEY = range(len(Shape), len(Shape) + 7)
+_TRAITS = _KEY + 8
 
 
 class _Remembered(dict[str, bytes]):
@@ -52,7 +53,7 @@ class Spaced:
 
     def _traits_of(self, form: str) -> bytes:
         roles = form in _TERMINATORS, self.abbreviates(form), form == '"', form[0].islower()
-        return bytes((*shape_of(form), *roles, *self.tags_of(form)))
+        return bytes((*shape_of(form), *roles, *self.tags_of(form))) + term_key(form.lower())
 
     def tokenise(self, text: str) -> Tokens:
         """The tokens of a normalised text."""
@@ -65,6 +66,7 @@ class Spaced:
             tags[openers] = traits[forms[openers], _OPENING_TAG]
         return Tokens.packed(
             spellings=parts.spellings,
+            keys=as_keys(traits[:, _KEY:].tobytes()),
             shapes=traits[:, : len(Shape)],
             forms=forms,
             tags=self.in_context(tags),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.arrays import Bools, Ints
+from quillprint.arrays import Bools, Ints, distinct
 from quillprint.text.tokens import LONGEST_FORM
 
 _UNSEEN, _SPACE, _IGNORED, _MARK, _JOINS_LETTERS, _JOINS_DIGITS, _LETTER, _DIGIT = range(8)
@@ -45,11 +45,23 @@ def split(text: str) -> Split:
     first = np.ones(len(marks), np.bool_)
     first[1:] = ~((dots[1:] & dots[:-1]) | (dashes[1:] & dashes[:-1]))
     kept = np.flatnonzero(first)
-    distinct, forms = np.unique(np.where(marks, marks, keys).take(kept), return_inverse=True)
-    example = np.empty(len(distinct), np.int64)
+    known, forms = _numbered(np.where(marks, marks * _WEIGHTS[0], keys).take(kept))
+    example = np.empty(len(known), np.int64)
     example[forms] = kept
     spans = zip(starts[example].tolist(), ends[example].tolist(), marks[example].tolist(), strict=True)
     return Split([chr(mark) if mark else text[start:end] for start, end, mark in spans], forms, places.take(kept))
+
+
+def _numbered(hashes: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique` with `return_inverse`, but several times quicker: a table on the high bits finds most."""
+    known = distinct(hashes)
+    bits = len(known).bit_length() + 3
+    table = np.zeros(1 << bits, np.int32)
+    table[(known >> (64 - bits)).view(np.int64)] = np.arange(len(known))
+    numbers = table.take((hashes >> (64 - bits)).view(np.int64)).astype(np.int64)
+    missed = np.flatnonzero(known.take(numbers) != hashes)
+    numbers[missed] = np.searchsorted(known, hashes[missed])
+    return known, numbers
 
 
 def count_words(text: str) -> tuple[int, int]:

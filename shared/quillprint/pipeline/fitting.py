@@ -1,8 +1,7 @@
 """Fitting a model to the tokens of a corpus."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from quillprint.features import s3
 from quillprint.features.tallies import Tallies
 from quillprint.features.vocabulary import Vocabulary
 from quillprint.pipeline.model import Model
+from quillprint.pipeline.progress import Progress, each
 from quillprint.settings import Features, Profile
 from quillprint.similarity.author_means import author_means, author_scales
 from quillprint.similarity.c2lsh import Hasher, fit_radius
@@ -21,17 +21,6 @@ from quillprint.space.selection import select_columns
 from quillprint.space.spaces import Embedding, LearnedSpace, MeasuredSpace, Space
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
-
-Item = TypeVar("Item")
-Progress = Callable[[str, int, int], None]
-"""Takes the stage in words, how much of it is done, and of how much."""
-
-
-def tracked(items: Iterable[Item], stage: str, total: int, progress: Progress) -> Iterator[Item]:
-    progress(stage, 0, total)
-    for done, item in enumerate(items, 1):
-        yield item
-        progress(stage, done, total)
 
 
 @dataclass(frozen=True)
@@ -69,7 +58,7 @@ def fit(texts: Sequence[KnownText], profile: Profile, progress: Progress) -> Fit
 def _learned(texts: Sequence[KnownText], authors: Ints, progress: Progress) -> tuple[LearnedSpace, list[Embedding]]:
     progress("Choosing words", 0, 1)
     vocabulary = Vocabulary.learn([text.tokens for text in texts])
-    counts = [vocabulary.count(text.tokens, text.chunks) for text in tracked(texts, "Counting", len(texts), progress)]
+    counts = each(lambda text: vocabulary.count(text.tokens, text.chunks), texts, "Counting", progress)
     scaling = Scaling.fit(counts)
 
     scatter = Scatter(
@@ -80,15 +69,13 @@ def _learned(texts: Sequence[KnownText], authors: Ints, progress: Progress) -> t
         lambda done: progress("Fitting the space", done, len(texts)),
     )
     space = LearnedSpace(vocabulary, scaling, scatter.fit())
-    return space, [space.embed_features(features) for features in tracked(counts, "Projecting", len(texts), progress)]
+    return space, each(space.embed_features, counts, "Projecting", progress)
 
 
 def _measured(
     texts: Sequence[KnownText], authors: Ints, profile: Profile, progress: Progress, notes: list[str]
 ) -> tuple[MeasuredSpace, list[Embedding]]:
-    measures = [
-        s3.measure(Tallies(text.tokens, text.chunks)) for text in tracked(texts, "Measuring", len(texts), progress)
-    ]
+    measures = each(lambda text: s3.measure(Tallies(text.tokens, text.chunks)), texts, "Measuring", progress)
     columns: Ints = np.array(s3.PUBLISHED if profile.features is Features.S3 else range(len(s3.NAMES)))
     if profile.features is Features.S3_SELECTED:
         progress("Selecting features", 0, 1)

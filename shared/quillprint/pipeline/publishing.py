@@ -7,8 +7,9 @@ import numpy as np
 
 from quillprint.errors import QuillprintError, Reason, require, too_few_authors, version_retired
 from quillprint.pipeline.extraction import chunks_of, stored_tokens
-from quillprint.pipeline.fitting import KnownText, Progress, fit, tracked
+from quillprint.pipeline.fitting import KnownText, fit
 from quillprint.pipeline.model import Model
+from quillprint.pipeline.progress import Progress, tracked
 from quillprint.pipeline.workers import Workers
 from quillprint.settings import Overrides, Profile
 from quillprint.space.spaces import Embedding

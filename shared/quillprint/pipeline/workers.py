@@ -10,6 +10,12 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 _WORTH_A_POOL = 4 * 2**20  # bytes of text; less is done sooner than a process starts
 _IDLE_SECONDS = 60  # also how long a worker outlives a parent that was killed
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would hand each book's arrays back to the kernel, and fault the pages in again for the next.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
+}
 
 
 class Workers:
@@ -62,7 +68,7 @@ class Workers:
         pool: Executor = loky.ProcessPoolExecutor(
             self._count,
             timeout=_IDLE_SECONDS,
-            env={"OPENBLAS_NUM_THREADS": "1"},
+            env=_ENVIRONMENT,
             initializer=signal.signal,  # Ctrl-C is the parent's to handle
             initargs=(signal.SIGINT, signal.SIG_IGN),
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.cores import on_all_cores
 from quillprint.similarity.blocks import Block, with_fragments
 from quillprint.similarity.distances import Percentiles, set_distance
 from quillprint.similarity.lsh_parameters import LshParameters
@@ -44,13 +45,13 @@ class Hasher:
         directions = random.standard_normal((dimensions, math.prod(shape))) / parameters.width
         # Neighbouring buckets are the likely ones, so each projection gets its own digit of the byte.
         base = int(256 ** (1 / parameters.projections)) | 1
-        mixers = np.broadcast_to(base ** np.arange(parameters.projections)[:, None], shape).astype(np.int64)
+        mixers = np.broadcast_to(base ** np.arange(parameters.projections)[:, None], shape).astype(np.uint8)
         return cls(parameters, directions.astype(np.float32), random.random(math.prod(shape), np.float32), mixers)
 
     def codes(self, points: Floats) -> Ints:
         """(points, tables) as bytes."""
-        buckets = np.floor(points @ self.directions + self.shifts).astype(np.int64)
-        return np.asarray((buckets.reshape(len(points), *self.mixers.shape) * self.mixers).sum(axis=1), np.uint8)
+        buckets = np.floor(points @ self.directions + self.shifts).astype(np.int32).astype(np.uint8)
+        return np.asarray((buckets.reshape(len(points), *self.mixers.shape) * self.mixers).sum(axis=1, dtype=np.uint8))
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,12 @@ class CollisionIndex:
         return sum(map(len, self.blocks))
 
     def extended(self, codes: Ints, sizes: Ints) -> "CollisionIndex":
-        return CollisionIndex(self.hasher, with_fragments(self.blocks, codes, sizes, order="F"))
+        return CollisionIndex(self.hasher, with_fragments(self.blocks, codes, sizes))
 
     def collision_counts(self, query: Floats) -> Ints:
         """(fragments, query points): the most tables in which one point of the fragment shares the point's bucket."""
         codes = self.hasher.codes(query).T
-        return np.concatenate([_best_counts(block, codes) for block in self.blocks])
+        return np.concatenate(list(on_all_cores(lambda block: _best_counts(block, codes), self.blocks)))
 
     def candidates(self, query: Floats, allowed: Bools, *, k: int, percentiles: Percentiles) -> Ints:
         """The most promising allowed fragments, ascending: never fewer than k, if there are so many.

@@ -41,7 +41,7 @@ def set_distance(nearest: Floats, percentiles: Percentiles) -> Floats:
 
 def exact_distance(query: Floats, fragment: Floats, percentiles: Percentiles) -> float:
     """In double precision, and the same to the last bit for equal fragments, so that ties are ties."""
-    query, fragment = np.asarray(query, np.float64), np.asarray(fragment, np.float64)
+    query, fragment = np.ascontiguousarray(query, np.float64), np.ascontiguousarray(fragment, np.float64)
     closest = (query @ fragment.T - 0.5 * np.einsum("ij,ij->i", fragment, fragment)).argmax(axis=1)
     gaps = query - fragment[closest]
     return float(set_distance(np.sqrt(np.einsum("ij,ij->i", gaps, gaps)), percentiles))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.cores import on_all_cores
 from quillprint.similarity.blocks import Block, with_fragments
 from quillprint.similarity.distances import Nearest, Percentiles, exact_distance, first_k, set_distance
 
@@ -47,15 +48,12 @@ class ScanIndex:
         """(fragments, query points)"""
         rows = np.ones((len(query), query.shape[1] + 1), np.float32)
         rows[:, :-1] = query
-        return np.block(
-            [
-                [
-                    np.maximum.reduceat(block.rows @ rows[start : start + _QUERY_POINTS].T, block.bounds[:-1], axis=0)
-                    for start in range(0, len(rows), _QUERY_POINTS)
-                ]
-                for block in self.blocks
-            ]
-        )
+        parts = [rows[start : start + _QUERY_POINTS] for start in range(0, len(rows), _QUERY_POINTS)]
+
+        def best(block: Block) -> list[Floats]:
+            return [np.maximum.reduceat(part @ block.rows.T, block.bounds[:-1], axis=1).T for part in parts]
+
+        return np.block(list(on_all_cores(best, self.blocks)))
 
     def _points(self, fragment: int) -> Floats:
         for block in self.blocks:

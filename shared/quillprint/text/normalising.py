@@ -14,17 +14,18 @@ _SAME_AS = {
     "": "\u00ad\ufeff\u2060\u200e\u200f",
     **{unicodedata.normalize("NFKC", ligature): ligature for ligature in "ﬀﬁﬂﬃﬄﬆ"},
 }
-_BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n[ \t]*(?=[^\W\d_])")
+_BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-) ?\n[ \t]*(?=[^\W\d_])")
 
 
 def normalise(text: str) -> str:
     """The text in NFC, with Unix line ends and one spelling each for quotes, apostrophes, dashes and ellipses."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     for plain, variants in _SAME_AS.items():
         for variant in variants:
             text = text.replace(variant, plain)
     text = unicodedata.normalize("NFC", text.replace("--", "—").replace("...", "…"))
-    return _BROKEN_AT_HYPHEN.sub("-", text)
+    return _BROKEN_AT_HYPHEN.sub("-", text) if "-\n" in text or "- \n" in text else text
 
 
 def content_digest(text: str) -> str:

@@ -1,5 +1,6 @@
 """A text as arrays: what a language produces and what features are counted from."""
 
+import hashlib
 import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
@@ -38,6 +39,15 @@ def shape_of(form: str) -> tuple[int, ...]:
     return length, alpha, upper, lower, digits, punctuation, max(length - alpha - digits - punctuation, 0)
 
 
+def term_key(term: str) -> bytes:
+    """Eight bytes that stand for a term in every process, so that comparing terms needs no strings."""
+    return hashlib.blake2b(term.encode(), digest_size=8).digest()
+
+
+def as_keys(packed: bytes) -> Ints:
+    return np.frombuffer(packed, "<i8")
+
+
 def word_forms(shapes: Ints) -> Bools:
     """(forms,) true for words and numbers, false for marks."""
     return np.asarray((shapes[:, Shape.ALPHA] > 0) | (shapes[:, Shape.DIGIT] > 0))
@@ -53,6 +63,8 @@ class Tokens:
 
     joined_terms: str
     """The term of each form, one a line."""
+    keys: Ints
+    """(forms,) the `term_key` of each form's term."""
     shapes: Ints
     """(forms, len(Shape))"""
     forms: Ints
@@ -70,6 +82,7 @@ class Tokens:
         cls,
         *,
         spellings: list[str],
+        keys: Ints,
         shapes: Ints,
         forms: Ints,
         tags: Ints,
@@ -81,6 +94,7 @@ class Tokens:
         steps = np.diff(places, prepend=0)
         return cls(
             joined_terms="\n".join(spellings).lower(),
+            keys=keys,
             shapes=np.ascontiguousarray(shapes, np.uint8),
             forms=forms.astype(np.min_scalar_type(len(spellings))),
             tags=tags.astype(np.uint8),

@@ -1,0 +1,31 @@
+"""Spreading NumPy's work over the cores.
+
+BLAS's own threads spin while they wait for one another, which makes small products many times slower once requests and
+workers compete for the cores. So the services keep NumPy's BLAS to one thread, and divide work with plain threads.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_THREADS = ThreadPoolExecutor(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
+
+
+def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Like `map`. The function should release the GIL for most of its time, and must not call this in turn."""
+    return _THREADS.map(function, items) if len(items) > 1 else map(function, items)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """SciPy's wheels bring a BLAS of their own, which only a fit uses, and for large matrices. That one is spared."""
+    import numpy  # noqa: F401 (loads its BLAS)
+    from threadpoolctl import ThreadpoolController
+
+    libraries = ThreadpoolController().select(user_api="blas")
+    paths = [library["filepath"] for library in libraries.info() if "numpy" in library["filepath"]]
+    limit: AbstractContextManager[object] = libraries.select(filepath=paths).limit(limits=1)
+    return limit
