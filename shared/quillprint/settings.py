@@ -48,6 +48,7 @@ class Overrides:
     beta: float | None = None
     kappa: float | None = None
     max_entropy: float | None = None
+    min_probability: float | None = None
 
     def __post_init__(self) -> None:
         for name in ("chunk_words", "fragment_chunks", "k"):
@@ -71,9 +72,10 @@ class Profile:
     percentiles: tuple[float, float] = _PERCENTILES[Distance.MHD]
     k: int = 10
     strategy: Strategy = Strategy.RANGE
-    beta: float = 10.0
+    beta: float = 15.0
     kappa: float = 50.0
     max_entropy: float = 0.0
+    min_probability: float = 0.0
 
     def __post_init__(self) -> None:
         low, high = self.percentiles
@@ -83,6 +85,7 @@ class Profile:
         require(0 < self.beta <= 1000, f"beta must be above 0 and at most 1,000, not {self.beta:g}.")
         require(0 < self.kappa <= 100, f"kappa is a percentage above 0 and at most 100, not {self.kappa:g}.")
         require(0 <= self.max_entropy <= 64, f"The entropy cut-off is 0 to 64 bits, not {self.max_entropy:g}.")
+        require(0 <= self.min_probability < 1, f"A cut-off is a probability below 1, not {self.min_probability:g}.")
         if self.distance is Distance.SHD:
             require(low == high == 100, "SHD takes the largest distance, so it has no percentiles. Use MHD or PHD.")
         else:
@@ -109,7 +112,9 @@ class Profile:
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile(name="adaptive", features=Features.LEARNED, percentiles=(0.0, 100.0), strategy=Strategy.AUTO),
+        Profile(
+            name="adaptive", features=Features.LEARNED, percentiles=(0.0, 100.0), beta=30.0, strategy=Strategy.AUTO
+        ),
         Profile(name="s3", features=Features.S3),
         Profile(
             name="whole-document",

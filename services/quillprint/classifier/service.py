@@ -4,24 +4,21 @@ from collections.abc import Iterator
 
 from grpc import ServicerContext
 
+from quillprint.classifier.features import extract_features
 from quillprint.client.search import SearchClient
-from quillprint.features import s3
 from quillprint.pipeline.attributing import attribute
-from quillprint.pipeline.describing import version_of
 from quillprint.pipeline.extraction import file_tokens
-from quillprint.pipeline.inspecting import corpus_features, measured_features
 from quillprint.pipeline.model import Models
 from quillprint.pipeline.questions import Question
 from quillprint.pipeline.workers import Workers
-from quillprint.results import FeatureNames
 from quillprint.rpc.uploads import Upload, one_upload
 from quillprint.rpc.wire import overrides_from_wire, to_wire
-from quillprint.settings import DEFAULT_PROFILE, NO_OVERRIDES, Overrides
+from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore
 from quillprint.text.tokens import Tokens
 from quillprint.v1 import classifier_pb2 as pb
-from quillprint.v1 import common_pb2
+from quillprint.v1 import common_pb2, features_pb2
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
 
@@ -39,19 +36,10 @@ class ClassifierService(ClassifierServiceServicer):
         )
 
     def ExtractFeatures(
-        self, requests: Iterator[pb.ExtractFeaturesRequest], context: ServicerContext
-    ) -> Iterator[pb.ExtractFeaturesResponse]:
+        self, requests: Iterator[features_pb2.ExtractFeaturesRequest], context: ServicerContext
+    ) -> Iterator[features_pb2.ExtractFeaturesResponse]:
         upload = one_upload(requests)
-        if upload.header.HasField("profile"):
-            profile = DEFAULT_PROFILE.overridden(overrides_from_wire(upload.header.profile))
-            names, chunks = FeatureNames(s3.NAMES), measured_features(self._tokens(upload, "en"), profile)
-        else:
-            question = self._question(upload, context)
-            names = FeatureNames(tuple(question.model.space.names), version_of(question.snapshot))
-            chunks = corpus_features(question)
-        yield pb.ExtractFeaturesResponse(names=to_wire(names, pb.FeatureNames))
-        for chunk in chunks:
-            yield pb.ExtractFeaturesResponse(chunk=to_wire(chunk, pb.ChunkFeatures))
+        yield from extract_features(upload, self._workers, lambda: self._question(upload, context))
 
     def _tokens(self, upload: Upload, language: str) -> Tokens:
         task = upload.content(), upload.header.file_name, language

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quillprint.answers import Attribution, Verdict
 from quillprint.cli.files import Failures, File, answers, find_files
 from quillprint.cli.options import Paths, Target, Tuning
 from quillprint.cli.output import percent, show, show_json, show_table
 from quillprint.cli.session import connected
 from quillprint.names import name_key
-from quillprint.results import Attribution, Verdict
 
 if TYPE_CHECKING:
     from quillprint.client import Client

@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from quillprint.answers import Attribution
 from quillprint.cli.attribute import leading, verdict_in_words
 from quillprint.cli.files import Failures, File, answers
 from quillprint.cli.ingest import store
@@ -12,7 +13,6 @@ from quillprint.cli.manage import publish
 from quillprint.cli.options import Target
 from quillprint.cli.output import say, show, show_json, show_table
 from quillprint.cli.session import connected
-from quillprint.results import Attribution
 from quillprint.settings import Overrides, Strategy
 
 

@@ -25,11 +25,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "ingest": ingest.ingest,
     "attribute": attribute.attribute,
     "features": features.features,
-    "list": manage.list_documents,
-    "info": manage.info,
-    "remove": manage.remove,
-    "rename": manage.rename,
-    "refit": manage.refit,
+    **manage.COMMANDS,
     "serve": serve.serve,
 }
 for name, function in _COMMANDS.items():

@@ -1,6 +1,7 @@
 """Commands that show or change a stored corpus."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -145,3 +146,12 @@ def _report(target: Target, sentence: str, **fields: object) -> None:
         show_json(corpus=target.corpus, **fields)
     else:
         show(sentence)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "list": list_documents,
+    "info": info,
+    "remove": remove,
+    "rename": rename,
+    "refit": refit,
+}

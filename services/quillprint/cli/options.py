@@ -49,6 +49,9 @@ class Tuning:
     beta: Annotated[float | None, setting("beta", "The sharpness of their vote.")] = None
     kappa: Annotated[float | None, setting("kappa", "The percentage of the text's fragments that count.")] = None
     max_entropy: Annotated[float | None, setting("max-entropy", "The entropy cut-off in bits. 0: none.")] = None
+    min_probability: Annotated[
+        float | None, setting("min-probability", "The 2018 paper's cut-off, such as 0.8. 0: none.")
+    ] = None
 
     def overrides(self) -> Overrides:
         return Overrides(**vars(self))

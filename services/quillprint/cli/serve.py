@@ -34,8 +34,10 @@ def serve(
     from quillprint.client.connection import LONGEST_CALL
     from quillprint.rpc.logs import log_as_json
     from quillprint.serving import ServerOptions, serving
+    from quillprint.serving.options import check_loopback
 
     require(role is Role.ALL, "Embedded Qdrant serves one process, so the services cannot run apart. Use `serve all`.")
+    check_loopback(listen)
     log_as_json()
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

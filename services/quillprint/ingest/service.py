@@ -15,10 +15,10 @@ from quillprint.ingest.upkeep import Upkeep
 from quillprint.names import checked_name, name_key
 from quillprint.pipeline.describing import describe_corpus, describe_document, version_of
 from quillprint.pipeline.editing import Editor, checked_header, refused
-from quillprint.pipeline.extraction import StorableText, storable_text
+from quillprint.pipeline.extraction import StorableText, check_language, storable_text
 from quillprint.pipeline.model import Models
 from quillprint.pipeline.progress import Progress
-from quillprint.pipeline.publishing import Publisher, check_language
+from quillprint.pipeline.publishing import Publisher
 from quillprint.pipeline.workers import Workers
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import Upload, one_upload, uploads

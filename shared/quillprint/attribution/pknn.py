@@ -8,7 +8,7 @@ import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
 
-WEIGHT_POWER = 8
+WEIGHT_POWER = 64
 
 
 def softmax(logits: Floats) -> Floats:

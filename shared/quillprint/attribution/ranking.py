@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from quillprint.answers import Candidate
 from quillprint.arrays import Floats
-from quillprint.results import Candidate
 
 _TIE = 1e-4  # relative; single-precision sums cannot tell closer ones apart
 _MOST_TIED = 100

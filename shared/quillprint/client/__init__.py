@@ -1,8 +1,9 @@
 """The Python client. `docs/api.md` shows it in use."""
 
+from quillprint.answers import Verdict
 from quillprint.client.client import Client
 from quillprint.errors import QuillprintError, Reason
-from quillprint.results import DocumentHeader, Filter, Outcome, Verdict
+from quillprint.results import DocumentHeader, Filter, Outcome
 from quillprint.settings import Distance, Features, Overrides, Strategy
 
 __all__ = [

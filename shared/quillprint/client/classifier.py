@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property, partial
 
+from quillprint.answers import Attribution
 from quillprint.client.connection import Connection
-from quillprint.results import Attribution, ChunkFeatures, FeatureNames, TextFeatures
 from quillprint.rpc.wire import from_wire, overrides_to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.v1 import classifier_pb2 as pb
@@ -37,17 +37,3 @@ class ClassifierClient(Connection):
         )
         response = self._ask(partial(self._call, self._classifier.Attribute), pb.AttributeRequest, header, text)
         return from_wire(response, Attribution)
-
-    def features(self, text: str | bytes, *, file_name: str = "", settings: Overrides | None = None) -> TextFeatures:
-        """The text's chunks in the corpus's space or, with `settings` that name a paper's profile, its raw features."""
-        header = pb.ExtractFeaturesHeader(
-            corpus=self.corpus, file_name=file_name, profile=overrides_to_wire(settings) if settings else None
-        )
-        first, *rest = self._ask(
-            lambda requests: list(self._stream(self._classifier.ExtractFeatures, requests)),
-            pb.ExtractFeaturesRequest,
-            header,
-            text,
-        )
-        names = from_wire(first.names, FeatureNames)
-        return TextFeatures(names.names, names.version, tuple(from_wire(one.chunk, ChunkFeatures) for one in rest))

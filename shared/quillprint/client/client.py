@@ -1,9 +1,10 @@
 """One client for a server that runs all three services."""
 
 from quillprint.client.classifier import ClassifierClient
+from quillprint.client.features import FeaturesClient
 from quillprint.client.ingest import IngestClient
 from quillprint.client.search import SearchClient
 
 
-class Client(IngestClient, SearchClient, ClassifierClient):
+class Client(IngestClient, SearchClient, ClassifierClient, FeaturesClient):
     """`Client(address, corpus)`. Close it, or use it in a `with` block."""

@@ -112,7 +112,7 @@ class English(Spaced):
         if not form[:1].isalnum():
             return "SYM"
         listed = self._lexicon.get(form) or (self._lexicon.get(term) if form.isupper() else None)
-        if listed:
+        if listed and form[0].isalpha():  # the lexicon takes "2" and "4" for prepositions, as in text messages
             tag = listed.partition("|")[0]
             tag = _RENAMED.get(tag, tag)
             if tag in _INDEX and tag[0].isalpha():

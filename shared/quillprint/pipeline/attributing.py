@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from quillprint.answers import Attribution, Candidate, FragmentVote, Verdict
 from quillprint.attribution.pknn import Vote, entropy, softmax
 from quillprint.attribution.ranking import ranked
 from quillprint.errors import require
 from quillprint.pipeline.describing import version_of
 from quillprint.pipeline.questions import Question
-from quillprint.results import Attribution, Candidate, Filter, FragmentVote, Verdict
+from quillprint.results import Filter
 
 _MOST_FRAGMENTS = 1000
 _SHARPNESS = 30.0

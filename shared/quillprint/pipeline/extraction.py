@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quillprint.errors import too_short
+from quillprint.errors import require, too_short
 from quillprint.languages import language_of
 from quillprint.languages.splitting import count_words
 from quillprint.settings import Profile
@@ -49,3 +49,11 @@ def question_chunks(tokens: Tokens, profile: Profile) -> Chunks:
 def _check_length(words: int, profile: Profile) -> None:
     if words < profile.fewest_words:
         raise too_short(words, profile.fewest_words, profile.name)
+
+
+def check_language(profile: Profile, language: str) -> None:
+    require(
+        profile.learned or language == "en",
+        f"The {profile.name} profile counts English parts of speech, and the corpus's language is {language!r}. "
+        "Use the adaptive profile.",
+    )

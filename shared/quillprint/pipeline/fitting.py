@@ -6,19 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
-from quillprint.features import s3
-from quillprint.features.tallies import Tallies
 from quillprint.features.vocabulary import Vocabulary
+from quillprint.pipeline.measuring import fit_measured
 from quillprint.pipeline.model import Model
 from quillprint.pipeline.progress import Progress, each
-from quillprint.settings import Features, Profile
+from quillprint.settings import Profile
 from quillprint.similarity.author_means import author_means, author_scales
 from quillprint.similarity.c2lsh import Hasher, fit_radius
 from quillprint.similarity.lsh_parameters import LshParameters
 from quillprint.space.discriminant import Scatter
 from quillprint.space.scaling import Scaling
-from quillprint.space.selection import select_columns
-from quillprint.space.spaces import Embedding, LearnedSpace, MeasuredSpace, Space
+from quillprint.space.spaces import Embedding, LearnedSpace, Space
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
 
@@ -47,7 +45,9 @@ def fit(texts: Sequence[KnownText], profile: Profile, progress: Progress) -> Fit
     if profile.learned:
         space, embeddings = _learned(texts, authors, progress)
     else:
-        space, embeddings = _measured(texts, authors, profile, progress, notes)
+        space, embeddings = fit_measured(
+            [(text.tokens, text.chunks) for text in texts], authors, profile, progress, notes
+        )
     chunks = np.array([len(text.chunks) for text in texts])
     vectors = [embedding.vectors for embedding in embeddings]
     means = author_means(np.array([embedding.mean for embedding in embeddings]), chunks, authors, len(author_ids))
@@ -70,26 +70,6 @@ def _learned(texts: Sequence[KnownText], authors: Ints, progress: Progress) -> t
     )
     space = LearnedSpace(vocabulary, scaling, scatter.fit())
     return space, each(space.embed_features, counts, "Projecting", progress)
-
-
-def _measured(
-    texts: Sequence[KnownText], authors: Ints, profile: Profile, progress: Progress, notes: list[str]
-) -> tuple[MeasuredSpace, list[Embedding]]:
-    measures = each(lambda text: s3.measure(Tallies(text.tokens, text.chunks)), texts, "Measuring", progress)
-    columns: Ints = np.array(s3.PUBLISHED if profile.features is Features.S3 else range(len(s3.NAMES)))
-    if profile.features is Features.S3_SELECTED:
-        progress("Selecting features", 0, 1)
-        columns, accuracies = select_columns(measures, authors, profile)
-        judged = ", ".join(f"{size}: {accuracy:.1%}" for size, accuracy in accuracies.items())
-        notes.append(
-            f"Selected {len(columns)} features. "
-            + (f"Documents attributed rightly in ten folds, by size: {judged}." if judged else _NOT_JUDGED)
-        )
-    space = MeasuredSpace.fit(np.concatenate(measures), columns)
-    return space, [space.embed_features(rows) for rows in measures]
-
-
-_NOT_JUDGED = "No author has two documents, so other sizes could not be judged."
 
 
 def _hasher(vectors: list[Floats], chunks: Ints, profile: Profile) -> Hasher:

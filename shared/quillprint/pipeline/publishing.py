@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.errors import QuillprintError, Reason, require, too_few_authors, version_retired
-from quillprint.pipeline.extraction import chunks_of, stored_tokens
+from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
+from quillprint.pipeline.extraction import check_language, chunks_of, stored_tokens
 from quillprint.pipeline.fitting import KnownText, fit
 from quillprint.pipeline.model import Model
 from quillprint.pipeline.progress import Progress, tracked
@@ -19,14 +19,6 @@ from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
-
-
-def check_language(profile: Profile, language: str) -> None:
-    require(
-        profile.learned or language == "en",
-        f"The {profile.name} profile counts English parts of speech, and the corpus's language is {language!r}. "
-        "Use the adaptive profile.",
-    )
 
 
 def enter_text(store: GenerationStore, model: Model, profile: Profile, document: Document, tokens: Tokens) -> None:

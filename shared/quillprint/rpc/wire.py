@@ -16,6 +16,7 @@ from quillprint.v1 import common_pb2
 
 Wire = TypeVar("Wire", bound=Message)
 Value = TypeVar("Value")
+_VOTING = ("beta", "kappa", "max_entropy", "min_probability")
 
 
 def to_wire(value: Any, message: type[Wire]) -> Wire:
@@ -98,7 +99,7 @@ def overrides_to_wire(overrides: Overrides) -> common_pb2.Profile:
             k=overrides.k,
             strategy=_number(overrides.strategy, common_pb2.Strategy.DESCRIPTOR),
         ),
-        voting=common_pb2.VotingSettings(beta=overrides.beta, kappa=overrides.kappa, max_entropy=overrides.max_entropy),
+        voting=common_pb2.VotingSettings(**{name: getattr(overrides, name) for name in _VOTING}),
     )
 
 
@@ -116,5 +117,5 @@ def overrides_from_wire(profile: common_pb2.Profile) -> Overrides:
         percentiles=(search.percentiles.low, search.percentiles.high) if search.HasField("percentiles") else None,
         k=given(search, "k"),
         **{name: given(profile, name) for name in ("chunk_words", "fragment_chunks", "lsh_preset")},
-        **{name: given(profile.voting, name) for name in ("beta", "kappa", "max_entropy")},
+        **{name: given(profile.voting, name) for name in _VOTING},
     )

@@ -64,15 +64,16 @@ def best_first(query: Floats, candidates: Ints, source: PointSource, *, k: int, 
         hits = source.nearest(query, unsettled, limit)
         hit_count += sum(len(owners) for owners, _ in hits)
         radii = np.array([gaps[-1] for _, gaps in hits])
-        bounds = _ROUNDING * set_distance(nearest_bounds(hits, radii, len(unsettled)), percentiles)
-        order = np.argsort(bounds, kind="stable")
+        by_point = nearest_bounds(hits, radii, len(unsettled))
+        bounds = _ROUNDING * set_distance(by_point, percentiles)
+        order = np.lexsort((by_point.mean(axis=1), bounds))  # under SHD, most bounds are the same largest radius
         first, rest = np.split(order, [max(k - len(found), 0)])
         for fragment in unsettled[first].tolist():
             settle(fragment)
         rest = rest[bounds[rest] <= cut_off()]
         complete = limit >= source.sizes(unsettled).sum()
         if 2 * len(rest) > len(unsettled):
-            limit *= 2
+            limit *= 3
         unsettled, bounds = unsettled[rest], bounds[rest]
         if complete or len(unsettled) <= 2 * k:
             break

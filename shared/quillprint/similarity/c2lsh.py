@@ -8,11 +8,10 @@ import numpy as np
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.cores import on_all_cores
 from quillprint.similarity.blocks import Block, with_fragments
-from quillprint.similarity.distances import Percentiles, set_distance
+from quillprint.similarity.distances import Percentiles, ranks, set_distance
 from quillprint.similarity.lsh_parameters import LshParameters
 
-CANDIDATE_SHARE = 0.1
-CANDIDATES_PER_NEIGHBOUR = 8
+CANDIDATES_PER_NEIGHBOUR = 3
 PROBES = 40
 """A longer query fragment is represented by this many of its points."""
 _RADIUS_QUANTILE = 0.02
@@ -76,17 +75,23 @@ class CollisionIndex:
         """The most promising allowed fragments, ascending: never fewer than k, if there are so many.
 
         Nearly every fragment has some point that collides with the query, so that test alone would keep them all.
-        They are ranked by the set distance itself, with missed collisions in place of distances.
+        They are ranked by the set distance itself, with missed collisions in place of distances, and all are kept
+        that chance could have put behind the k-th. So the filter drops most where neighbours stand out clearly.
         """
         admitted, fewest = np.flatnonzero(allowed), CANDIDATES_PER_NEIGHBOUR * k
         if len(admitted) <= fewest:
             return admitted
         probes = np.linspace(0, len(query) - 1, min(len(query), PROBES)).round().astype(np.int64)
         counts = self.collision_counts(query[probes])[admitted]
-        colliding = int((counts.max(axis=1) >= self.hasher.parameters.threshold).sum())
-        keep = max(fewest, min(colliding, math.ceil(CANDIDATE_SHARE * len(admitted))))
-        misses = set_distance(self.hasher.parameters.tables - counts.astype(np.float32), percentiles)
-        return admitted.compress(misses <= np.partition(misses, keep - 1)[keep - 1])
+        tables, averaged = self.hasher.parameters.tables, ranks(len(probes), percentiles)
+        misses = set_distance(tables - counts.astype(np.float32), percentiles)
+        ordered = np.sort(misses)
+        # A count varies by about its root. Averaging over query points removes only part of that, as they share hashes.
+        chance = math.sqrt(tables - ordered[k - 1] + 1) * (
+            0.33 + 1 / (averaged.stop - averaged.start) + 1 / len(probes)
+        )
+        colliding = counts.max(axis=1) >= self.hasher.parameters.threshold
+        return admitted.compress((misses <= ordered[fewest - 1]) | (colliding & (misses <= ordered[k - 1] + chance)))
 
 
 def _best_counts(block: Block, codes: Ints) -> Ints:

@@ -25,6 +25,7 @@ class Kind(IntEnum):
     SUMMARY = 3
     MODEL = 4
     CODES = 5
+    TRAITS = 6
 
 
 POSITION_BITS = 20

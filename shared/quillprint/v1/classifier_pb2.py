@@ -23,10 +23,10 @@ _sym_db = _symbol_database.Default()
 
 
 from quillprint.v1 import common_pb2 as quillprint_dot_v1_dot_common__pb2
-from quillprint.v1 import search_pb2 as quillprint_dot_v1_dot_search__pb2
+from quillprint.v1 import features_pb2 as quillprint_dot_v1_dot_features__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1equillprint/v1/classifier.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\x1a\x1aquillprint/v1/search.proto\"\xba\x01\n\x0f\x41ttributeHeader\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\x12\n\nclosed_set\x18\x03 \x01(\x08\x12\x12\n\ncandidates\x18\x04 \x03(\t\x12-\n\x06search\x18\x05 \x01(\x0b\x32\x1d.quillprint.v1.SearchSettings\x12-\n\x06voting\x18\x06 \x01(\x0b\x32\x1d.quillprint.v1.VotingSettings\"_\n\x10\x41ttributeRequest\x12\x30\n\x06header\x18\x01 \x01(\x0b\x32\x1e.quillprint.v1.AttributeHeaderH\x00\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x42\x06\n\x04part\">\n\tCandidate\x12\x0e\n\x06\x61uthor\x18\x01 \x01(\t\x12\x13\n\x0bprobability\x18\x02 \x01(\x01\x12\x0c\n\x04rank\x18\x03 \x01(\r\"\x81\x01\n\x0c\x46ragmentVote\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12,\n\ncandidates\x18\x03 \x03(\x0b\x32\x18.quillprint.v1.Candidate\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\x01\x12\x0c\n\x04used\x18\x05 \x01(\x08\"\xe5\x02\n\x11\x41ttributeResponse\x12\'\n\x07verdict\x18\x01 \x01(\x0e\x32\x16.quillprint.v1.Verdict\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12,\n\ncandidates\x18\x04 \x03(\x0b\x32\x18.quillprint.v1.Candidate\x12.\n\tfragments\x18\x05 \x03(\x0b\x32\x1b.quillprint.v1.FragmentVote\x12\x31\n\x0fpknn_candidates\x18\x06 \x03(\x0b\x32\x18.quillprint.v1.Candidate\x12\r\n\x05words\x18\x07 \x01(\x04\x12\'\n\x07version\x18\x08 \x01(\x0b\x32\x16.quillprint.v1.Version\x12!\n\x04work\x18\t \x01(\x0b\x32\x13.quillprint.v1.Work\x12\x1b\n\x13unpublished_authors\x18\n \x01(\x04\"c\n\x15\x45xtractFeaturesHeader\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\'\n\x07profile\x18\x03 \x01(\x0b\x32\x16.quillprint.v1.Profile\"k\n\x16\x45xtractFeaturesRequest\x12\x36\n\x06header\x18\x01 \x01(\x0b\x32$.quillprint.v1.ExtractFeaturesHeaderH\x00\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x42\x06\n\x04part\"F\n\x0c\x46\x65\x61tureNames\x12\r\n\x05names\x18\x01 \x03(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\"\x90\x01\n\rChunkFeatures\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12\x10\n\x08\x66ragment\x18\x03 \x01(\r\x12\x0e\n\x06values\x18\x04 \x03(\x02\x12\x0e\n\x06scaled\x18\x05 \x03(\x02\x12\'\n\x06vector\x18\x06 \x01(\x0b\x32\x17.quillprint.v1.PointSet\"~\n\x17\x45xtractFeaturesResponse\x12,\n\x05names\x18\x01 \x01(\x0b\x32\x1b.quillprint.v1.FeatureNamesH\x00\x12-\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x1c.quillprint.v1.ChunkFeaturesH\x00\x42\x06\n\x04part*p\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x16\n\x12VERDICT_ATTRIBUTED\x10\x01\x12\x1a\n\x16VERDICT_UNKNOWN_AUTHOR\x10\x02\x12\x18\n\x14VERDICT_INCONCLUSIVE\x10\x03\x32\xcb\x01\n\x11\x43lassifierService\x12P\n\tAttribute\x12\x1f.quillprint.v1.AttributeRequest\x1a .quillprint.v1.AttributeResponse(\x01\x12\x64\n\x0f\x45xtractFeatures\x12%.quillprint.v1.ExtractFeaturesRequest\x1a&.quillprint.v1.ExtractFeaturesResponse(\x01\x30\x01\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1equillprint/v1/classifier.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\x1a\x1cquillprint/v1/features.proto\"\xba\x01\n\x0f\x41ttributeHeader\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\x12\n\nclosed_set\x18\x03 \x01(\x08\x12\x12\n\ncandidates\x18\x04 \x03(\t\x12-\n\x06search\x18\x05 \x01(\x0b\x32\x1d.quillprint.v1.SearchSettings\x12-\n\x06voting\x18\x06 \x01(\x0b\x32\x1d.quillprint.v1.VotingSettings\"_\n\x10\x41ttributeRequest\x12\x30\n\x06header\x18\x01 \x01(\x0b\x32\x1e.quillprint.v1.AttributeHeaderH\x00\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x42\x06\n\x04part\">\n\tCandidate\x12\x0e\n\x06\x61uthor\x18\x01 \x01(\t\x12\x13\n\x0bprobability\x18\x02 \x01(\x01\x12\x0c\n\x04rank\x18\x03 \x01(\r\"\x81\x01\n\x0c\x46ragmentVote\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12,\n\ncandidates\x18\x03 \x03(\x0b\x32\x18.quillprint.v1.Candidate\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\x01\x12\x0c\n\x04used\x18\x05 \x01(\x08\"\xe5\x02\n\x11\x41ttributeResponse\x12\'\n\x07verdict\x18\x01 \x01(\x0e\x32\x16.quillprint.v1.Verdict\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12,\n\ncandidates\x18\x04 \x03(\x0b\x32\x18.quillprint.v1.Candidate\x12.\n\tfragments\x18\x05 \x03(\x0b\x32\x1b.quillprint.v1.FragmentVote\x12\x31\n\x0fpknn_candidates\x18\x06 \x03(\x0b\x32\x18.quillprint.v1.Candidate\x12\r\n\x05words\x18\x07 \x01(\x04\x12\'\n\x07version\x18\x08 \x01(\x0b\x32\x16.quillprint.v1.Version\x12!\n\x04work\x18\t \x01(\x0b\x32\x13.quillprint.v1.Work\x12\x1b\n\x13unpublished_authors\x18\n \x01(\x04*p\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x16\n\x12VERDICT_ATTRIBUTED\x10\x01\x12\x1a\n\x16VERDICT_UNKNOWN_AUTHOR\x10\x02\x12\x18\n\x14VERDICT_INCONCLUSIVE\x10\x03\x32\xcb\x01\n\x11\x43lassifierService\x12P\n\tAttribute\x12\x1f.quillprint.v1.AttributeRequest\x1a .quillprint.v1.AttributeResponse(\x01\x12\x64\n\x0f\x45xtractFeatures\x12%.quillprint.v1.ExtractFeaturesRequest\x1a&.quillprint.v1.ExtractFeaturesResponse(\x01\x30\x01\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,28 +34,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'quillprint.v1.classifier_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rquillprint.v1P\001Z)quillprint/gen/quillprint/v1;quillprintv1'
-  _globals['_VERDICT']._serialized_start=1504
-  _globals['_VERDICT']._serialized_end=1616
-  _globals['_ATTRIBUTEHEADER']._serialized_start=106
-  _globals['_ATTRIBUTEHEADER']._serialized_end=292
-  _globals['_ATTRIBUTEREQUEST']._serialized_start=294
-  _globals['_ATTRIBUTEREQUEST']._serialized_end=389
-  _globals['_CANDIDATE']._serialized_start=391
-  _globals['_CANDIDATE']._serialized_end=453
-  _globals['_FRAGMENTVOTE']._serialized_start=456
-  _globals['_FRAGMENTVOTE']._serialized_end=585
-  _globals['_ATTRIBUTERESPONSE']._serialized_start=588
-  _globals['_ATTRIBUTERESPONSE']._serialized_end=945
-  _globals['_EXTRACTFEATURESHEADER']._serialized_start=947
-  _globals['_EXTRACTFEATURESHEADER']._serialized_end=1046
-  _globals['_EXTRACTFEATURESREQUEST']._serialized_start=1048
-  _globals['_EXTRACTFEATURESREQUEST']._serialized_end=1155
-  _globals['_FEATURENAMES']._serialized_start=1157
-  _globals['_FEATURENAMES']._serialized_end=1227
-  _globals['_CHUNKFEATURES']._serialized_start=1230
-  _globals['_CHUNKFEATURES']._serialized_end=1374
-  _globals['_EXTRACTFEATURESRESPONSE']._serialized_start=1376
-  _globals['_EXTRACTFEATURESRESPONSE']._serialized_end=1502
-  _globals['_CLASSIFIERSERVICE']._serialized_start=1619
-  _globals['_CLASSIFIERSERVICE']._serialized_end=1822
+  _globals['_VERDICT']._serialized_start=949
+  _globals['_VERDICT']._serialized_end=1061
+  _globals['_ATTRIBUTEHEADER']._serialized_start=108
+  _globals['_ATTRIBUTEHEADER']._serialized_end=294
+  _globals['_ATTRIBUTEREQUEST']._serialized_start=296
+  _globals['_ATTRIBUTEREQUEST']._serialized_end=391
+  _globals['_CANDIDATE']._serialized_start=393
+  _globals['_CANDIDATE']._serialized_end=455
+  _globals['_FRAGMENTVOTE']._serialized_start=458
+  _globals['_FRAGMENTVOTE']._serialized_end=587
+  _globals['_ATTRIBUTERESPONSE']._serialized_start=590
+  _globals['_ATTRIBUTERESPONSE']._serialized_end=947
+  _globals['_CLASSIFIERSERVICE']._serialized_start=1064
+  _globals['_CLASSIFIERSERVICE']._serialized_end=1267
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from quillprint.v1 import classifier_pb2 as quillprint_dot_v1_dot_classifier__pb2
+from quillprint.v1 import features_pb2 as quillprint_dot_v1_dot_features__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -42,8 +43,8 @@ class ClassifierServiceStub:
                 _registered_method=True)
         self.ExtractFeatures = channel.stream_stream(
                 '/quillprint.v1.ClassifierService/ExtractFeatures',
-                request_serializer=quillprint_dot_v1_dot_classifier__pb2.ExtractFeaturesRequest.SerializeToString,
-                response_deserializer=quillprint_dot_v1_dot_classifier__pb2.ExtractFeaturesResponse.FromString,
+                request_serializer=quillprint_dot_v1_dot_features__pb2.ExtractFeaturesRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_features__pb2.ExtractFeaturesResponse.FromString,
                 _registered_method=True)
 
 
@@ -75,8 +76,8 @@ def add_ClassifierServiceServicer_to_server(servicer, server):
             ),
             'ExtractFeatures': grpc.stream_stream_rpc_method_handler(
                     servicer.ExtractFeatures,
-                    request_deserializer=quillprint_dot_v1_dot_classifier__pb2.ExtractFeaturesRequest.FromString,
-                    response_serializer=quillprint_dot_v1_dot_classifier__pb2.ExtractFeaturesResponse.SerializeToString,
+                    request_deserializer=quillprint_dot_v1_dot_features__pb2.ExtractFeaturesRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_features__pb2.ExtractFeaturesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -132,8 +133,8 @@ class ClassifierService:
             request_iterator,
             target,
             '/quillprint.v1.ClassifierService/ExtractFeatures',
-            quillprint_dot_v1_dot_classifier__pb2.ExtractFeaturesRequest.SerializeToString,
-            quillprint_dot_v1_dot_classifier__pb2.ExtractFeaturesResponse.FromString,
+            quillprint_dot_v1_dot_features__pb2.ExtractFeaturesRequest.SerializeToString,
+            quillprint_dot_v1_dot_features__pb2.ExtractFeaturesResponse.FromString,
             options,
             channel_credentials,
             insecure,

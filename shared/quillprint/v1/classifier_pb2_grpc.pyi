@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from grpc import aio as _aio
 from quillprint.v1 import classifier_pb2 as _classifier_pb2
+from quillprint.v1 import features_pb2 as _features_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -35,7 +36,7 @@ class ClassifierServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ClassifierServiceAsyncStub: ...
     Attribute: _grpc.StreamUnaryMultiCallable[_classifier_pb2.AttributeRequest, _classifier_pb2.AttributeResponse]
     """Says who wrote a text."""
-    ExtractFeatures: _grpc.StreamStreamMultiCallable[_classifier_pb2.ExtractFeaturesRequest, _classifier_pb2.ExtractFeaturesResponse]
+    ExtractFeatures: _grpc.StreamStreamMultiCallable[_features_pb2.ExtractFeaturesRequest, _features_pb2.ExtractFeaturesResponse]
     """Streams the features of a text: first their names, then one message for each chunk."""
 
 @_typing.type_check_only
@@ -45,7 +46,7 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Attribute: _aio.StreamUnaryMultiCallable[_classifier_pb2.AttributeRequest, _classifier_pb2.AttributeResponse]  # type: ignore[assignment]
     """Says who wrote a text."""
-    ExtractFeatures: _aio.StreamStreamMultiCallable[_classifier_pb2.ExtractFeaturesRequest, _classifier_pb2.ExtractFeaturesResponse]  # type: ignore[assignment]
+    ExtractFeatures: _aio.StreamStreamMultiCallable[_features_pb2.ExtractFeaturesRequest, _features_pb2.ExtractFeaturesResponse]  # type: ignore[assignment]
     """Streams the features of a text: first their names, then one message for each chunk."""
 
 class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -62,9 +63,9 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def ExtractFeatures(
         self,
-        request_iterator: _MaybeAsyncIterator[_classifier_pb2.ExtractFeaturesRequest],
+        request_iterator: _MaybeAsyncIterator[_features_pb2.ExtractFeaturesRequest],
         context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_classifier_pb2.ExtractFeaturesResponse], _abc.AsyncIterator[_classifier_pb2.ExtractFeaturesResponse]]:
+    ) -> _typing.Union[_abc.Iterator[_features_pb2.ExtractFeaturesResponse], _abc.AsyncIterator[_features_pb2.ExtractFeaturesResponse]]:
         """Streams the features of a text: first their names, then one message for each chunk."""
 
 def add_ClassifierServiceServicer_to_server(servicer: ClassifierServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -342,22 +342,26 @@ class VotingSettings(_message.Message):
     BETA_FIELD_NUMBER: _builtins.int
     KAPPA_FIELD_NUMBER: _builtins.int
     MAX_ENTROPY_FIELD_NUMBER: _builtins.int
+    MIN_PROBABILITY_FIELD_NUMBER: _builtins.int
     beta: _builtins.float
     """The sharpness of PkNN."""
     kappa: _builtins.float
     """The percentage of fragments, the most certain first, whose PMFs are averaged."""
     max_entropy: _builtins.float
     """A PMF with more bits of entropy than this is not used. 0 turns the cut-off off."""
+    min_probability: _builtins.float
+    """The probability that the first candidate must exceed to be named, unless the set is closed. 0 turns it off."""
     def __init__(
         self,
         *,
         beta: _builtins.float | None = ...,
         kappa: _builtins.float | None = ...,
         max_entropy: _builtins.float | None = ...,
+        min_probability: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_beta", b"_beta", "_kappa", b"_kappa", "_max_entropy", b"_max_entropy", "beta", b"beta", "kappa", b"kappa", "max_entropy", b"max_entropy"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_beta", b"_beta", "_kappa", b"_kappa", "_max_entropy", b"_max_entropy", "_min_probability", b"_min_probability", "beta", b"beta", "kappa", b"kappa", "max_entropy", b"max_entropy", "min_probability", b"min_probability"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_beta", b"_beta", "_kappa", b"_kappa", "_max_entropy", b"_max_entropy", "beta", b"beta", "kappa", b"kappa", "max_entropy", b"max_entropy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_beta", b"_beta", "_kappa", b"_kappa", "_max_entropy", b"_max_entropy", "_min_probability", b"_min_probability", "beta", b"beta", "kappa", b"kappa", "max_entropy", b"max_entropy", "min_probability", b"min_probability"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__beta: _TypeAlias = _typing.Literal["beta"]  # noqa: Y015
     _WhichOneofArgType__beta: _TypeAlias = _typing.Literal["_beta", b"_beta"]  # noqa: Y015
@@ -365,12 +369,16 @@ class VotingSettings(_message.Message):
     _WhichOneofArgType__kappa: _TypeAlias = _typing.Literal["_kappa", b"_kappa"]  # noqa: Y015
     _WhichOneofReturnType__max_entropy: _TypeAlias = _typing.Literal["max_entropy"]  # noqa: Y015
     _WhichOneofArgType__max_entropy: _TypeAlias = _typing.Literal["_max_entropy", b"_max_entropy"]  # noqa: Y015
+    _WhichOneofReturnType__min_probability: _TypeAlias = _typing.Literal["min_probability"]  # noqa: Y015
+    _WhichOneofArgType__min_probability: _TypeAlias = _typing.Literal["_min_probability", b"_min_probability"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__beta) -> _WhichOneofReturnType__beta | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__kappa) -> _WhichOneofReturnType__kappa | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_entropy) -> _WhichOneofReturnType__max_entropy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_probability) -> _WhichOneofReturnType__min_probability | None: ...
 
 Global___VotingSettings: _TypeAlias = VotingSettings  # noqa: Y015
 

@@ -1,0 +1,24 @@
+"""The classifier service's call for the features of a text."""
+
+from quillprint.client.connection import Connection
+from quillprint.results import ChunkFeatures, FeatureNames, TextFeatures
+from quillprint.rpc.wire import from_wire, overrides_to_wire
+from quillprint.settings import Overrides
+from quillprint.v1 import features_pb2 as pb
+from quillprint.v1.classifier_pb2_grpc import ClassifierServiceStub
+
+
+class FeaturesClient(Connection):
+    def features(self, text: str | bytes, *, file_name: str = "", settings: Overrides | None = None) -> TextFeatures:
+        """The text's chunks in the corpus's space or, with `settings` that name a paper's profile, its raw features."""
+        header = pb.ExtractFeaturesHeader(
+            corpus=self.corpus, file_name=file_name, profile=overrides_to_wire(settings) if settings else None
+        )
+        first, *rest = self._ask(
+            lambda requests: list(self._stream(ClassifierServiceStub(self._channel).ExtractFeatures, requests)),
+            pb.ExtractFeaturesRequest,
+            header,
+            text,
+        )
+        names = from_wire(first.names, FeatureNames)
+        return TextFeatures(names.names, names.version, tuple(from_wire(one.chunk, ChunkFeatures) for one in rest))

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from quillprint.features.vocabulary import Vocabulary
+from quillprint.languages import language_of
+from quillprint.space.discriminant import FEWEST_DIMENSIONS, Scatter
+from quillprint.space.scaling import Scaling
+from quillprint.space.selection import subspaces
+from quillprint.text.chunking import even_chunks
+from tests.texts import addresses
+
+
+def scatter(documents, authors, folds=None):
+    sizes = [np.full(len(rows), 1000) for rows in documents]
+    folds = np.zeros(len(documents), int) if folds is None else np.array(folds)
+    return Scatter(lambda i: documents[i].astype(np.float32), sizes, np.array(authors), folds)
+
+
+def test_an_author_of_whom_little_is_known_gets_their_share():
+    """With the plain midpoint of the two means, the larger author gets every text."""
+    random = np.random.default_rng(0)
+    styles = random.normal(0, 0.1**0.5, (2, 3000))
+    authors = [0] + [1] * 30
+    projection = scatter([styles[author] + random.normal(size=(1, 3000)) for author in authors], authors).fit()
+
+    def side(points):
+        return np.sign(projection.coordinates(points.astype(np.float32), np.full(len(points), 1000))[:, 0])
+
+    first, second = (side(style + random.normal(size=(100, 3000))).mean() for style in styles)
+    assert first * second < -0.9
+    assert projection.directions.shape == (3000, FEWEST_DIMENSIONS)
+
+
+@pytest.mark.parametrize("features", [50, 400], ids=["in full", "in the span"])
+def test_leaving_a_fold_out_is_fitting_without_it(features):
+    random = np.random.default_rng(1)
+    documents = [random.normal(size=(5, features)) for _ in range(12)]
+    authors, folds = [0, 1, 2, 3] * 3, [0] * 8 + [1] * 4
+    points, sizes = random.normal(size=(6, features)).astype(np.float32), np.full(6, 1000)
+    ours = scatter(documents, authors, folds).fit(without=1).coordinates(points, sizes)[:, :3]
+    theirs = scatter(documents[:8], authors[:8]).fit().coordinates(points, sizes)[:, :3]
+    assert np.abs(ours) == pytest.approx(np.abs(theirs), abs=2e-3)
+
+
+def test_shortness_is_not_a_style():
+    texts = [language_of("en").tokenise(text) for name in ("Jackson", "Grant") for text in addresses(name)]
+    vocabulary = Vocabulary.learn(texts)
+    scaling = Scaling.fit([vocabulary.count(tokens, even_chunks(tokens, 1500)) for tokens in texts])
+    for words in (300, 1500):
+        scores = np.vstack([scaling.scores(vocabulary.count(tokens, even_chunks(tokens, words))) for tokens in texts])
+        assert np.abs(scores.mean(axis=0)).mean() < 0.02
+
+
+def test_feature_selection_drops_constant_and_redundant_features_first():
+    points = np.random.default_rng(0).random((500, 56))
+    points[:, :3] = 0.5
+    points[:, 3:6] = points[:, 6:9]
+    found = subspaces(points)
+    assert {size: len(columns) for size, columns in found.items()} == {35: 35, 40: 40, 45: 45, 50: 50}
+    assert set(range(9, 56)) <= set(found[50])
+    assert set(found[35]) < set(found[40]) < set(found[45]) < set(found[50])
