@@ -6,12 +6,15 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, scale, search, speed
+from benchmarks import accuracy, cohort, honesty, scale, search, speed, splices
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
     "speed": speed.run,
     "accuracy": accuracy.run,
+    "honesty": honesty.run,
+    "cohort": cohort.run,
+    "splices": splices.run,
     "search": search.run,
     "scale": scale.run,
 }

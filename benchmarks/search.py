@@ -68,7 +68,7 @@ def _table(client: Client, queries: list[PointSet]) -> None:
 def _against_bare_product(client: Client, queries: list[PointSet]) -> None:
     """The product has the same shapes, and its factors stand in whichever order is quicker."""
     chunk_words, dimensions = client.info().profile.chunk_words, queries[0].dimensions
-    chunks = sum(round(document.words / chunk_words) for document in client.documents())
+    chunks = sum(int(document.words / chunk_words + 0.75) for document in client.documents())
     stored = np.random.default_rng(0).standard_normal((chunks, dimensions), np.float32)
     scans, products = milliseconds(timed(client, queries, Overrides(strategy=Strategy.SCAN))), []
     for query in queries:

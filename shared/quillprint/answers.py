@@ -1,9 +1,85 @@
-"""The classifier's answers, as plain values. Each mirrors a message of classifier.proto."""
+"""The classifier's answers, as plain values. Each mirrors a message of classifier.proto or evidence.proto."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from quillprint.results import Version, Work
+from quillprint.results import Document, Failure, Version, Work
+
+OUTSIDER_RATE = 0.05
+FLAG_RATE = 0.01
+
+
+@dataclass(frozen=True)
+class Rate:
+    count: int
+    trials: int
+    authors: int
+    rate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ErrorRates:
+    words: int
+    outsider_rate: float
+    assured: bool
+    outsiders_named: Rate | None = None
+    insiders_named: Rate | None = None
+    insiders_misnamed: Rate | None = None
+    closed_set_right: Rate | None = None
+
+
+@dataclass(frozen=True)
+class Repeat:
+    document: Document
+    share: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    document: Document
+    start_word: int
+    end_word: int
+    distance: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Habit:
+    feature: str
+    favours: str
+    in_text: float
+    in_first: float
+    in_second: float
+
+
+@dataclass(frozen=True)
+class TimelinePoint:
+    start_word: int
+    end_word: int
+    scores: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class MapPoint:
+    author: str | None
+    title: str | None
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    repeats: tuple[Repeat, ...] = ()
+    shared_share: float = 0
+    passages: tuple[Passage, ...] = ()
+    first: str | None = None
+    second: str | None = None
+    habits: tuple[Habit, ...] = ()
+    timeline_authors: tuple[str, ...] = ()
+    timeline: tuple[TimelinePoint, ...] = ()
+    map: tuple[MapPoint, ...] = ()
 
 
 class Verdict(StrEnum):
@@ -40,3 +116,74 @@ class Attribution:
     version: Version
     work: Work
     unpublished_authors: int
+    error_rates: ErrorRates | None
+    evidence: Evidence
+
+
+class Consistency(StrEnum):
+    CONSISTENT = "consistent"
+    INCONSISTENT = "inconsistent"
+    INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlagRates:
+    words: int
+    flag_rate: float
+    false_flags: Rate | None
+    miss_rate: float
+    largest_ratio: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    verdict: Consistency
+    author: str
+    reason: str
+    log10_likelihood_ratio: float = 0
+    population: str
+    other_author: str | None = None
+    error_rates: FlagRates | None = None
+    evidence: Evidence
+    words: int
+    version: Version
+
+
+@dataclass(frozen=True)
+class Screened:
+    position: int
+    verification: Verification | None = None
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScreenSummary:
+    submissions: int
+    weighed: int
+    flagged: int
+    flag_rate: float
+    expected_false_flags: float
+    miss_rate: float
+
+
+@dataclass(frozen=True)
+class Screening:
+    results: tuple[Screened, ...]
+    summary: ScreenSummary
+
+
+@dataclass(frozen=True)
+class Segment:
+    start_word: int
+    end_word: int
+    author: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segmentation:
+    segments: tuple[Segment, ...]
+    reason: str
+    error_rates: ErrorRates | None
+    evidence: Evidence
+    words: int
+    version: Version

@@ -32,3 +32,12 @@ def distinct(values: Ints) -> Ints:
     """As `np.unique`, which is several times slower on hashes."""
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
+def group_means(rows: Floats, weights: Floats, groups: Ints) -> Floats:
+    """(groups, columns) weighted means, as float32. Groups are numbered from 0, and none is empty."""
+    totals = np.bincount(groups, weights)
+    means = np.zeros((len(totals), rows.shape[1]), np.float32)
+    for row, share, group in zip(rows, (weights / totals[groups]).tolist(), groups.tolist(), strict=True):
+        means[group] += share * row
+    return means

@@ -10,10 +10,9 @@ from quillprint.text.chunking import even_chunks
 from tests.texts import addresses
 
 
-def scatter(documents, authors, folds=None):
+def scatter(documents, authors):
     sizes = [np.full(len(rows), 1000) for rows in documents]
-    folds = np.zeros(len(documents), int) if folds is None else np.array(folds)
-    return Scatter(lambda i: documents[i].astype(np.float32), sizes, np.array(authors), folds)
+    return Scatter(lambda i: documents[i].astype(np.float32), sizes, np.array(authors))
 
 
 def test_an_author_of_whom_little_is_known_gets_their_share():
@@ -32,12 +31,12 @@ def test_an_author_of_whom_little_is_known_gets_their_share():
 
 
 @pytest.mark.parametrize("features", [50, 400], ids=["in full", "in the span"])
-def test_leaving_a_fold_out_is_fitting_without_it(features):
+def test_leaving_documents_out_is_fitting_without_them(features):
     random = np.random.default_rng(1)
     documents = [random.normal(size=(5, features)) for _ in range(12)]
-    authors, folds = [0, 1, 2, 3] * 3, [0] * 8 + [1] * 4
+    authors, without = [0, 1, 2, 3] * 3, {one: documents[one].astype(np.float32) for one in range(8, 12)}
     points, sizes = random.normal(size=(6, features)).astype(np.float32), np.full(6, 1000)
-    ours = scatter(documents, authors, folds).fit(without=1).coordinates(points, sizes)[:, :3]
+    ours = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
     theirs = scatter(documents[:8], authors[:8]).fit().coordinates(points, sizes)[:, :3]
     assert np.abs(ours) == pytest.approx(np.abs(theirs), abs=2e-3)
 

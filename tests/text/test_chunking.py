@@ -14,7 +14,7 @@ def test_even_chunks_cover_the_text_in_near_equal_parts(words, size):
     counts = np.diff(np.searchsorted(tokens.word_indices(), [*chunks.starts, len(tokens)]))
     assert counts.sum() == words
     assert np.ptp(counts) <= 1
-    assert min(words, size * 0.75 - 1) <= counts.min() <= counts.max() <= size * 1.5
+    assert min(words, size * 0.625 - 1) <= counts.min() <= counts.max() <= size * 1.25 + 1
 
 
 def test_the_papers_chunks_count_runs_and_drop_the_rest():

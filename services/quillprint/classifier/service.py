@@ -1,17 +1,27 @@
 """`ClassifierService` of classifier.proto."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
+from itertools import chain
+from typing import Any
 
 from grpc import ServicerContext
 
+from quillprint.answers import FLAG_RATE, OUTSIDER_RATE, Screened
 from quillprint.classifier.features import extract_features
 from quillprint.client.search import SearchClient
+from quillprint.errors import QuillprintError, Reason, require
 from quillprint.pipeline.attributing import attribute
 from quillprint.pipeline.extraction import file_tokens
 from quillprint.pipeline.model import Models
 from quillprint.pipeline.questions import Question
+from quillprint.pipeline.segmenting import segment
+from quillprint.pipeline.shelf import RecentTraits, Shelf
+from quillprint.pipeline.verifying import shared_by_submissions, summarise, urgency, verify
 from quillprint.pipeline.workers import Workers
-from quillprint.rpc.uploads import Upload, one_upload
+from quillprint.results import Failure
+from quillprint.rpc.uploads import Upload, one_upload, uploads
 from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.store.catalog import Catalog
@@ -21,19 +31,68 @@ from quillprint.v1 import classifier_pb2 as pb
 from quillprint.v1 import common_pb2, features_pb2
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
+_MOST_SUBMISSIONS = 2000
+
 
 class ClassifierService(ClassifierServiceServicer):
     def __init__(self, catalog: Catalog, models: Models, workers: Workers, search: SearchClient) -> None:
         self._catalog, self._models, self._workers, self._search = catalog, models, workers, search
+        self._recent = RecentTraits()
 
     def Attribute(self, requests: Iterator[pb.AttributeRequest], context: ServicerContext) -> pb.AttributeResponse:
         upload = one_upload(requests)
         header = upload.header
         overrides = overrides_from_wire(common_pb2.Profile(search=header.search, voting=header.voting))
-        question = self._question(upload, context, overrides)
-        return to_wire(
-            attribute(question, closed_set=header.closed_set, candidates=header.candidates), pb.AttributeResponse
+        answer = attribute(
+            self._question(upload, context, overrides),
+            closed_set=header.closed_set,
+            candidates=header.candidates,
+            outsider_rate=_rate(header, "outsider_rate", OUTSIDER_RATE),
+            detailed=header.detailed,
         )
+        return to_wire(answer, pb.AttributeResponse)
+
+    def Verify(self, requests: Iterator[pb.VerifyRequest], context: ServicerContext) -> pb.VerifyResponse:
+        upload = one_upload(requests)
+        question, header = self._question(upload, context, calibrated=True), upload.header
+        answer = verify(
+            question, header.author, flag_rate=_rate(header, "flag_rate", FLAG_RATE), detailed=header.detailed
+        )
+        return to_wire(answer, pb.VerifyResponse)
+
+    def Screen(self, requests: Iterator[pb.ScreenRequest], context: ServicerContext) -> Iterator[pb.ScreenResponse]:
+        stream = uploads(requests)
+        first = next(stream)
+        ask, language = self._asking(first.header.corpus, context, NO_OVERRIDES, calibrated=True)
+        read: list[tuple[Any, float, Future[Tokens]]] = []
+        for upload in chain([first], stream):
+            require(len(read) < _MOST_SUBMISSIONS, f"One call takes at most {_MOST_SUBMISSIONS:,} submissions.")
+            require(upload.header.corpus == first.header.corpus, "All submissions must name the same corpus.")
+            read.append((upload.header, _rate(upload.header, "flag_rate", FLAG_RATE), self._tokens(upload, language)))
+        shared = shared_by_submissions([(one.author, text.result()) for one, _, text in read if not text.exception()])
+        results = []
+        for position, (header, rate, tokens) in enumerate(read):
+            try:
+                answer = verify(
+                    ask(tokens.result()), header.author, flag_rate=rate, detailed=header.detailed, also_shared=shared
+                )
+                results.append(Screened(position, answer))
+            except QuillprintError as error:
+                if error.reason.status not in ("INVALID_ARGUMENT", "NOT_FOUND"):
+                    raise
+                results.append(Screened(position, failure=Failure(error.reason, error.message)))
+        results.sort(key=lambda one: urgency(one.verification) if one.verification else (3, 0))
+        yield from (pb.ScreenResponse(result=to_wire(one, pb.Screened)) for one in results)
+        summary = summarise([one.verification for one in results if one.verification])
+        yield pb.ScreenResponse(summary=to_wire(summary, pb.ScreenSummary))
+
+    def Segment(self, requests: Iterator[pb.SegmentRequest], context: ServicerContext) -> pb.SegmentResponse:
+        upload = one_upload(requests)
+        question, header = self._question(upload, context, calibrated=True), upload.header
+        answer = segment(
+            question, outsider_rate=_rate(header, "outsider_rate", OUTSIDER_RATE), detailed=header.detailed
+        )
+        return to_wire(answer, pb.SegmentResponse)
 
     def ExtractFeatures(
         self, requests: Iterator[features_pb2.ExtractFeaturesRequest], context: ServicerContext
@@ -41,17 +100,42 @@ class ClassifierService(ClassifierServiceServicer):
         upload = one_upload(requests)
         yield from extract_features(upload, self._workers, lambda: self._question(upload, context))
 
-    def _tokens(self, upload: Upload, language: str) -> Tokens:
-        task = upload.content(), upload.header.file_name, language
-        return self._workers.submit(file_tokens, *task, size=upload.size).result()
+    def _tokens(self, upload: Upload, language: str) -> Future[Tokens]:
+        try:
+            content = upload.content()
+        except QuillprintError as error:
+            refused: Future[Tokens] = Future()
+            refused.set_exception(error)
+            return refused
+        return self._workers.submit(file_tokens, content, upload.header.file_name, language, size=upload.size)
 
-    def _question(self, upload: Upload, context: ServicerContext, overrides: Overrides = NO_OVERRIDES) -> Question:
-        snapshot = self._catalog.snapshot(upload.header.corpus)
+    def _question(
+        self, upload: Upload, context: ServicerContext, overrides: Overrides = NO_OVERRIDES, *, calibrated: bool = False
+    ) -> Question:
+        ask, language = self._asking(upload.header.corpus, context, overrides, calibrated=calibrated)
+        return ask(self._tokens(upload, language).result())
+
+    def _asking(
+        self, corpus: str, context: ServicerContext, overrides: Overrides, *, calibrated: bool
+    ) -> tuple[Callable[[Tokens], Question], str]:
+        """A maker of questions to the corpus as it stands now, and its language."""
+        snapshot = self._catalog.snapshot(corpus)
         generation = snapshot.ready_generation()
-        return Question(
-            snapshot=snapshot,
-            model=self._models.of(GenerationStore(self._catalog.qdrant, snapshot.manifest, generation.number)),
-            profile=generation.profile.overridden(overrides),
-            tokens=self._tokens(upload, snapshot.manifest.language),
-            search=self._search.using(snapshot.name, timeout=context.time_remaining()),
-        )
+        if calibrated and not generation.profile.learned:
+            raise QuillprintError(
+                Reason.SETTINGS_CONFLICT,
+                f"This question needs calibrated scores, which the {generation.profile.name} profile does not have. "
+                "Run `quillprint refit --profile adaptive`.",
+            )
+        store = GenerationStore(self._catalog.qdrant, snapshot.manifest, generation.number)
+        shelf = Shelf(self._catalog, snapshot, store, self._models.of(store), self._recent)
+        search = self._search.using(snapshot.name, timeout=context.time_remaining())
+        return partial(
+            Question, shelf, generation.profile.overridden(overrides), search=search
+        ), snapshot.manifest.language
+
+
+def _rate(header: Any, name: str, default: float) -> float:
+    rate: float = getattr(header, name) if header.HasField(name) else default
+    require(1e-6 <= rate <= 0.5, f"The {name.replace('_', ' ')} is a share above 0 and at most 0.5, such as {default}.")
+    return rate

@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quillprint.answers import Attribution, Verdict
+from quillprint.answers import OUTSIDER_RATE, Attribution
 from quillprint.cli.files import Failures, File, answers, find_files
-from quillprint.cli.options import Paths, Target, Tuning
-from quillprint.cli.output import percent, show, show_json, show_table
+from quillprint.cli.options import OutsiderRate, Paths, ReportFile, Target, Tuning
+from quillprint.cli.output import percent, show, show_table
+from quillprint.cli.report import Report
 from quillprint.cli.session import connected
+from quillprint.cli.showing import collect, show_grounds, show_heading
+from quillprint.cli.wording import largely_borrowed, verdict_in_words
 from quillprint.names import name_key
 
 if TYPE_CHECKING:
     from quillprint.client import Client
-
-_STYLES = {Verdict.ATTRIBUTED: "bold green", Verdict.UNKNOWN_AUTHOR: "bold", Verdict.INCONCLUSIVE: "bold yellow"}
 
 
 def attribute(
@@ -26,28 +27,31 @@ def attribute(
     candidates: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Consider only these authors.", show_default=False)
     ] = None,
+    outsider_rate: OutsiderRate = OUTSIDER_RATE,
+    report: ReportFile = None,
 ) -> None:
-    """Say who wrote each text."""
+    """Say who wrote each text, or that it cannot be told."""
     failures, settings = Failures(target.json), tuning.overrides()
-    files = find_files(paths, failures)
+    files, page = find_files(paths, failures), Report.at(report, "Attribution")
     with connected(target) as client:
         names = _candidate_names(client, candidates or [])
 
         def ask(file: File) -> Attribution:
             return client.attribute(
-                file.read(), file_name=file.name, closed_set=closed_set, candidates=names, settings=settings
+                page.read(file),
+                file_name=file.name,
+                closed_set=closed_set,
+                candidates=names,
+                outsider_rate=outsider_rate,
+                detailed=bool(report),
+                settings=settings,
             )
 
-        answered = []
-        for file, answer in answers(files, ask, "Attributing", failures):
-            if target.json:
-                show_json(answer, file=file.path, corpus=client.corpus)
-            else:
-                answered.append((file, answer))
-    if len(answered) == 1:
-        _show_one(*answered[0])
-    elif answered:
-        _show_many(answered)
+        answered = collect(answers(files, ask, "Attributing", failures), target)
+        if not target.json:
+            _show(answered, closed_set=closed_set)
+        asked = {"closed set": closed_set, "candidates": ", ".join(names) or "all", "outsider rate": outsider_rate}
+        page.write(client, answered, failures, asked, overrides=settings)
     failures.finish()
 
 
@@ -63,27 +67,27 @@ def _candidate_names(client: "Client", given: Sequence[str]) -> list[str]:
     return [name for name in names if name] or list(given)
 
 
-def verdict_in_words(answer: Attribution) -> str:
-    return f"attributed to {answer.author}" if answer.author else answer.verdict.replace("_", " ")
-
-
-def _show_one(file: File, answer: Attribution) -> None:
-    show(f"{file.path} ({answer.words:,} words): {verdict_in_words(answer)}", style=_STYLES[answer.verdict])
-    show(answer.reason)
-    show()
-    rows = ([one.rank, one.author, percent(one.probability)] for one in answer.candidates[:5])
-    show_table([">Rank", "Candidate", ">Probability"], rows)
-
-
-def _show_many(answered: Sequence[tuple[File, Attribution]]) -> None:
-    rows = ([file.path, answer.words, verdict_in_words(answer), *leading(answer)] for file, answer in answered)
-    show_table(["File", ">Words", "Verdict", "First candidate", "Second"], rows)
-    if any(answer.verdict is not Verdict.ATTRIBUTED for _, answer in answered):
+def _show(answered: Sequence[tuple[File, Attribution]], *, closed_set: bool) -> None:
+    if len(answered) == 1:
+        file, answer = answered[0]
+        show_heading(file, answer)
+        if not largely_borrowed(answer.evidence):
+            show()
+            show("Probabilities, if one of the candidates wrote it:")
+            rows = ([one.rank, one.author, percent(one.probability)] for one in answer.candidates[:5])
+            show_table([">Rank", "Candidate", ">Probability"], rows)
+        show_grounds(answer, closed_set=closed_set)
+    elif answered:
+        table = ([file.path, answer.words, verdict_in_words(answer), *leading(answer)] for file, answer in answered)
+        show_table(["File", ">Words", "Verdict", "First candidate", "Second"], table)
         show()
-        show("Ask about one file to see the reason for its verdict.", style="dim")
+        show("Probabilities assume that one of the candidates wrote the text; only the verdict is an answer.")
+        show("For reasons, error rates and evidence, ask about one file or add --report FILE.html.")
 
 
 def leading(answer: Attribution) -> list[str]:
     """The first two candidates."""
+    if largely_borrowed(answer.evidence):
+        return ["", ""]
     tie = " (tie)" if len(answer.candidates) > 1 and answer.candidates[1].rank == 1 else ""
     return [*(f"{one.author} {percent(one.probability)}{tie}" for one in answer.candidates[:2]), ""][:2]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from quillprint.answers import Attribution
-from quillprint.cli.attribute import leading, verdict_in_words
+from quillprint.cli.attribute import leading
 from quillprint.cli.files import Failures, File, answers
 from quillprint.cli.ingest import store
 from quillprint.cli.labels import Labelled
@@ -13,6 +13,7 @@ from quillprint.cli.manage import publish
 from quillprint.cli.options import Target
 from quillprint.cli.output import say, show, show_json, show_table
 from quillprint.cli.session import connected
+from quillprint.cli.wording import verdict_in_words
 from quillprint.settings import Overrides, Strategy
 
 
@@ -37,7 +38,7 @@ def demo(target: Target) -> None:
 
             def ask(file: File) -> list[Attribution]:
                 strategies = [Overrides(strategy=strategy) for strategy in (Strategy.SCAN, Strategy.RANGE)]
-                return [client.attribute(file.read(), closed_set=True, settings=one) for one in strategies]
+                return [client.attribute(file.read(), settings=one) for one in strategies]
 
             answered = list(answers(list(truth), ask, "Attributing", failures))
     if target.json:
@@ -56,9 +57,11 @@ def _show(answered: list[tuple[str, str, Attribution, Attribution]]) -> None:
     )
     show_table(["Year", "Given by", "Verdict", "First candidate", ""], rows)
     first = sum(answer.candidates[0].author == truth for _, truth, answer, _ in answered)
+    named = [answer.author == truth for _, truth, answer, _ in answered if answer.author]
     agreeing = sum(scan.pknn_candidates[0].author == other.pknn_candidates[0].author for *_, scan, other in answered)
     show()
     show(f"The true president is the first candidate for {first} of {len(answered)} addresses.", style="bold")
+    show(f"{len(named)} were clear enough to name although a stranger might have written them; {sum(named)} rightly.")
     show(f"The scan and range strategies find the same nearest author for {agreeing} of {len(answered)}.")
     show("Next: quillprint ingest FOLDER, with one folder of texts for each author; then quillprint attribute FILE.")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from quillprint.cli import attribute, demo, features, ingest, manage, serve
+from quillprint.cli import attribute, demo, features, ingest, manage, segments, serve, verify
 from quillprint.cli.options import command
 
 app = typer.Typer(
@@ -24,6 +24,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": demo.demo,
     "ingest": ingest.ingest,
     "attribute": attribute.attribute,
+    "verify": verify.verify,
+    "screen": verify.screen,
+    "segments": segments.segments,
     "features": features.features,
     **manage.COMMANDS,
     "serve": serve.serve,

@@ -23,6 +23,11 @@ def setting(name: str, help: str, **details: Any) -> Any:
 
 
 DataFolder = Annotated[Path | None, setting("data", "The data folder. Default: the platform's user data folder.")]
+ReportFile = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE.html", help="Write the answers and evidence as one page.")
+]
+OutsiderRate = Annotated[float, setting("outsider-rate", "The accepted rate of naming somebody for a stranger's text.")]
+FlagRate = Annotated[float, setting("flag-rate", "The accepted rate of flagging a genuine text.")]
 Json = Annotated[bool, setting("json", "Print one JSON object a line.")]
 Workers = Annotated[int, setting("workers", "Processes that read texts. 0: one for each core.", min=0)]
 MemoryBudget = Annotated[int, setting("memory-budget", "MiB of vectors that the auto strategy may hold.", min=0)]

@@ -1,6 +1,6 @@
 """The Python client. `docs/api.md` shows it in use."""
 
-from quillprint.answers import Verdict
+from quillprint.answers import Consistency, Verdict
 from quillprint.client.client import Client
 from quillprint.errors import QuillprintError, Reason
 from quillprint.results import DocumentHeader, Filter, Outcome
@@ -8,6 +8,7 @@ from quillprint.settings import Distance, Features, Overrides, Strategy
 
 __all__ = [
     "Client",
+    "Consistency",
     "Distance",
     "DocumentHeader",
     "Features",

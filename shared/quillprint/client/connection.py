@@ -54,13 +54,17 @@ class Connection:
         """Upload a text with a question, and ask again if the corpus's version was retired meanwhile."""
         content = as_bytes(text)
         check_size(len(content))
-        for _ in range(_TRIES - 1):
-            try:
-                return call(pieces(request, header, content))
-            except QuillprintError as error:
-                if error.reason is not Reason.VERSION_RETIRED:
-                    raise
-        return call(pieces(request, header, content))
+        return retried(lambda: call(pieces(request, header, content)))
+
+
+def retried(call: Callable[[], Response]) -> Response:
+    for _ in range(_TRIES - 1):
+        try:
+            return call()
+        except QuillprintError as error:
+            if error.reason is not Reason.VERSION_RETIRED:
+                raise
+    return call()
 
 
 def as_bytes(text: str | bytes) -> bytes:

@@ -40,6 +40,13 @@ class Counts:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def __getitem__(self, rows: slice) -> "Counts":
+        return Counts(self.counts[rows], self.measures[rows], self.sizes[rows])
+
+    def mean_values(self) -> Floats:
+        """`values` for all the chunks as one."""
+        return np.append(1000.0 * self.counts.sum(axis=0) / self.sizes.sum(), self.measures.mean(axis=0))
+
     def values(self) -> Floats:
         """The counts as rates per 1,000 tokens, then the measures."""
         return np.hstack([1000.0 * self.counts / self.sizes[:, None], self.measures])
@@ -123,7 +130,10 @@ class Vocabulary:
 
 def _common_terms(texts: Sequence[Tokens], fewest_texts: int) -> tuple[str, ...]:
     """The most frequent of the terms that occur in so many texts, or else of those that come closest."""
-    keys, spread = np.unique(np.concatenate([distinct(tokens.keys) for tokens in texts]), return_counts=True)
+    keys, spread = np.unique(
+        np.concatenate([distinct(tokens.keys[np.flatnonzero(np.bincount(tokens.forms))]) for tokens in texts]),
+        return_counts=True,
+    )
     keys = keys[spread >= min(fewest_texts, spread.max())]
     totals = np.zeros(len(keys))
     terms: dict[int, str] = {}
@@ -133,5 +143,5 @@ def _common_terms(texts: Sequence[Tokens], fewest_texts: int) -> tuple[str, ...]
         if len(new := common[totals[found[common]] == 0]):
             spelled = tokens.terms()
             terms |= {int(found[form]): spelled[form] for form in new.tolist()}
-        totals += np.bincount(found[common], np.bincount(tokens.forms)[common], len(keys))
+        totals += np.bincount(found[common], np.bincount(tokens.forms, minlength=len(found))[common], len(keys))
     return tuple(term for _, term in sorted((-totals[index], term) for index, term in terms.items())[:TERMS])

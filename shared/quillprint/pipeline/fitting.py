@@ -5,71 +5,106 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints
+from quillprint.attribution.calibration import Calibration
+from quillprint.attribution.misfits import misfits
+from quillprint.errors import QuillprintError, Reason
 from quillprint.features.vocabulary import Vocabulary
+from quillprint.pipeline.entries import Entry, KnownText, entry_of, learned_entry, measured_entry, own_text
 from quillprint.pipeline.measuring import fit_measured
 from quillprint.pipeline.model import Model
 from quillprint.pipeline.progress import Progress, each
+from quillprint.pipeline.rehearsing import Sample, rehearse
 from quillprint.settings import Profile
-from quillprint.similarity.author_means import author_means, author_scales
+from quillprint.similarity.author_means import author_means, author_scales, scale_sample
 from quillprint.similarity.c2lsh import Hasher, fit_radius
 from quillprint.similarity.lsh_parameters import LshParameters
 from quillprint.space.discriminant import Scatter
 from quillprint.space.scaling import Scaling
-from quillprint.space.spaces import Embedding, LearnedSpace, Space
-from quillprint.text.chunking import Chunks
+from quillprint.space.spaces import LearnedSpace, Space
+from quillprint.store.records import Document
+from quillprint.text.anchors import Anchors, anchors_of, shared_hashes
 from quillprint.text.tokens import Tokens
 
-
-@dataclass(frozen=True)
-class KnownText:
-    author_id: int
-    tokens: Tokens
-    chunks: Chunks
+_MOST_NAMED = 20
+_VOUCHING_SHARE = 0.2
 
 
 @dataclass(frozen=True)
 class Fit:
     model: Model
-    embeddings: list[Embedding]
+    entries: list[Entry]
     notes: list[str]
 
 
-def fit(texts: Sequence[KnownText], profile: Profile, progress: Progress) -> Fit:
-    """Every text needs a chunk, and there must be two authors."""
-    author_ids, first, authors = np.unique([text.author_id for text in texts], return_index=True, return_inverse=True)
-    # Numbering authors as they come makes the result independent of the order of ingest.
-    author_ids, authors = author_ids[np.argsort(first)], np.argsort(np.argsort(first))[authors]
-    notes: list[str] = []
+def fit(documents: Sequence[Document], tokens: Sequence[Tokens], profile: Profile, progress: Progress) -> Fit:
+    """There must be two authors. They are numbered as they come, so the order of ingest makes no difference."""
+    numbers: dict[int, int] = {}
+    authors = np.array([numbers.setdefault(document.author_id, len(numbers)) for document in documents])
+    anchors = each(anchors_of, tokens, "Finding shared passages", progress)
+    by_author: list[list[Anchors]] = [[] for _ in numbers]
+    for author, one in zip(authors.tolist(), anchors, strict=True):
+        by_author[author].append(one)
+    shared = shared_hashes(by_author) if profile.learned else np.empty(0, np.int64)
+    texts = each(
+        lambda one: own_text(*one, shared, profile), list(zip(tokens, anchors, strict=True)), "Cutting", progress
+    )
+    usable = [index for index, text in enumerate(texts) if len(text.chunks)]
+    _check_every_author_has_a_chunk(documents, usable, profile)
+
+    notes = _named(
+        "stands, nearly whole, under another author too", [documents[i] for i in usable if texts[i].mostly_shared]
+    )
+    notes += _named(
+        "is too short for this profile",
+        [one for one, text in zip(documents, texts, strict=True) if not len(text.chunks)],
+    )
+    used, authors = [texts[index] for index in usable], authors[usable]
     space: Space
+    calibration = None
     if profile.learned:
-        space, embeddings = _learned(texts, authors, progress)
+        vouched = _repeating_their_author(anchors, by_author, numbers, documents)[usable]
+        space, entries, calibration, odd = _learned(used, authors, vouched, profile, progress)
+        notes += _named("is unlike its author's other texts. Check the label", [documents[usable[i]] for i in odd])
     else:
-        space, embeddings = fit_measured(
-            [(text.tokens, text.chunks) for text in texts], authors, profile, progress, notes
-        )
-    chunks = np.array([len(text.chunks) for text in texts])
-    vectors = [embedding.vectors for embedding in embeddings]
-    means = author_means(np.array([embedding.mean for embedding in embeddings]), chunks, authors, len(author_ids))
-    hasher = _hasher(vectors, chunks, profile)
-    return Fit(Model(space, hasher, author_ids, author_scales(means, vectors, authors)), embeddings, notes)
+        space, embeddings = fit_measured([(one.tokens, one.chunks) for one in used], authors, profile, progress, notes)
+        entries = list(map(measured_entry, used, embeddings))
+
+    chunks, vectors = np.array([len(one.chunks) for one in used]), [entry.embedding.vectors for entry in entries]
+    means = author_means(np.array([entry.embedding.mean for entry in entries]), chunks, authors)
+    scales = author_scales(means, [rows[scale_sample(len(rows))] for rows in vectors], authors)
+    model = Model(space, _hasher(vectors, chunks, profile), np.array(list(numbers)), scales, shared, calibration)
+    fitted = dict(zip(usable, entries, strict=True))
+    return Fit(model, [fitted.get(index) or entry_of(text, space) for index, text in enumerate(texts)], notes)
 
 
-def _learned(texts: Sequence[KnownText], authors: Ints, progress: Progress) -> tuple[LearnedSpace, list[Embedding]]:
+def _learned(
+    texts: Sequence[KnownText], authors: Ints, vouched: Bools, profile: Profile, progress: Progress
+) -> tuple[LearnedSpace, list[Entry], Calibration, list[int]]:
     progress("Choosing words", 0, 1)
     vocabulary = Vocabulary.learn([text.tokens for text in texts])
-    counts = each(lambda text: vocabulary.count(text.tokens, text.chunks), texts, "Counting", progress)
-    scaling = Scaling.fit(counts)
-
+    samples = each(lambda text: Sample.of(text.tokens, text.chunks, vocabulary), texts, "Counting", progress)
+    scaling = Scaling.fit([sample.own for sample in samples])
     scatter = Scatter(
-        lambda document: scaling.scores(counts[document]),
-        [features.sizes for features in counts],
+        lambda document: scaling.scores(samples[document].own),
+        [sample.own.sizes for sample in samples],
         authors,
-        np.zeros(len(texts), np.int64),
         lambda done: progress("Fitting the space", done, len(texts)),
     )
     space = LearnedSpace(vocabulary, scaling, scatter.fit())
-    return space, each(space.embed_features, counts, "Projecting", progress)
+    trials = rehearse(samples, scaling, scatter, vouched, progress)
+    usual = np.quantile([sample.words[: sample.chunks].mean() for sample in samples], 0.75)
+    calibration = Calibration.fit(trials, int(authors.max()) + 1, int(np.clip(1.2 * usual, 100, profile.chunk_words)))
+    entries = each(lambda i: learned_entry(texts[i], space, samples[i].own), range(len(texts)), "Projecting", progress)
+    return space, entries, calibration, misfits(trials, calibration) if trials else []
+
+
+def _repeating_their_author(
+    anchors: list[Anchors], by_author: list[list[Anchors]], numbers: dict[int, int], documents: Sequence[Document]
+) -> Bools:
+    repeated = [shared_hashes([[one] for one in own]) for own in by_author]
+    found = (one.among(repeated[numbers[document.author_id]]) for one, document in zip(anchors, documents, strict=True))
+    return np.array([hits.sum() > _VOUCHING_SHARE * len(hits) for hits in found])
 
 
 def _hasher(vectors: list[Floats], chunks: Ints, profile: Profile) -> Hasher:
@@ -79,3 +114,19 @@ def _hasher(vectors: list[Floats], chunks: Ints, profile: Profile) -> Hasher:
     radius = fit_radius(points, np.repeat(np.arange(len(chunks)), chunks))
     typical = int(np.median(np.minimum(chunks, profile.fragment_chunks or chunks)))
     return Hasher.seeded(LshParameters.for_fragments(radius, typical), points.shape[1])
+
+
+def _named(finding: str, documents: Sequence[Document]) -> list[str]:
+    notes = [f"{one.title!r} by {one.author!r} {finding}." for one in documents[:_MOST_NAMED]]
+    return notes + [f"The same holds for {len(documents) - _MOST_NAMED:,} more."] * (len(documents) > _MOST_NAMED)
+
+
+def _check_every_author_has_a_chunk(documents: Sequence[Document], usable: list[int], profile: Profile) -> None:
+    """An author without vectors could never be named, and their texts would go to somebody else."""
+    if missing := sorted({one.author for one in documents} - {documents[index].author for index in usable}):
+        others = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
+        raise QuillprintError(
+            Reason.TEXT_TOO_SHORT,
+            f"No document by {missing[0]!r}{others} has the {profile.fewest_words:,} words that the {profile.name} "
+            "profile needs. Lower --chunk-words, use the adaptive profile, or remove those authors.",
+        )

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
+from quillprint.attribution.calibration import Calibration, Insiders, Outsiders
 from quillprint.features.vocabulary import Vocabulary
+from quillprint.pipeline.entries import Entry
 from quillprint.settings import Profile
 from quillprint.similarity.c2lsh import Hasher
 from quillprint.similarity.lsh_parameters import LshParameters
 from quillprint.space.discriminant import Projection
 from quillprint.space.scaling import Scaling
-from quillprint.space.spaces import Embedding, LearnedSpace, MeasuredSpace, Space
+from quillprint.space.spaces import LearnedSpace, MeasuredSpace, Space
 from quillprint.store.generations import GenerationStore, Summary
 from quillprint.store.parts import Arrays
 from quillprint.store.records import Document
@@ -27,14 +29,18 @@ class Model:
     hasher: Hasher
     author_ids: Ints
     author_scales: Floats
+    shared: Ints
+    """Ascending: the anchors of passages that stand in several authors' texts."""
+    calibration: Calibration | None
+    """None under the papers' profiles."""
 
-    def enter(
-        self, store: GenerationStore, document: Document, embedding: Embedding, places: Ints, profile: Profile
-    ) -> None:
-        """Write a document's vectors, summary and hash codes."""
-        bounds = fragment_bounds(len(places), profile.fragment_chunks, even=profile.learned)
-        summary = Summary(places.astype(np.int32), bounds.astype(np.int32), embedding.mean)
-        store.add(document, embedding.vectors, summary, self.hasher.codes(embedding.vectors))
+    def enter(self, store: GenerationStore, document: Document, entry: Entry, profile: Profile) -> None:
+        bounds = fragment_bounds(len(entry.places), profile.fragment_chunks, even=profile.learned)
+        summary = Summary(entry.places.astype(np.int32), bounds.astype(np.int32), entry.embedding.mean)
+        store.add(document, entry.embedding.vectors, summary, self.hasher.codes(entry.embedding.vectors), entry.traits)
+
+    def author_scale(self, author_id: int) -> float:
+        return float(next(iter(self.author_scales[self.author_ids == author_id]), 1))
 
     def to_arrays(self) -> Arrays:
         arrays: dict[str, Any] = {}
@@ -49,7 +55,19 @@ class Model:
 
 _PARTS = {
     part.__name__: part
-    for part in (Model, LearnedSpace, MeasuredSpace, Vocabulary, Scaling, Projection, Hasher, LshParameters)
+    for part in (
+        Model,
+        LearnedSpace,
+        MeasuredSpace,
+        Vocabulary,
+        Scaling,
+        Projection,
+        Hasher,
+        LshParameters,
+        Calibration,
+        Insiders,
+        Outsiders,
+    )
 }
 
 

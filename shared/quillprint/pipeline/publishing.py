@@ -3,30 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
-from quillprint.pipeline.extraction import check_language, chunks_of, stored_tokens
-from quillprint.pipeline.fitting import KnownText, fit
+from quillprint.errors import too_few_authors, version_retired
+from quillprint.pipeline.entries import entry_of, own_text
+from quillprint.pipeline.extraction import check_language, stored_tokens
+from quillprint.pipeline.fitting import fit
 from quillprint.pipeline.model import Model
 from quillprint.pipeline.progress import Progress, tracked
 from quillprint.pipeline.workers import Workers
 from quillprint.settings import Overrides, Profile
-from quillprint.space.spaces import Embedding
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Document, Generation
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
-from quillprint.text.chunking import Chunks
+from quillprint.text.anchors import anchors_of
 from quillprint.text.tokens import Tokens
 
 
 def enter_text(store: GenerationStore, model: Model, profile: Profile, document: Document, tokens: Tokens) -> None:
     """Project a document into a space that was fitted without it. One too short for the profile gets no vectors."""
-    chunks = chunks_of(tokens, profile)
-    nothing = Embedding(np.empty((0, model.space.dimensions), np.float32), np.zeros(model.space.dimensions, np.float32))
-    embedding = model.space.embed(tokens, chunks) if len(chunks) else nothing
-    model.enter(store, document, embedding, chunks.places(tokens), profile)
+    model.enter(
+        store, document, entry_of(own_text(tokens, anchors_of(tokens), model.shared, profile), model.space), profile
+    )
 
 
 @dataclass(frozen=True)
@@ -67,25 +64,14 @@ class Publisher:
     ) -> tuple[Model, Generation]:
         if len(snapshot.authors) < 2:
             raise too_few_authors(snapshot.name, len(snapshot.authors))
-        usable: list[tuple[Document, Tokens, Chunks]] = []
-        short: list[tuple[Document, Tokens]] = []
-        read = tracked(self._tokens(snapshot, snapshot.documents), "Reading", len(snapshot.documents), progress)
-        for tokens, document in zip(read, snapshot.documents, strict=True):
-            if len(chunks := chunks_of(tokens, profile)):
-                usable.append((document, tokens, chunks))
-            else:
-                short.append((document, tokens))
-        _check_every_author_has_a_chunk(snapshot, {document.author_id for document, _, _ in usable}, profile)
-        result = fit([KnownText(one.author_id, tokens, chunks) for one, tokens, chunks in usable], profile, progress)
-        model, notes = result.model, result.notes
+        documents = snapshot.documents
+        tokens = list(tracked(self._tokens(snapshot, documents), "Reading", len(documents), progress))
+        result = fit(documents, tokens, profile, progress)
+        model = result.model
         store.create(model.space.dimensions, model.to_arrays())
-        embeddings = tracked(result.embeddings, "Storing vectors", len(usable), progress)
-        for embedding, (document, tokens, chunks) in zip(embeddings, usable, strict=True):
-            model.enter(store, document, embedding, chunks.places(tokens), profile)
-        for document, tokens in short:
-            enter_text(store, model, profile, document, tokens)
-        if short:
-            notes.append(f"{len(short):,} documents are shorter than one chunk, so this profile does not use them.")
+        entries = tracked(result.entries, "Storing vectors", len(documents), progress)
+        for entry, document in zip(entries, documents, strict=True):
+            model.enter(store, document, entry, profile)
         return model, Generation(
             number=store.number,
             profile=profile,
@@ -93,7 +79,7 @@ class Publisher:
             authors=len(snapshot.authors),
             words=snapshot.words,
             next_number=snapshot.manifest.next_number,
-            notes=tuple(notes),
+            notes=tuple(result.notes),
         )
 
     def _switch(self, fitted: Snapshot, store: GenerationStore, model: Model, generation: Generation) -> None:
@@ -106,14 +92,3 @@ class Publisher:
             for document, tokens in zip(added, self._tokens(now, added), strict=True):
                 enter_text(store, model, generation.profile, document, tokens)
             transaction.switch(generation, changed_words=now.manifest.changed_words - fitted.manifest.changed_words)
-
-
-def _check_every_author_has_a_chunk(snapshot: Snapshot, covered: set[int], profile: Profile) -> None:
-    """An author without vectors could never be named, and their texts would go to somebody else."""
-    if missing := [name for author_id, name in snapshot.authors.items() if author_id not in covered]:
-        others = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
-        raise QuillprintError(
-            Reason.TEXT_TOO_SHORT,
-            f"No document by {missing[0]!r}{others} has the {profile.fewest_words:,} words that the {profile.name} "
-            "profile needs. Lower --chunk-words, use the adaptive profile, or remove those authors.",
-        )

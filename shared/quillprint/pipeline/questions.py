@@ -1,22 +1,27 @@
 """A questioned text, and the comparisons that every kind of question starts from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
-from quillprint.attribution.pknn import Vote, vote
+from quillprint.attribution.calibration import Calibration
+from quillprint.attribution.open_set import Standing
+from quillprint.attribution.standing import oddness, standard_scores
 from quillprint.client.search import SearchClient
+from quillprint.features.vocabulary import Counts
 from quillprint.pipeline.describing import version_of
 from quillprint.pipeline.extraction import question_chunks
 from quillprint.pipeline.model import Model
-from quillprint.results import AuthorScores, Filter, FragmentSearch
+from quillprint.pipeline.shelf import Shelf
+from quillprint.results import Filter, FragmentSearch
 from quillprint.rpc.points import point_set
 from quillprint.settings import Overrides, Profile
+from quillprint.space.spaces import embed_scores
 from quillprint.store.snapshot import Snapshot
-from quillprint.text.chunking import Chunks, fragment_bounds
+from quillprint.text.chunking import Chunks, even_chunks, fragment_bounds
 from quillprint.text.tokens import Tokens
 
 MOST_AUTHORS = 1000
@@ -24,31 +29,65 @@ MOST_AUTHORS = 1000
 
 @dataclass(frozen=True)
 class Question:
-    """Everything in it belongs to one generation and revision."""
+    """Everything in it belongs to one generation and revision, and is worked out when first asked for."""
 
-    snapshot: Snapshot
-    model: Model
+    shelf: Shelf
     profile: Profile
     tokens: Tokens
     search: SearchClient
+    filter: Filter = Filter()  # noqa: RUF009 (frozen)
+    """The stored documents that it is compared with."""
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.shelf.snapshot
+
+    @property
+    def model(self) -> Model:
+        return self.shelf.model
+
+    @property
+    def calibration(self) -> Calibration:
+        assert self.model.calibration
+        return self.model.calibration
+
+    @cached_property
+    def words(self) -> int:
+        return len(self.tokens.word_indices())
 
     @cached_property
     def chunks(self) -> Chunks:
-        return question_chunks(self.tokens, self.profile)
+        size = self.calibration.chunk_words if self.profile.learned else self.profile.chunk_words
+        return question_chunks(self.tokens, replace(self.profile, chunk_words=size))
+
+    def check_length(self) -> None:
+        """Raises if the text is too short to cut."""
+        self.chunks  # noqa: B018
 
     @cached_property
     def places(self) -> Ints:
         return self.chunks.places(self.tokens)
 
     @cached_property
+    def counts(self) -> Counts:
+        return self.shelf.space.vocabulary.count(self.tokens, self.chunks)
+
+    @cached_property
+    def feature_scores(self) -> Floats:
+        return self.shelf.space.scaling.scores(self.counts)
+
+    @cached_property
     def vectors(self) -> Floats:
+        if self.profile.learned:
+            return embed_scores(self.shelf.space.projection, self.feature_scores, self.counts.sizes).vectors
         return self.model.space.embed(self.tokens, self.chunks).vectors
 
     @cached_property
     def fragment_bounds(self) -> Ints:
         return fragment_bounds(len(self.chunks), self.profile.fragment_chunks, even=self.profile.learned)
 
-    def nearest_fragments(self, which: Filter) -> FragmentSearch:
+    @cached_property
+    def nearest(self) -> FragmentSearch:
         profile = self.profile
         return self.search.search(
             [point_set(points) for points in np.split(self.vectors, self.fragment_bounds[1:-1])],
@@ -56,21 +95,44 @@ class Question:
             settings=Overrides(
                 distance=profile.distance, percentiles=profile.percentiles, k=profile.k, strategy=profile.strategy
             ),
-            filter=which,
+            filter=self.filter,
         )
 
-    def author_scores(self, means: Sequence[Floats], which: Filter) -> list[AuthorScores]:
-        queries = [point_set(mean) for mean in means]
-        return self.search.score_authors(queries, version=version_of(self.snapshot), filter=which, limit=MOST_AUTHORS)
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        """The best authors' scores, descending. Those who are no candidates are included: they serve as strangers."""
+        scores = self.score([self.vectors.mean(axis=0)])[0]
+        if beyond := [name for name in self.filter.authors if name not in scores]:
+            scores |= self.score([self.vectors.mean(axis=0)], beyond)[0]
+        return scores
 
-    def vote(self, found: FragmentSearch, authors: Sequence[str]) -> Vote:
-        """PkNN over these authors, who must include every neighbour's."""
-        index = {name: position for position, name in enumerate(authors)}
-        neighbours = [
-            (
-                np.array([index[one.document.author] for one in result.neighbours]),
-                np.array([one.distance for one in result.neighbours]),
-            )
-            for result in found.results
-        ]
-        return vote(neighbours, len(authors), beta=self.profile.beta, kappa=self.profile.kappa)
+    def score(
+        self, means: Sequence[Floats] | Floats, authors: Sequence[str] = (), *, limit: int = MOST_AUTHORS
+    ) -> list[dict[str, float]]:
+        """For each mean vector, the scores of the best of these authors, or of all, descending."""
+        results = self.search.score_authors(
+            list(map(point_set, means)),
+            version=version_of(self.snapshot),
+            filter=replace(self.filter, authors=tuple(authors)),
+            limit=min(limit, len(authors) or limit),
+        )
+        scores = (standard_scores(np.array(one.scores), self.vectors.shape[1]).tolist() for one in results)
+        return [dict(zip(one.authors, row, strict=True)) for one, row in zip(results, scores, strict=True)]
+
+    def windows(self, words: int) -> tuple[Chunks, Floats]:
+        """The text cut to another size than its chunks, and the vectors of the parts."""
+        chunks = even_chunks(self.tokens, words)
+        return chunks, self.shelf.space.embed(self.tokens, chunks).vectors
+
+    def standing(self, author: str) -> Standing:
+        portrait, habits = self.shelf.portrait(author), self.shelf.space.scaling.habits
+        scores = self.scores if author in self.scores else self.score([self.vectors.mean(axis=0)], [author])[0]
+        ours = self.feature_scores[:, habits].mean(axis=0)
+        return Standing(
+            words=self.words,
+            score=scores[author],
+            rival_score=next((score for name, score in self.scores.items() if name != author), 0),
+            strength=portrait.strength,
+            known=portrait.known,
+            oddness=float(oddness(ours, portrait.scores[habits], len(self.chunks), portrait.known)),
+        )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quillprint.arrays import Bools, Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints, unit
 from quillprint.pipeline.describing import describe_document, version_of
 from quillprint.pipeline.fragment_table import FragmentTable, StoredPoints
 from quillprint.pipeline.model import Model
@@ -115,7 +115,7 @@ class GenerationIndex:
                 table, authors, _ = self._view(snapshot, which)
                 rows = np.flatnonzero((authors > 0) & (table.chunks > 0))
                 author_ids, authors = np.unique(authors[rows], return_inverse=True)
-                means = author_means(table.means[rows], table.chunks[rows], authors, len(author_ids))
+                means = unit(author_means(table.means[rows], table.chunks[rows], authors))
                 means *= np.array([self._scales.get(author_id, 1.0) for author_id in author_ids.tolist()])[:, None]
                 self._last_means = (snapshot.revision, which), author_ids, means
             return self._last_means[1:]

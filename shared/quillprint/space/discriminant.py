@@ -1,11 +1,12 @@
 """Linear discriminant analysis that discounts topic, and that is fair to authors of whom little is known."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, unit
+from quillprint.arrays import Floats, Ints, group_means, unit
 
 TOPIC_WEIGHT = 10.0
 """How much the differences between an author's own works count, against those between chunks of one work."""
@@ -24,6 +25,11 @@ def document_weights(chunks: Ints) -> Floats:
     return 1 / (TOPIC_NOISE + CHUNK_NOISE / chunks)
 
 
+def reliability(precisions: Floats) -> Floats:
+    """From the summed weights of an author's works: the share of their mean that is style and not chance."""
+    return precisions / (1 + precisions)
+
+
 @dataclass(frozen=True)
 class Projection:
     """Maps standard scores to coordinates whose origin lies between the authors."""
@@ -35,13 +41,18 @@ class Projection:
     typical_size: Floats
     """() tokens in a chunk of the corpus."""
 
-    def coordinates(self, scores: Floats, sizes: Ints) -> Floats:
+    @cached_property
+    def noise(self) -> float:
+        """The typical length of a direction, to which a chunk's noise along it is proportional."""
+        return float(np.sqrt(np.square(self.directions).sum(axis=0).mean()))
+
+    def coordinates(self, scores: Floats, sizes: Ints | Floats) -> Floats:
         growth = np.asarray((sizes / self.typical_size) ** _GROWTH, np.float32)[:, None]
         return np.asarray(scores @ self.directions - self.origin[0] - growth * self.origin[1])
 
 
 class Scatter:
-    """The sums from which a projection is fitted, kept by fold so that a fit can leave one out at little cost.
+    """The sums from which a projection is fitted. A fit can leave documents out at little cost.
 
     With far fewer chunks than features, all work is done in a basis of the chunks' span, which gives the same result.
     """
@@ -51,11 +62,10 @@ class Scatter:
         scores: Callable[[int], Floats],
         sizes: list[Ints],
         authors: Ints,
-        folds: Ints,
         on_done: Callable[[int], None] = lambda done: None,
     ) -> None:
         """`scores(i)` gives document i's standard scores, and `sizes[i]` its chunks' sizes."""
-        self.authors, self.folds = authors, folds
+        self.authors = authors
         self.chunks = np.array([len(size) for size in sizes])
         self.features = scores(0).shape[1]
         self.typical_size = np.array(np.concatenate(sizes).mean())
@@ -63,40 +73,48 @@ class Scatter:
         if 2 * self.chunks.sum() < self.features:
             self.basis = np.linalg.qr(np.concatenate([scores(i) for i in range(len(sizes))]).T)[0]
         width = self.features if self.basis is None else self.basis.shape[1]
-        self.means = np.empty((len(sizes), width), np.float32)
-        self._within: dict[int, Floats] = {}
-        done = 0
-        for fold in np.unique(folds).tolist():
-            self._within[fold] = np.zeros((width, width), np.float32, order="F")
-            for block in self._deviations(scores, np.flatnonzero(folds == fold)):
-                _add_products(self._within[fold], np.concatenate(block), 1.0)
-                done += len(block)
-                on_done(done)
+        self.means = np.empty((len(sizes), self.features), np.float32)
+        self._within = np.zeros((width, width), np.float32, order="F")
 
-    def _deviations(self, scores: Callable[[int], Floats], documents: Ints) -> Iterator[list[Floats]]:
-        block: list[Floats] = []
-        for document in documents.tolist():
-            rows = scores(document) if self.basis is None else scores(document) @ self.basis
+        def deviations(document: int) -> Floats:
+            rows = scores(document)
             self.means[document] = rows.mean(axis=0)
-            block.append(rows - self.means[document])
-            if sum(map(len, block)) >= _BLOCK or document == documents[-1]:
-                yield block
-                block = []
+            on_done(document)
+            return np.asarray(rows - self.means[document])
 
-    def fit(self, *, without: int | None = None) -> Projection:
-        """From every document, or from all but one fold. At least two authors must remain."""
+        self._add(self._within, map(deviations, range(len(sizes))), 1)
+
+    def _in_basis(self, rows: Floats) -> Floats:
+        return rows if self.basis is None else rows @ self.basis
+
+    def _add(self, total: Floats, parts: Iterable[Floats], weight: float) -> None:
+        block: list[Floats] = []
+        for rows in parts:
+            block.append(rows)
+            if sum(map(len, block)) >= _BLOCK:
+                _add_products(total, self._in_basis(np.concatenate(block)), weight)
+                block = []
+        if block:
+            _add_products(total, self._in_basis(np.concatenate(block)), weight)
+
+    def fit(self, without: Mapping[int, Floats] | None = None) -> Projection:
+        """From every document, or from all but those in `without`. At least two authors must remain.
+
+        `without` gives the standard scores of those of a document's chunks that will be tested. Its other chunks still
+        tell how text varies within a work, which says nothing about the document's mean or about the tested chunks.
+        """
         from scipy.linalg import solve_triangular
 
-        used = self.folds != without
-        chunks, means = self.chunks[used], self.means[used]
+        without = without or {}
+        used = ~np.isin(np.arange(len(self.chunks)), list(without))
+        chunks, means = self.chunks[used], self._in_basis(self.means[used])
         authors = np.unique(self.authors[used], return_inverse=True)[1]
         weights = document_weights(chunks)
-        precisions = np.bincount(authors, weights)
-        centres = np.zeros((len(precisions), means.shape[1]), np.float32)
-        np.add.at(centres, authors, means * (weights / precisions[authors])[:, None].astype(np.float32))
+        precisions = np.bincount(authors, weights).astype(np.float64)
+        centres = group_means(means, weights, authors)
         # The origin holds a share of each mean's sampling error, and a new text seems to point away from an author in
         # proportion to it. With few authors that outweighs style, unless each counts by how reliable their mean is.
-        middle = np.average(centres, axis=0, weights=precisions / (1 + precisions)).astype(np.float32)
+        middle = np.average(centres, axis=0, weights=reliability(precisions)).astype(np.float32)
         overall = np.average(means, axis=0, weights=chunks).astype(np.float32)
 
         factor = self._noise_factor(without, means - centres[authors], len(chunks) - len(centres))
@@ -113,18 +131,17 @@ class Scatter:
             self.typical_size,
         )
 
-    def _noise_factor(self, without: int | None, works: Floats, work_freedom: int) -> Floats:
+    def _noise_factor(self, without: Mapping[int, Floats], works: Floats, work_freedom: int) -> Floats:
         """The Cholesky factor of the covariance within authors, shrunk half way toward a scaled identity."""
         from scipy.linalg import cholesky
 
-        noise = np.zeros_like(next(iter(self._within.values())))
-        for fold, within in self._within.items():
-            if fold != without:
-                noise += within
-        noise /= max(int((self.chunks[self.folds != without] - 1).sum()), 1)
+        noise = self._within.copy("F")
+        self._add(noise, (rows - self.means[one] for one, rows in without.items() if self.chunks[one] > 1), -1)
+        freedom = (self.chunks - 1).sum() - sum(min(len(rows), self.chunks[one] - 1) for one, rows in without.items())
+        noise *= np.float32(1 / freedom if freedom else 0)
         _add_products(noise, works, TOPIC_WEIGHT / max(work_freedom, 1))
         ridge = float(np.trace(noise)) / self.features
-        noise[np.diag_indices_from(noise)] += ridge if ridge > 1e-6 else 1
+        noise[np.diag_indices_from(noise)] += ridge if ridge > 1e-4 else 1
         return np.asarray(cholesky(noise, lower=True, overwrite_a=True, check_finite=False))
 
 

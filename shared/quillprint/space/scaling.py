@@ -8,6 +8,7 @@ length. Otherwise shortness itself would look like a style.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,7 @@ CLIP = 1.6
 """One use of a rare word, or a burst of a topic's word, must not outweigh a habit."""
 NOISE_FLOOR = 0.7
 """Added in quadrature to each count's deviation, which a few chunks would underestimate."""
+_HABIT_RATE = 1e-3
 _LENGTH_STEPS = 100  # for each factor of e
 
 
@@ -60,6 +62,12 @@ class Scaling:
         scores = self._centred(features)
         scores /= self.deviations
         return np.clip(scores, -CLIP, CLIP, out=scores)
+
+    @cached_property
+    def habits(self) -> Ints:
+        """The features that occur often enough for one chunk to show a rate, and the measures."""
+        frequent = self.rates >= min(_HABIT_RATE, self.rates.max())
+        return np.flatnonzero(np.append(frequent, np.ones(len(self.measure_means), np.bool_)))
 
     def _centred(self, features: Counts) -> Floats:
         counted = len(self.rates)

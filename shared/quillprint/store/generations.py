@@ -1,7 +1,7 @@
-"""One generation's collection: its model, and each document's vectors and summary."""
+"""One generation's collection: its model, and each document's vectors, summary, hash codes and traits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -27,6 +27,19 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class Traits:
+    """What the classifier reads of a document, when its author is in question."""
+
+    anchors: Ints
+    """The low 32 bits of its anchors' hashes, ascending."""
+    sizes: Ints
+    """(chunks,) in tokens."""
+    scores: Floats
+    values: Floats
+    """(features,) the means over its chunks of the standard scores and the values. Empty in the papers' profiles."""
+
+
+@dataclass(frozen=True)
 class GenerationStore:
     qdrant: Qdrant
     manifest: Manifest
@@ -40,7 +53,7 @@ class GenerationStore:
         self.qdrant.create(self.collection, dimensions=dimensions, indexed=("document", "fragment"))
         self.qdrant.upsert(self.collection, in_parts(_MODEL_OWNER, Kind.MODEL, pack_arrays(model)))
 
-    def add(self, document: Document, vectors: Floats, summary: Summary, codes: Ints) -> None:
+    def add(self, document: Document, vectors: Floats, summary: Summary, codes: Ints, traits: Traits) -> None:
         """A fragment's id is the point id of its first chunk."""
         first = point_id(document.number, Kind.CHUNK)
         fragments = first + np.repeat(summary.fragment_bounds[:-1], np.diff(summary.fragment_bounds)).astype(np.int64)
@@ -49,9 +62,8 @@ class GenerationStore:
             Point(first + chunk, tags | {"fragment": int(fragments[chunk]), "start": start, "end": end}, vectors[chunk])
             for chunk, (start, end) in enumerate(summary.places.tolist())
         ]
-        packed = pack_arrays({field.name: getattr(summary, field.name) for field in fields(summary)})
-        points += in_parts(document.number, Kind.SUMMARY, packed)
-        points += in_parts(document.number, Kind.CODES, pack_arrays({"codes": codes}))
+        for kind, arrays in (Kind.SUMMARY, vars(summary)), (Kind.CODES, {"codes": codes}), (Kind.TRAITS, vars(traits)):
+            points += in_parts(document.number, kind, pack_arrays(arrays))
         self.qdrant.upsert(self.collection, points)
 
     def model(self) -> Arrays:
@@ -59,6 +71,9 @@ class GenerationStore:
 
     def summaries(self, documents: Sequence[int]) -> list[Summary]:
         return [Summary(**arrays) for arrays in self._read(Kind.SUMMARY, documents)]
+
+    def traits(self, documents: Sequence[int]) -> list[Traits]:
+        return [Traits(**arrays) for arrays in self._read(Kind.TRAITS, documents)]
 
     def codes(self, documents: Sequence[int]) -> Ints:
         """(chunks of all the documents, tables)"""

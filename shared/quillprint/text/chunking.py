@@ -29,8 +29,8 @@ class Chunks:
 
 
 def even_bounds(count: int, size: int) -> Ints:
-    """The bounds of near-equal runs, as close to `size` as they can be, that cover all `count` items."""
-    runs = max(1, int(count / size + 0.5))
+    """The bounds of near-equal runs, of about `size` and at most a quarter more, that cover all `count` items."""
+    runs = max(1, int(count / size + 0.75))
     return np.arange(runs + 1) * count // runs
 
 

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from quillprint.v1 import common_pb2 as _common_pb2
+from quillprint.v1 import evidence_pb2 as _evidence_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -39,6 +40,27 @@ VERDICT_UNKNOWN_AUTHOR: Verdict.ValueType  # 2
 VERDICT_INCONCLUSIVE: Verdict.ValueType  # 3
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
+class _Consistency:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ConsistencyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Consistency.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CONSISTENCY_UNSPECIFIED: _Consistency.ValueType  # 0
+    CONSISTENCY_CONSISTENT: _Consistency.ValueType  # 1
+    CONSISTENCY_INCONSISTENT: _Consistency.ValueType  # 2
+    """A reason to look, not proof."""
+    CONSISTENCY_INCONCLUSIVE: _Consistency.ValueType  # 3
+
+class Consistency(_Consistency, metaclass=_ConsistencyEnumTypeWrapper): ...
+
+CONSISTENCY_UNSPECIFIED: Consistency.ValueType  # 0
+CONSISTENCY_CONSISTENT: Consistency.ValueType  # 1
+CONSISTENCY_INCONSISTENT: Consistency.ValueType  # 2
+"""A reason to look, not proof."""
+CONSISTENCY_INCONCLUSIVE: Consistency.ValueType  # 3
+Global___Consistency: _TypeAlias = Consistency  # noqa: Y015
+
 @_typing.final
 class AttributeHeader(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -49,11 +71,17 @@ class AttributeHeader(_message.Message):
     CANDIDATES_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     VOTING_FIELD_NUMBER: _builtins.int
+    OUTSIDER_RATE_FIELD_NUMBER: _builtins.int
+    DETAILED_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     file_name: _builtins.str
     """Optional. Its extension tells the format."""
     closed_set: _builtins.bool
     """Asserts that the author is among the candidates."""
+    outsider_rate: _builtins.float
+    """The accepted rate of naming somebody for a text by nobody in the corpus: above 0, at most 0.5, by default 0.05."""
+    detailed: _builtins.bool
+    """Adds the timeline and the map to the evidence."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Optional: only these authors, at least two."""
@@ -71,12 +99,16 @@ class AttributeHeader(_message.Message):
         candidates: _abc.Iterable[_builtins.str] | None = ...,
         search: _common_pb2.SearchSettings | None = ...,
         voting: _common_pb2.VotingSettings | None = ...,
+        outsider_rate: _builtins.float | None = ...,
+        detailed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["search", b"search", "voting", b"voting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "outsider_rate", b"outsider_rate", "search", b"search", "voting", b"voting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "closed_set", b"closed_set", "corpus", b"corpus", "file_name", b"file_name", "search", b"search", "voting", b"voting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "candidates", b"candidates", "closed_set", b"closed_set", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "outsider_rate", b"outsider_rate", "search", b"search", "voting", b"voting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__outsider_rate: _TypeAlias = _typing.Literal["outsider_rate"]  # noqa: Y015
+    _WhichOneofArgType__outsider_rate: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__outsider_rate) -> _WhichOneofReturnType__outsider_rate | None: ...
 
 Global___AttributeHeader: _TypeAlias = AttributeHeader  # noqa: Y015
 
@@ -184,6 +216,8 @@ class AttributeResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     WORK_FIELD_NUMBER: _builtins.int
     UNPUBLISHED_AUTHORS_FIELD_NUMBER: _builtins.int
+    ERROR_RATES_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
     author: _builtins.str
     """Empty unless attributed."""
@@ -207,6 +241,12 @@ class AttributeResponse(_message.Message):
     def version(self) -> _common_pb2.Version: ...
     @_builtins.property
     def work(self) -> _common_pb2.Work: ...
+    @_builtins.property
+    def error_rates(self) -> _evidence_pb2.ErrorRates:
+        """Not set where nothing was calibrated, as under the papers' profiles."""
+
+    @_builtins.property
+    def evidence(self) -> _evidence_pb2.Evidence: ...
     def __init__(
         self,
         *,
@@ -220,11 +260,418 @@ class AttributeResponse(_message.Message):
         version: _common_pb2.Version | None = ...,
         work: _common_pb2.Work | None = ...,
         unpublished_authors: _builtins.int = ...,
+        error_rates: _evidence_pb2.ErrorRates | None = ...,
+        evidence: _evidence_pb2.Evidence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["version", b"version", "work", b"work"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "version", b"version", "work", b"work"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "candidates", b"candidates", "fragments", b"fragments", "pknn_candidates", b"pknn_candidates", "reason", b"reason", "unpublished_authors", b"unpublished_authors", "verdict", b"verdict", "version", b"version", "words", b"words", "work", b"work"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "candidates", b"candidates", "error_rates", b"error_rates", "evidence", b"evidence", "fragments", b"fragments", "pknn_candidates", b"pknn_candidates", "reason", b"reason", "unpublished_authors", b"unpublished_authors", "verdict", b"verdict", "version", b"version", "words", b"words", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AttributeResponse: _TypeAlias = AttributeResponse  # noqa: Y015
+
+@_typing.final
+class VerifyHeader(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    FLAG_RATE_FIELD_NUMBER: _builtins.int
+    DETAILED_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    file_name: _builtins.str
+    """Optional. Its extension tells the format."""
+    author: _builtins.str
+    """The claimed author."""
+    flag_rate: _builtins.float
+    """The accepted rate of calling a genuine text inconsistent: above 0, at most 0.5, by default 0.01."""
+    detailed: _builtins.bool
+    """Adds the timeline and the map to the evidence."""
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        file_name: _builtins.str = ...,
+        author: _builtins.str = ...,
+        flag_rate: _builtins.float | None = ...,
+        detailed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "flag_rate", b"flag_rate"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "author", b"author", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "flag_rate", b"flag_rate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__flag_rate: _TypeAlias = _typing.Literal["flag_rate"]  # noqa: Y015
+    _WhichOneofArgType__flag_rate: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__flag_rate) -> _WhichOneofReturnType__flag_rate | None: ...
+
+Global___VerifyHeader: _TypeAlias = VerifyHeader  # noqa: Y015
+
+@_typing.final
+class VerifyRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HEADER_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    @_builtins.property
+    def header(self) -> Global___VerifyHeader: ...
+    def __init__(
+        self,
+        *,
+        header: Global___VerifyHeader | None = ...,
+        content: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "header", b"header", "part", b"part"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "header", b"header", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["header", "content"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___VerifyRequest: _TypeAlias = VerifyRequest  # noqa: Y015
+
+@_typing.final
+class FlagRates(_message.Message):
+    """How often the test that gave a verification errs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORDS_FIELD_NUMBER: _builtins.int
+    FLAG_RATE_FIELD_NUMBER: _builtins.int
+    FALSE_FLAGS_FIELD_NUMBER: _builtins.int
+    MISS_RATE_FIELD_NUMBER: _builtins.int
+    LARGEST_RATIO_FIELD_NUMBER: _builtins.int
+    words: _builtins.int
+    """The length of the trials, which is the nearest to the text's."""
+    flag_rate: _builtins.float
+    """The rate asked for or, if that is higher, the lowest that the corpus can support."""
+    miss_rate: _builtins.float
+    """The estimated share of other authors' texts that would not be flagged."""
+    largest_ratio: _builtins.float
+    """The size beyond which the trials cannot support a log10 likelihood ratio."""
+    @_builtins.property
+    def false_flags(self) -> _evidence_pb2.Rate:
+        """Known texts that were flagged when left out of the fit."""
+
+    def __init__(
+        self,
+        *,
+        words: _builtins.int = ...,
+        flag_rate: _builtins.float = ...,
+        false_flags: _evidence_pb2.Rate | None = ...,
+        miss_rate: _builtins.float = ...,
+        largest_ratio: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["false_flags", b"false_flags"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["false_flags", b"false_flags", "flag_rate", b"flag_rate", "largest_ratio", b"largest_ratio", "miss_rate", b"miss_rate", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FlagRates: _TypeAlias = FlagRates  # noqa: Y015
+
+@_typing.final
+class VerifyResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERDICT_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    LOG10_LIKELIHOOD_RATIO_FIELD_NUMBER: _builtins.int
+    POPULATION_FIELD_NUMBER: _builtins.int
+    OTHER_AUTHOR_FIELD_NUMBER: _builtins.int
+    ERROR_RATES_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    verdict: Global___Consistency.ValueType
+    author: _builtins.str
+    """The claimed author, as the corpus spells the name."""
+    reason: _builtins.str
+    """Why, in words."""
+    log10_likelihood_ratio: _builtins.float
+    """Above 0 favours the claimed author, and below 0 the population. 0 where nothing could be weighed."""
+    population: _builtins.str
+    """Whom the claimed author is compared with, in words."""
+    other_author: _builtins.str
+    """Another author of the corpus, given only with INCONSISTENT and only where Attribute would name them."""
+    words: _builtins.int
+    @_builtins.property
+    def error_rates(self) -> Global___FlagRates:
+        """Not set where nothing could be weighed."""
+
+    @_builtins.property
+    def evidence(self) -> _evidence_pb2.Evidence: ...
+    @_builtins.property
+    def version(self) -> _common_pb2.Version: ...
+    def __init__(
+        self,
+        *,
+        verdict: Global___Consistency.ValueType = ...,
+        author: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        log10_likelihood_ratio: _builtins.float = ...,
+        population: _builtins.str = ...,
+        other_author: _builtins.str = ...,
+        error_rates: Global___FlagRates | None = ...,
+        evidence: _evidence_pb2.Evidence | None = ...,
+        words: _builtins.int = ...,
+        version: _common_pb2.Version | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "version", b"version"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "error_rates", b"error_rates", "evidence", b"evidence", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VerifyResponse: _TypeAlias = VerifyResponse  # noqa: Y015
+
+@_typing.final
+class ScreenRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HEADER_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    @_builtins.property
+    def header(self) -> Global___VerifyHeader: ...
+    def __init__(
+        self,
+        *,
+        header: Global___VerifyHeader | None = ...,
+        content: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "header", b"header", "part", b"part"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "header", b"header", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["header", "content"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___ScreenRequest: _TypeAlias = ScreenRequest  # noqa: Y015
+
+@_typing.final
+class Screened(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    VERIFICATION_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    position: _builtins.int
+    """Of its header in the request, from 0."""
+    @_builtins.property
+    def verification(self) -> Global___VerifyResponse:
+        """One of these two is set."""
+
+    @_builtins.property
+    def failure(self) -> _common_pb2.Failure: ...
+    def __init__(
+        self,
+        *,
+        position: _builtins.int = ...,
+        verification: Global___VerifyResponse | None = ...,
+        failure: _common_pb2.Failure | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "verification", b"verification"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "position", b"position", "verification", b"verification"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Screened: _TypeAlias = Screened  # noqa: Y015
+
+@_typing.final
+class ScreenSummary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUBMISSIONS_FIELD_NUMBER: _builtins.int
+    WEIGHED_FIELD_NUMBER: _builtins.int
+    FLAGGED_FIELD_NUMBER: _builtins.int
+    FLAG_RATE_FIELD_NUMBER: _builtins.int
+    EXPECTED_FALSE_FLAGS_FIELD_NUMBER: _builtins.int
+    MISS_RATE_FIELD_NUMBER: _builtins.int
+    submissions: _builtins.int
+    weighed: _builtins.int
+    """Those for which the style could be weighed."""
+    flagged: _builtins.int
+    flag_rate: _builtins.float
+    """The highest that any submission was held to."""
+    expected_false_flags: _builtins.float
+    """If every submission were genuine."""
+    miss_rate: _builtins.float
+    """The estimated share of ghost-written submissions that are not flagged, those not weighed included."""
+    def __init__(
+        self,
+        *,
+        submissions: _builtins.int = ...,
+        weighed: _builtins.int = ...,
+        flagged: _builtins.int = ...,
+        flag_rate: _builtins.float = ...,
+        expected_false_flags: _builtins.float = ...,
+        miss_rate: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected_false_flags", b"expected_false_flags", "flag_rate", b"flag_rate", "flagged", b"flagged", "miss_rate", b"miss_rate", "submissions", b"submissions", "weighed", b"weighed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScreenSummary: _TypeAlias = ScreenSummary  # noqa: Y015
+
+@_typing.final
+class ScreenResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> Global___Screened: ...
+    @_builtins.property
+    def summary(self) -> Global___ScreenSummary: ...
+    def __init__(
+        self,
+        *,
+        result: Global___Screened | None = ...,
+        summary: Global___ScreenSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "result", b"result", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "result", b"result", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["result", "summary"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___ScreenResponse: _TypeAlias = ScreenResponse  # noqa: Y015
+
+@_typing.final
+class SegmentHeader(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    OUTSIDER_RATE_FIELD_NUMBER: _builtins.int
+    DETAILED_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    file_name: _builtins.str
+    """Optional. Its extension tells the format."""
+    outsider_rate: _builtins.float
+    """As in AttributeHeader. It is shared among the authors that the text's parts suggest."""
+    detailed: _builtins.bool
+    """Adds the timeline and the map to the evidence."""
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        file_name: _builtins.str = ...,
+        outsider_rate: _builtins.float | None = ...,
+        detailed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "outsider_rate", b"outsider_rate"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "outsider_rate", b"outsider_rate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__outsider_rate: _TypeAlias = _typing.Literal["outsider_rate"]  # noqa: Y015
+    _WhichOneofArgType__outsider_rate: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__outsider_rate) -> _WhichOneofReturnType__outsider_rate | None: ...
+
+Global___SegmentHeader: _TypeAlias = SegmentHeader  # noqa: Y015
+
+@_typing.final
+class SegmentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HEADER_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    content: _builtins.bytes
+    @_builtins.property
+    def header(self) -> Global___SegmentHeader: ...
+    def __init__(
+        self,
+        *,
+        header: Global___SegmentHeader | None = ...,
+        content: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "header", b"header", "part", b"part"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "header", b"header", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["header", "content"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___SegmentRequest: _TypeAlias = SegmentRequest  # noqa: Y015
+
+@_typing.final
+class Segment(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_WORD_FIELD_NUMBER: _builtins.int
+    END_WORD_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    start_word: _builtins.int
+    end_word: _builtins.int
+    """The place after its last word."""
+    author: _builtins.str
+    """Empty where nobody can be named."""
+    def __init__(
+        self,
+        *,
+        start_word: _builtins.int = ...,
+        end_word: _builtins.int = ...,
+        author: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "end_word", b"end_word", "start_word", b"start_word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Segment: _TypeAlias = Segment  # noqa: Y015
+
+@_typing.final
+class SegmentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEGMENTS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    ERROR_RATES_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """A summary in words."""
+    words: _builtins.int
+    @_builtins.property
+    def segments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
+        """In order, and covering the whole text."""
+
+    @_builtins.property
+    def error_rates(self) -> _evidence_pb2.ErrorRates:
+        """For a text as long as the shortest named author's share. Not set where nobody is named."""
+
+    @_builtins.property
+    def evidence(self) -> _evidence_pb2.Evidence: ...
+    @_builtins.property
+    def version(self) -> _common_pb2.Version: ...
+    def __init__(
+        self,
+        *,
+        segments: _abc.Iterable[Global___Segment] | None = ...,
+        reason: _builtins.str = ...,
+        error_rates: _evidence_pb2.ErrorRates | None = ...,
+        evidence: _evidence_pb2.Evidence | None = ...,
+        words: _builtins.int = ...,
+        version: _common_pb2.Version | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "version", b"version"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "reason", b"reason", "segments", b"segments", "version", b"version", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SegmentResponse: _TypeAlias = SegmentResponse  # noqa: Y015

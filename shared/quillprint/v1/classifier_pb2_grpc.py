@@ -41,6 +41,21 @@ class ClassifierServiceStub:
                 request_serializer=quillprint_dot_v1_dot_classifier__pb2.AttributeRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_classifier__pb2.AttributeResponse.FromString,
                 _registered_method=True)
+        self.Verify = channel.stream_unary(
+                '/quillprint.v1.ClassifierService/Verify',
+                request_serializer=quillprint_dot_v1_dot_classifier__pb2.VerifyRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_classifier__pb2.VerifyResponse.FromString,
+                _registered_method=True)
+        self.Screen = channel.stream_stream(
+                '/quillprint.v1.ClassifierService/Screen',
+                request_serializer=quillprint_dot_v1_dot_classifier__pb2.ScreenRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenResponse.FromString,
+                _registered_method=True)
+        self.Segment = channel.stream_unary(
+                '/quillprint.v1.ClassifierService/Segment',
+                request_serializer=quillprint_dot_v1_dot_classifier__pb2.SegmentRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_classifier__pb2.SegmentResponse.FromString,
+                _registered_method=True)
         self.ExtractFeatures = channel.stream_stream(
                 '/quillprint.v1.ClassifierService/ExtractFeatures',
                 request_serializer=quillprint_dot_v1_dot_features__pb2.ExtractFeaturesRequest.SerializeToString,
@@ -54,6 +69,29 @@ class ClassifierServiceServicer:
 
     def Attribute(self, request_iterator, context):
         """Says who wrote a text.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Verify(self, request_iterator, context):
+        """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
+        as Screen and Segment do.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Screen(self, request_iterator, context):
+        """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
+        submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Segment(self, request_iterator, context):
+        """Says who wrote which part of a text.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -73,6 +111,21 @@ def add_ClassifierServiceServicer_to_server(servicer, server):
                     servicer.Attribute,
                     request_deserializer=quillprint_dot_v1_dot_classifier__pb2.AttributeRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_classifier__pb2.AttributeResponse.SerializeToString,
+            ),
+            'Verify': grpc.stream_unary_rpc_method_handler(
+                    servicer.Verify,
+                    request_deserializer=quillprint_dot_v1_dot_classifier__pb2.VerifyRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_classifier__pb2.VerifyResponse.SerializeToString,
+            ),
+            'Screen': grpc.stream_stream_rpc_method_handler(
+                    servicer.Screen,
+                    request_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_classifier__pb2.ScreenResponse.SerializeToString,
+            ),
+            'Segment': grpc.stream_unary_rpc_method_handler(
+                    servicer.Segment,
+                    request_deserializer=quillprint_dot_v1_dot_classifier__pb2.SegmentRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_classifier__pb2.SegmentResponse.SerializeToString,
             ),
             'ExtractFeatures': grpc.stream_stream_rpc_method_handler(
                     servicer.ExtractFeatures,
@@ -108,6 +161,87 @@ class ClassifierService:
             '/quillprint.v1.ClassifierService/Attribute',
             quillprint_dot_v1_dot_classifier__pb2.AttributeRequest.SerializeToString,
             quillprint_dot_v1_dot_classifier__pb2.AttributeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Verify(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/quillprint.v1.ClassifierService/Verify',
+            quillprint_dot_v1_dot_classifier__pb2.VerifyRequest.SerializeToString,
+            quillprint_dot_v1_dot_classifier__pb2.VerifyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Screen(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/quillprint.v1.ClassifierService/Screen',
+            quillprint_dot_v1_dot_classifier__pb2.ScreenRequest.SerializeToString,
+            quillprint_dot_v1_dot_classifier__pb2.ScreenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Segment(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/quillprint.v1.ClassifierService/Segment',
+            quillprint_dot_v1_dot_classifier__pb2.SegmentRequest.SerializeToString,
+            quillprint_dot_v1_dot_classifier__pb2.SegmentResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -36,6 +36,16 @@ class ClassifierServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ClassifierServiceAsyncStub: ...
     Attribute: _grpc.StreamUnaryMultiCallable[_classifier_pb2.AttributeRequest, _classifier_pb2.AttributeResponse]
     """Says who wrote a text."""
+    Verify: _grpc.StreamUnaryMultiCallable[_classifier_pb2.VerifyRequest, _classifier_pb2.VerifyResponse]
+    """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
+    as Screen and Segment do.
+    """
+    Screen: _grpc.StreamStreamMultiCallable[_classifier_pb2.ScreenRequest, _classifier_pb2.ScreenResponse]
+    """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
+    submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+    """
+    Segment: _grpc.StreamUnaryMultiCallable[_classifier_pb2.SegmentRequest, _classifier_pb2.SegmentResponse]
+    """Says who wrote which part of a text."""
     ExtractFeatures: _grpc.StreamStreamMultiCallable[_features_pb2.ExtractFeaturesRequest, _features_pb2.ExtractFeaturesResponse]
     """Streams the features of a text: first their names, then one message for each chunk."""
 
@@ -46,6 +56,16 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Attribute: _aio.StreamUnaryMultiCallable[_classifier_pb2.AttributeRequest, _classifier_pb2.AttributeResponse]  # type: ignore[assignment]
     """Says who wrote a text."""
+    Verify: _aio.StreamUnaryMultiCallable[_classifier_pb2.VerifyRequest, _classifier_pb2.VerifyResponse]  # type: ignore[assignment]
+    """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
+    as Screen and Segment do.
+    """
+    Screen: _aio.StreamStreamMultiCallable[_classifier_pb2.ScreenRequest, _classifier_pb2.ScreenResponse]  # type: ignore[assignment]
+    """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
+    submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+    """
+    Segment: _aio.StreamUnaryMultiCallable[_classifier_pb2.SegmentRequest, _classifier_pb2.SegmentResponse]  # type: ignore[assignment]
+    """Says who wrote which part of a text."""
     ExtractFeatures: _aio.StreamStreamMultiCallable[_features_pb2.ExtractFeaturesRequest, _features_pb2.ExtractFeaturesResponse]  # type: ignore[assignment]
     """Streams the features of a text: first their names, then one message for each chunk."""
 
@@ -59,6 +79,34 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_classifier_pb2.AttributeResponse, _abc.Awaitable[_classifier_pb2.AttributeResponse]]:
         """Says who wrote a text."""
+
+    @_abc_1.abstractmethod
+    def Verify(
+        self,
+        request_iterator: _MaybeAsyncIterator[_classifier_pb2.VerifyRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_classifier_pb2.VerifyResponse, _abc.Awaitable[_classifier_pb2.VerifyResponse]]:
+        """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
+        as Screen and Segment do.
+        """
+
+    @_abc_1.abstractmethod
+    def Screen(
+        self,
+        request_iterator: _MaybeAsyncIterator[_classifier_pb2.ScreenRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_classifier_pb2.ScreenResponse], _abc.AsyncIterator[_classifier_pb2.ScreenResponse]]:
+        """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
+        submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+        """
+
+    @_abc_1.abstractmethod
+    def Segment(
+        self,
+        request_iterator: _MaybeAsyncIterator[_classifier_pb2.SegmentRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_classifier_pb2.SegmentResponse, _abc.Awaitable[_classifier_pb2.SegmentResponse]]:
+        """Says who wrote which part of a text."""
 
     @_abc_1.abstractmethod
     def ExtractFeatures(

@@ -1,0 +1,56 @@
+"""The parts of an answer that every kind of question prints."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from quillprint.answers import Evidence, Verification
+from quillprint.cli import wording
+from quillprint.cli.files import File
+from quillprint.cli.options import Target
+from quillprint.cli.output import show, show_json, show_table
+
+Answer = TypeVar("Answer", bound=wording.Answer)
+
+
+def collect(answered: Iterable[tuple[File, Answer]], target: Target) -> list[tuple[File, Answer]]:
+    """With --json, each is printed as it comes."""
+    collected = []
+    for file, answer in answered:
+        collected.append((file, answer))
+        if target.json:
+            show_json(answer, file=file.path, corpus=target.corpus)
+    return collected
+
+
+def show_heading(file: File, answer: wording.Answer) -> None:
+    show(f"{file.path} ({answer.words:,} words): {wording.verdict_in_words(answer)}", style="bold")
+    ratio = [wording.ratio_in_words(answer)] if isinstance(answer, Verification) and answer.error_rates else []
+    for line in (answer.reason, *ratio, *wording.borrowing_in_words(answer.evidence)):
+        show(line)
+
+
+def show_grounds(answer: wording.Answer, *, closed_set: bool = False) -> None:
+    if answer.error_rates:
+        show()
+        show(wording.rates_in_words(answer.error_rates, closed_set=closed_set))
+        if rows := wording.rate_rows(answer.error_rates, closed_set=closed_set):
+            show_table(wording.RATE_HEADINGS, rows)
+    _show_evidence(answer.evidence)
+
+
+def _show_evidence(evidence: Evidence) -> None:
+    if evidence.habits:
+        show()
+        show(f"Habits that tell {evidence.first} from {evidence.second} (words and marks per 1,000 tokens):")
+        rows = (
+            [wording.feature_in_words(one.feature), one.favours]
+            + [f"{value:.2f}" for value in (one.in_text, one.in_first, one.in_second)]
+            for one in evidence.habits
+        )
+        show_table(["Habit", "Favours", ">This text", f">{evidence.first}", f">{evidence.second}"], rows)
+    if evidence.passages:
+        show()
+        show("Nearest known passages:")
+    for one in evidence.passages:
+        place = f"{one.document.author}, {one.document.title}, words {one.start_word:,} to {one.end_word:,}"
+        show(f"  {place}: {' '.join(one.text.split()[:14])} …")

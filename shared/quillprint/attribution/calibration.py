@@ -1,0 +1,182 @@
+"""What the trials of a fit say about texts of each length."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from quillprint.arrays import Bools, Floats, Ints
+from quillprint.attribution.rates import assured_threshold, upper_quantile
+from quillprint.attribution.trials import Trials
+
+_LENGTHS = np.array([100, 300, 700, 1500, 4500, 13_500, 60_000])
+
+
+def usual_oddness(words: float) -> float:
+    """Of an author's own text, where the corpus cannot show it. Measured on English novels and speeches."""
+    return -0.8 + 0.25 * max(math.log(words / 1500), 0)
+
+
+def evidence(best: Floats, second: Floats, strength: Floats, oddness: Floats, authors: Ints | int) -> Floats:
+    """How strongly a text points to its best author rather than to a stranger. `oddness` is above the usual.
+
+    A stranger scores higher with an author who stands far from the rest, and tends to resemble several authors at
+    once. With few authors there are no rivals to show that, so oddness counts for more.
+    """
+    return np.asarray(best - 0.5 * np.maximum(second, 0) - 0.3 * strength - (0.5 + 25 / (10 + authors)) * oddness)
+
+
+@dataclass(frozen=True)
+class Outsiders:
+    """Passages of about one length by authors who were left out."""
+
+    words: float
+    authors: Ints
+    evidence: Floats
+    rivals: float
+    """How many authors they were compared with."""
+    mean: float
+    spread: float
+    """Of their scores for those authors."""
+    _thresholds: dict[float, tuple[float, bool]] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def threshold(self, rate: float) -> tuple[float, bool]:
+        """The evidence that at most this share exceed, and whether enough authors were tried to be sure of that."""
+        if len(self._thresholds) > 100:
+            self._thresholds.clear()
+        if (found := self._thresholds.get(rate)) is None:
+            assured = assured_threshold(self.evidence, self.authors, rate)
+            plain = upper_quantile(self.evidence, self.authors, rate)
+            found = self._thresholds[rate] = (plain, False) if assured is None else (assured, True)
+        return found
+
+
+@dataclass(frozen=True)
+class Insiders:
+    """Passages of about one length from documents that were left out, by authors who were not."""
+
+    words: float
+    documents: int
+    authors: Ints
+    evidence: Floats
+    right: Bools
+    """Whether the true author came first."""
+    probability: Floats
+    """Of whoever came first."""
+    sharpness: float
+    """Scores times this are the logits of closed-set probabilities."""
+    oddness: float
+    oddness_spread: float
+    slope: float
+    """The mean score for the true author, over that author's strength."""
+    spread: float
+    """The deviation of that score from what the slope predicts."""
+    residuals: Floats
+    """Those deviations, over `spread`."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    authors: int
+    chunk_words: int
+    """Longer chunks score higher than any that were tried, so a question is cut no coarser than this."""
+    insiders: tuple[Insiders, ...]
+    outsiders: tuple[Outsiders, ...]
+    """Both ascend in length. Either may be empty."""
+
+    @classmethod
+    def fit(cls, trials: Trials | None, authors: int, chunk_words: int) -> "Calibration":
+        if trials is None:
+            return cls(authors, chunk_words, (), ())
+        levels = np.abs(np.log(np.maximum(trials.words, 1)[:, None] / _LENGTHS)).argmin(axis=1)
+        inside, outside = (_by_length(trials[side], levels[side]) for side in (trials.insider, ~trials.insider))
+        draft = cls(authors, chunk_words, tuple(_insiders(level, authors) for level in inside), ())
+        return replace(draft, outsiders=tuple(_outsiders(level, draft.oddness(_words(level))) for level in outside))
+
+    def of_insiders(self, words: float, value: Callable[[Insiders], float]) -> float:
+        """Interpolated between the lengths tried. There must be insiders."""
+        return _at(words, [one.words for one in self.insiders], [value(one) for one in self.insiders])
+
+    def of_outsiders(self, words: float, value: Callable[[Outsiders], float]) -> float:
+        return _at(words, [one.words for one in self.outsiders], [value(one) for one in self.outsiders])
+
+    def nearest_insiders(self, words: float) -> Insiders | None:
+        return min(self.insiders, key=lambda one: abs(math.log(one.words / words)), default=None)
+
+    def nearest_outsiders(self, words: float) -> Outsiders | None:
+        return min(self.outsiders, key=lambda one: abs(math.log(one.words / words)), default=None)
+
+    def oddness(self, words: float) -> float:
+        """What is usual for an author's own text."""
+        above = self.of_insiders(words, lambda one: one.oddness - usual_oddness(one.words)) if self.insiders else 0
+        return usual_oddness(words) + above
+
+    def sharpness(self, words: float) -> float:
+        if not self.insiders:
+            return _cautious_sharpness(self.authors, words)
+        return math.exp(self.of_insiders(words, lambda one: math.log(one.sharpness)))
+
+
+def _at(words: float, lengths: list[float], values: list[float]) -> float:
+    return float(np.interp(math.log(words), np.log(lengths), values))
+
+
+def _by_length(trials: Trials, levels: Ints) -> list[Trials]:
+    """A length that few authors reach says little about the rest, so it is left out."""
+    groups = [trials[levels == level] for level in np.unique(levels)]
+    reach = [len(np.unique(group.authors)) for group in groups]
+    return [group for group, authors in zip(groups, reach, strict=True) if 2 * authors >= max(reach)]
+
+
+def _words(trials: Trials) -> float:
+    return math.exp(trials.weights() @ np.log(np.maximum(trials.words, 1)))
+
+
+def _evidence(trials: Trials, usual: float) -> Floats:
+    best, second = trials.scores[:, :2].T
+    return evidence(best, second, trials.best_strength, trials.best_oddness - usual, trials.rivals).astype(np.float32)
+
+
+def _outsiders(trials: Trials, usual_oddness: float) -> Outsiders:
+    mean, square = (trials.weights() @ trials.others).tolist()
+    spread, rivals = math.sqrt(max(square - mean**2, 0.25)), float(trials.rivals.mean())
+    return Outsiders(_words(trials), trials.authors, _evidence(trials, usual_oddness), rivals, mean, spread)
+
+
+def _insiders(trials: Trials, authors: int) -> Insiders:
+    weights, words, documents = trials.weights(), _words(trials), len(np.unique(trials.documents))
+    oddness = float(weights @ trials.own_oddness)
+    slope = float(weights @ trials.own_score / max(float(weights @ trials.own_strength), 1e-9))
+    residuals = trials.own_score - slope * trials.own_strength
+    spread = max(math.sqrt(weights @ residuals**2), 0.1)
+    trust = documents / (documents + 4)
+    sharpness = _fitted_sharpness(trials, documents) ** trust * _cautious_sharpness(authors, words) ** (1 - trust)
+    return Insiders(
+        words=words,
+        documents=documents,
+        authors=trials.authors,
+        evidence=_evidence(trials, oddness),
+        right=trials.best == trials.authors,
+        probability=(1 / np.exp(sharpness * (trials.scores - trials.scores[:, :1])).sum(axis=1)).astype(np.float32),
+        sharpness=sharpness,
+        oddness=oddness,
+        oddness_spread=math.sqrt(weights @ (trials.own_oddness - oddness) ** 2),
+        slope=slope,
+        spread=spread,
+        residuals=(residuals / spread).astype(np.float32),
+    )
+
+
+def _fitted_sharpness(trials: Trials, documents: int) -> float:
+    """By maximum likelihood, with half a document's worth of doubt: few trials without an error prove no certainty."""
+    gaps, doubt, weights = trials.scores - trials.scores[:, :1], 0.5 / (documents + 1), trials.weights()
+    rival = np.where(trials.best == trials.authors, gaps[:, 1], 0)
+    target = weights @ ((1 - doubt) * (trials.own_score - trials.scores[:, 0]) + doubt * rival)
+    options: list[float] = np.geomspace(0.02, 12, 90).tolist()
+    return min(options, key=lambda one: float(weights @ np.log(np.exp(one * gaps).sum(axis=1)) - one * target))
+
+
+def _cautious_sharpness(authors: int, words: float) -> float:
+    """For a corpus in which no author has two documents. Measured on essays cut from English novels."""
+    return float(min(0.15 * authors**0.75, 1.6) * min(words / 900, 1) ** 0.3)

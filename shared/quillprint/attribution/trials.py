@@ -1,0 +1,80 @@
+"""Questions whose answers are known, put to spaces that were fitted without them.
+
+Stored vectors were seen by the fit and look far tighter than a new text will, so nothing is calibrated on them.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from quillprint.arrays import Bools, Floats, Ints
+
+RIVALS = 24
+_FOLDS = 6
+_FEW_AUTHORS = 12
+_MOST_DOCUMENTS = 1500
+
+
+@dataclass(frozen=True)
+class Trials:
+    """One row for each passage tried. An *insider's* author was in the fit through other works; an *outsider's* not."""
+
+    documents: Ints
+    authors: Ints
+    words: Ints
+    insider: Bools
+    best: Ints
+    """The author who scored highest."""
+    scores: Floats
+    """(trials, RIVALS) the highest scores, descending, padded with minus infinity."""
+    others: Floats
+    """(trials, 2) the mean and the mean square of the scores of all but the true author."""
+    best_strength: Floats
+    best_known: Floats
+    best_oddness: Floats
+    own_score: Floats
+    own_strength: Floats
+    own_oddness: Floats
+    """These three mean nothing for an outsider."""
+    rivals: Ints
+    """How many authors were in the fit."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: Bools) -> "Trials":
+        return Trials(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Trials"]) -> "Trials":
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+    def weights(self) -> Floats:
+        """They sum to 1, and give each author the same say however much they wrote."""
+        weights = 1 / np.bincount(self.authors)[self.authors]
+        return np.asarray(weights / weights.sum())
+
+
+def plan_folds(authors: Ints) -> list[Bools]:
+    """Which documents each fit leaves out: every document once beside others by its author, and every author whole.
+
+    With many authors, one fit does both. With few, an author less is another problem, so the two are kept apart.
+    """
+    count, works = int(authors.max()) + 1, np.bincount(authors)
+    order = np.argsort(authors, kind="stable")
+    nth = np.empty_like(order)
+    nth[order] = np.arange(len(order)) - np.searchsorted(authors[order], authors[order])
+    spare = works[authors] > 1
+    if count >= _FEW_AUTHORS:
+        turn = authors + 1 + (nth + authors // _FOLDS) % (_FOLDS - 1)
+        return [(authors % _FOLDS == fold) | (spare & (turn % _FOLDS == fold)) for fold in range(_FOLDS)]
+    folds = [spare & ((nth + authors) % _FOLDS == fold) for fold in range(_FOLDS)]
+    folds += [authors % _FOLDS == fold for fold in range(_FOLDS if count > 2 else 0)]
+    return [fold for fold in folds if fold.any()]
+
+
+def tried_documents(authors: Ints) -> Bools:
+    """All of them, or in a huge corpus an even sample."""
+    return np.asarray(np.arange(len(authors)) % math.ceil(len(authors) / _MOST_DOCUMENTS) == 0)

@@ -1,0 +1,55 @@
+"""Is a text by the author that it claims?"""
+
+import math
+from dataclasses import dataclass
+from operator import attrgetter
+from statistics import NormalDist
+
+import numpy as np
+
+from quillprint.answers import FlagRates
+from quillprint.attribution.calibration import Calibration, Insiders
+from quillprint.attribution.rates import measured, upper_quantile
+
+FEWEST_AUTHORS = 3
+FEWEST_DOCUMENTS = 10
+"""Known documents, each beside another by its author, from which to learn how an author's own texts score."""
+
+
+@dataclass(frozen=True)
+class Check:
+    log10_ratio: float
+    flagged: bool
+    rates: FlagRates
+
+
+def can_verify(calibration: Calibration, words: int) -> bool:
+    insiders = calibration.nearest_insiders(words)
+    return bool(calibration.outsiders and insiders and insiders.documents >= FEWEST_DOCUMENTS)
+
+
+def check(calibration: Calibration, *, words: int, score: float, strength: float, rate: float) -> Check:
+    """The ratio compares two normal laws for the score: the author's own texts, and the other authors'."""
+    nearest = calibration.nearest_insiders(words)
+    assert nearest
+    rate = max(rate, 1 / (nearest.documents + 1))
+
+    def low_residual(one: Insiders) -> float:
+        """The tail of a sample is too thin to trust alone, and a normal law's may be too light."""
+        return min(-upper_quantile(-one.residuals, one.authors, rate), NormalDist().inv_cdf(rate))
+
+    slope, spread = (calibration.of_insiders(words, attrgetter(name)) for name in ("slope", "spread"))
+    mean, impostor_spread = (calibration.of_outsiders(words, attrgetter(name)) for name in ("mean", "spread"))
+    expected, cut = slope * strength, calibration.of_insiders(words, low_residual)
+    threshold, gap = expected + cut * spread, max(expected - mean, 0)
+    ratio = gap * (score - (expected + mean) / 2) / ((spread**2 + impostor_spread**2) / 2) / math.log(10)
+    # No sample shows a rate below one in its size. The cap is approached smoothly, so that rankings survive it.
+    largest = math.log10(nearest.documents + 1)
+    rates = FlagRates(
+        words=round(nearest.words),
+        flag_rate=rate,
+        false_flags=measured(np.asarray(nearest.residuals < cut), nearest.authors),
+        miss_rate=1 - NormalDist(mean, impostor_spread).cdf(min(threshold, (expected + mean) / 2)),
+        largest_ratio=largest,
+    )
+    return Check(largest * math.tanh(ratio / largest), score < threshold and ratio < 0, rates)

@@ -1,0 +1,102 @@
+"""Who wrote which part of this text?"""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from quillprint.answers import ErrorRates, Segment, Segmentation
+from quillprint.arrays import Bools, Floats, Ints
+from quillprint.attribution.open_set import error_rates, judge
+from quillprint.attribution.smoothing import best_path, runs_of
+from quillprint.pipeline.attributing import unpublished_objection
+from quillprint.pipeline.borrowing import own_words
+from quillprint.pipeline.describing import version_of
+from quillprint.pipeline.explaining import explain
+from quillprint.pipeline.questions import Question
+from quillprint.text.anchors import without_words
+
+_WINDOW_WORDS = 400
+_PENALTY = 7.0
+"""What a change of author costs, in scores summed over windows."""
+_STRANGER = 0.4
+"""A stranger's score, as a share of a typical window's best."""
+_BLOCK_WINDOWS = 6
+_MOST_STATES = 40
+_NOBODY = -1
+_LONG_BORROWING = 100
+
+
+def segment(whole: Question, *, outsider_rate: float, detailed: bool) -> Segmentation:
+    """Smooths the scores of short windows into runs, then names an author only if all their runs together would be
+    attributed to them."""
+    whole.check_length()
+    leaders = _leaders(whole, whole.windows(_WINDOW_WORDS)[1])
+    own = own_words(whole, suspects=leaders)
+    objection = unpublished_objection(len(whole.snapshot.unpublished_authors))
+    labels, rates = np.full(whole.words, _NOBODY), None
+    if not objection and (~own.set_aside).sum() >= whole.profile.fewest_words:
+        question = replace(whole, tokens=without_words(whole.tokens, own.set_aside))
+        own = replace(own, question=question, objection="")
+        leaders, labels[~own.set_aside], rates = _label(question, outsider_rate)
+        _bridge(labels, own.set_aside)
+    places = whole.tokens.places()[whole.tokens.word_indices()]
+    bounds = np.r_[0, places[1:], whole.tokens.runs]
+    segments = tuple(
+        Segment(int(bounds[start]), int(bounds[end]), None if label == _NOBODY else leaders[label])
+        for start, end, label in runs_of(labels)
+        if bounds[start] < bounds[end]
+    )
+    shares: Counter[str | None] = Counter()
+    for one in segments:
+        shares[one.author] += one.end_word - one.start_word
+    named = [name for name, _ in shares.most_common() if name]
+    summary = ", ".join(
+        f"{name or 'nobody who can be named'} {size / shares.total():.0%}" for name, size in shares.most_common()
+    )
+    return Segmentation(
+        segments=segments,
+        reason=objection or own.objection or f"Share of the text: {summary}.",
+        error_rates=rates,
+        evidence=explain(own, list(dict.fromkeys([*named, *whole.scores]))[: max(len(named), 3)], detailed=detailed),
+        words=whole.tokens.runs,
+        version=version_of(whole.snapshot),
+    )
+
+
+def _leaders(question: Question, vectors: Floats) -> list[str]:
+    """The authors who come first in some stretch, the most often first."""
+    blocks = [
+        vectors[start : start + _BLOCK_WINDOWS].mean(axis=0) for start in range(0, len(vectors), _BLOCK_WINDOWS // 2)
+    ]
+    firsts = Counter(name for scores in question.score([vectors.mean(axis=0), *blocks], limit=1) for name in scores)
+    return [name for name, _ in firsts.most_common(_MOST_STATES)]
+
+
+def _label(question: Question, rate: float) -> tuple[list[str], Ints, ErrorRates | None]:
+    """The authors considered, each word's index among them or _NOBODY, and the rates for the least of those named."""
+    windows, vectors = question.windows(_WINDOW_WORDS)
+    leaders = _leaders(question, vectors)
+    scores = np.array([[row[name] for name in leaders] for row in question.score(vectors, leaders)])
+    stranger = _STRANGER * float(np.median(scores.max(axis=1)))
+    path = best_path(np.column_stack([scores, np.full(len(scores), stranger)]), _PENALTY)
+    sizes = np.diff(np.searchsorted(question.tokens.word_indices(), np.append(0, windows.ends)))
+    labels = np.repeat(np.where(path == len(leaders), _NOBODY, path), sizes)
+    states = sorted(set(labels.tolist()) - {_NOBODY}, key=lambda state: -(labels == state).sum())
+    rates, each = None, rate / max(len(states), 1)
+    for state in states:
+        part = replace(question, tokens=without_words(question.tokens, labels != state))
+        standing = part.standing(leaders[state])
+        judgement = judge(question.calibration, standing, each)
+        if judgement.passes and standing.score > standing.rival_score:
+            rates = error_rates(question.calibration, part.words, judgement, each)
+        else:
+            labels[labels == state] = _NOBODY
+    return leaders, labels, rates
+
+
+def _bridge(labels: Ints, set_aside: Bools) -> None:
+    """A few borrowed words, such as a stock phrase, go with the words before them."""
+    for start, end, aside in runs_of(set_aside.astype(np.int8)):
+        if aside and end - start < _LONG_BORROWING:
+            labels[start:end] = labels[start - 1 if start else min(end, len(labels) - 1)]

@@ -1,0 +1,83 @@
+"""Finding passages that texts have in common, and taking them out.
+
+Every run of `SPAN` words has a hash, and one in eight is an anchor. The choice depends only
+on the words, so a passage has the same anchors wherever it stands.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from quillprint.arrays import Bools, Ints, distinct
+from quillprint.text.tokens import Tokens
+
+SPAN = 12
+_EVERY = 8
+_BRIDGE = 48  # words between two shared anchors that are taken to be shared too
+_FACTORS = np.random.default_rng(0).integers(0, 2**62, SPAN) * 2 + 1
+
+
+@dataclass(frozen=True)
+class Anchors:
+    hashes: Ints
+    starts: Ints
+    """Counted in words."""
+
+    def among(self, known: Ints) -> Bools:
+        """Which of them are in `known`, which is ascending."""
+        if not len(known):
+            return np.zeros(len(self.hashes), np.bool_)
+        return np.asarray(known[np.searchsorted(known[:-1], self.hashes)] == self.hashes)
+
+
+def anchors_of(tokens: Tokens) -> Anchors:
+    keys = tokens.keys.take(tokens.forms.take(tokens.word_indices()))
+    count = max(len(keys) - SPAN + 1, 0)
+    # Three words decide whether a run is an anchor, so only anchors need hashing in full.
+    starts = np.flatnonzero(
+        (keys[:count] + (keys[1 : count + 1] >> 8) + (keys[2 : count + 2] >> 16)) & (_EVERY - 1) == 0
+    )
+    hashes = np.zeros(len(starts), np.int64)
+    for offset, factor in enumerate(_FACTORS):
+        hashes += keys.take(starts + offset) * factor
+    return Anchors(hashes, starts.astype(np.int32))
+
+
+def shared_hashes(groups: Sequence[Sequence[Anchors]]) -> Ints:
+    """Ascending: the hashes that occur in more than one group of texts."""
+    pooled = np.concatenate(
+        [np.empty(0, np.int64), *(distinct(np.concatenate([one.hashes for one in group])) for group in groups)]
+    )
+    pooled.sort()
+    return distinct(pooled[1:][pooled[1:] == pooled[:-1]])
+
+
+def covered_words(anchors: Anchors, chosen: Bools, words: int) -> Bools:
+    """The words of the chosen anchors, of short gaps between them, and of the usual gap before and after."""
+    starts = anchors.starts[chosen].astype(np.int64)
+    ends = starts + SPAN + _EVERY
+    ends[:-1] = np.where(np.diff(starts) <= _BRIDGE + SPAN, ends[1:], ends[:-1])
+    changes = np.bincount(np.maximum(starts - _EVERY, 0), minlength=words + 1)
+    return np.cumsum(changes - np.bincount(np.minimum(ends, words), minlength=words + 1))[:-1] > 0
+
+
+def without_words(tokens: Tokens, dropped: Bools) -> Tokens:
+    """The text less these words and the marks that follow each. The rest keep their places."""
+    if not dropped.any():
+        return tokens
+    word_of_token = np.maximum(np.cumsum(tokens.word_forms().take(tokens.forms)) - 1, 0)
+    kept = ~dropped[word_of_token]
+    steps = np.diff(tokens.places()[kept], prepend=0)
+    return replace(
+        tokens,
+        forms=tokens.forms[kept],
+        tags=tokens.tags[kept],
+        steps=steps.astype(np.min_scalar_type(steps.max(initial=0))),
+        sentence_ends=(np.cumsum(kept, dtype=np.int32) - 1)[tokens.sentence_ends[kept[tokens.sentence_ends]]],
+    )
+
+
+def without_shared(tokens: Tokens, anchors: Anchors, shared: Ints) -> Tokens:
+    chosen = anchors.among(shared)
+    return without_words(tokens, covered_words(anchors, chosen, len(tokens.word_indices()))) if chosen.any() else tokens
