@@ -71,6 +71,7 @@ def test_two_authors_with_500_words_each(cli, save):
 @pytest.mark.parametrize("profile", ["adaptive", "s3"])
 def test_ties_show_as_ties(cli, save, profile, tmp_path):
     first, *middle, last = re.sub("[^a-z ]", "", passage(addresses("Grant")[0], 1700).lower()).split(" the ")
+    middle = [" ".join(part.split()[:4]) for part in middle]
     for author, order in ("A", middle), ("B", middle[::-1]):  # other texts, but the same words and pairs
         save(f"known/{author}/text.txt", " the ".join([first, *order, last]))
     words = len(" the ".join([first, *middle, last]).split())

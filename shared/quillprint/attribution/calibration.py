@@ -70,10 +70,12 @@ class Insiders:
     oddness_spread: float
     slope: float
     """The mean score for the true author, over that author's strength."""
-    spread: float
-    """The deviation of that score from what the slope predicts."""
+    noise: float
+    variation: float
+    """That score deviates from what the slope predicts by `hypot(noise, variation * prediction)`: by chance, as any
+    score does, and because some works show their author's style more than others."""
     residuals: Floats
-    """Those deviations, over `spread`."""
+    """Those deviations, in that unit."""
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,7 @@ class Calibration:
     def fit(cls, trials: Trials | None, authors: int, chunk_words: int) -> "Calibration":
         if trials is None:
             return cls(authors, chunk_words, (), ())
-        levels = np.abs(np.log(np.maximum(trials.words, 1)[:, None] / _LENGTHS)).argmin(axis=1)
-        inside, outside = (_by_length(trials[side], levels[side]) for side in (trials.insider, ~trials.insider))
+        inside, outside = (_by_length(trials[side]) for side in (trials.insider, ~trials.insider))
         draft = cls(authors, chunk_words, tuple(_insiders(level, authors) for level in inside), ())
         return replace(draft, outsiders=tuple(_outsiders(level, draft.oddness(_words(level))) for level in outside))
 
@@ -122,9 +123,12 @@ def _at(words: float, lengths: list[float], values: list[float]) -> float:
     return float(np.interp(math.log(words), np.log(lengths), values))
 
 
-def _by_length(trials: Trials, levels: Ints) -> list[Trials]:
-    """A length that few authors reach says little about the rest, so it is left out."""
-    groups = [trials[levels == level] for level in np.unique(levels)]
+def _by_length(trials: Trials) -> list[Trials]:
+    """Passages that lie between two lengths count for both, or a class's essays could fall half to each. A length that
+    few authors reach says little about the rest, so it is left out."""
+    gaps = np.abs(np.log(np.maximum(trials.words, 1)[:, None] / _LENGTHS))
+    members = gaps <= gaps.min(axis=1, keepdims=True) + 0.3
+    groups = sorted((trials[column] for column in members.T if column.any()), key=_words)
     reach = [len(np.unique(group.authors)) for group in groups]
     return [group for group, authors in zip(groups, reach, strict=True) if 2 * authors >= max(reach)]
 
@@ -148,8 +152,10 @@ def _insiders(trials: Trials, authors: int) -> Insiders:
     weights, words, documents = trials.weights(), _words(trials), len(np.unique(trials.documents))
     oddness = float(weights @ trials.own_oddness)
     slope = float(weights @ trials.own_score / max(float(weights @ trials.own_strength), 1e-9))
-    residuals = trials.own_score - slope * trials.own_strength
-    spread = max(math.sqrt(weights @ residuals**2), 0.1)
+    expected = slope * trials.own_strength
+    variance, (mean, square) = float(weights @ (trials.own_score - expected) ** 2), weights @ trials.others
+    noise = math.sqrt(max(min(square - mean**2, variance), 0.01))
+    variation = math.sqrt(max(variance - noise**2, 0) / max(float(weights @ expected**2), 1e-9))
     trust = documents / (documents + 4)
     sharpness = _fitted_sharpness(trials, documents) ** trust * _cautious_sharpness(authors, words) ** (1 - trust)
     return Insiders(
@@ -163,8 +169,9 @@ def _insiders(trials: Trials, authors: int) -> Insiders:
         oddness=oddness,
         oddness_spread=math.sqrt(weights @ (trials.own_oddness - oddness) ** 2),
         slope=slope,
-        spread=spread,
-        residuals=(residuals / spread).astype(np.float32),
+        noise=noise,
+        variation=variation,
+        residuals=((trials.own_score - expected) / np.hypot(noise, variation * expected)).astype(np.float32),
     )
 
 

@@ -38,9 +38,12 @@ def check(calibration: Calibration, *, words: int, score: float, strength: float
         """The tail of a sample is too thin to trust alone, and a normal law's may be too light."""
         return min(-upper_quantile(-one.residuals, one.authors, rate), NormalDist().inv_cdf(rate))
 
-    slope, spread = (calibration.of_insiders(words, attrgetter(name)) for name in ("slope", "spread"))
+    slope, noise, variation = (
+        calibration.of_insiders(words, attrgetter(one)) for one in ("slope", "noise", "variation")
+    )
     mean, impostor_spread = (calibration.of_outsiders(words, attrgetter(name)) for name in ("mean", "spread"))
     expected, cut = slope * strength, calibration.of_insiders(words, low_residual)
+    spread = math.hypot(noise, variation * expected)
     threshold, gap = expected + cut * spread, max(expected - mean, 0)
     ratio = gap * (score - (expected + mean) / 2) / ((spread**2 + impostor_spread**2) / 2) / math.log(10)
     # No sample shows a rate below one in its size. The cap is approached smoothly, so that rankings survive it.

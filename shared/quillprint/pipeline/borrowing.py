@@ -3,6 +3,7 @@ and passages that a stored document has. A stored text would otherwise vouch for
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -64,8 +65,13 @@ def _repeats(
     snapshot, shelf = question.snapshot, question.shelf
     near = [snapshot.by_id[one.document.id] for result in question.nearest.results for one in result.neighbours[:3]]
     leading = list(question.scores)[:2] if question.profile.learned else [one.author for one in near[:1]]
-    if question.filter.authors and question.profile.learned:
-        leading.append(max(question.filter.authors, key=question.scores.__getitem__))
+    if question.profile.learned:
+        leading += sorted(question.filter.authors, key=question.scores.__getitem__)[-1:]
+        # A quoted stretch scores very high for its source's author, whoever leads overall.
+        firsts = dict(
+            sorted((one for row in question.score(question.vectors, limit=1) for one in row.items()), key=itemgetter(1))
+        )
+        leading += sorted(firsts, key=firsts.__getitem__)[-3:]
     by_them = [document for author in dict.fromkeys([*leading, *suspects]) for document in shelf.documents_by(author)]
     documents = list({document.number: document for document in near + by_them}.values())
     low_bits = replace(anchors, hashes=anchors.hashes.astype(np.int32))

@@ -81,8 +81,8 @@ def _habits(question: Question, first: str, second: str) -> tuple[Habit, ...]:
 
 
 def _timeline(question: Question, authors: Sequence[str]) -> tuple[TimelinePoint, ...]:
-    chunks, vectors = question.windows(max(_TIMELINE_WORDS, question.words // _TIMELINE_POINTS))
-    rows = zip(chunks.places(question.tokens).tolist(), question.score(vectors, authors), strict=True)
+    windows = question.in_windows(min(max(_TIMELINE_WORDS, question.words // _TIMELINE_POINTS), 100_000))
+    rows = zip(windows.places.tolist(), windows.score(windows.vectors, authors), strict=True)
     return tuple(TimelinePoint(start, end, tuple(scores[name] for name in authors)) for (start, end), scores in rows)
 
 

@@ -42,10 +42,7 @@ def fit(documents: Sequence[Document], tokens: Sequence[Tokens], profile: Profil
     numbers: dict[int, int] = {}
     authors = np.array([numbers.setdefault(document.author_id, len(numbers)) for document in documents])
     anchors = each(anchors_of, tokens, "Finding shared passages", progress)
-    by_author: list[list[Anchors]] = [[] for _ in numbers]
-    for author, one in zip(authors.tolist(), anchors, strict=True):
-        by_author[author].append(one)
-    shared = shared_hashes(by_author) if profile.learned else np.empty(0, np.int64)
+    shared = shared_hashes(_by_author(anchors, authors)) if profile.learned else np.empty(0, np.int64)
     texts = each(
         lambda one: own_text(*one, shared, profile), list(zip(tokens, anchors, strict=True)), "Cutting", progress
     )
@@ -63,7 +60,7 @@ def fit(documents: Sequence[Document], tokens: Sequence[Tokens], profile: Profil
     space: Space
     calibration = None
     if profile.learned:
-        vouched = _repeating_their_author(anchors, by_author, numbers, documents)[usable]
+        vouched = _repeating_their_author([text.anchors for text in used], authors, shared)
         space, entries, calibration, odd = _learned(used, authors, vouched, profile, progress)
         notes += _named("is unlike its author's other texts. Check the label", [documents[usable[i]] for i in odd])
     else:
@@ -99,12 +96,17 @@ def _learned(
     return space, entries, calibration, misfits(trials, calibration) if trials else []
 
 
-def _repeating_their_author(
-    anchors: list[Anchors], by_author: list[list[Anchors]], numbers: dict[int, int], documents: Sequence[Document]
-) -> Bools:
-    repeated = [shared_hashes([[one] for one in own]) for own in by_author]
-    found = (one.among(repeated[numbers[document.author_id]]) for one, document in zip(anchors, documents, strict=True))
+def _repeating_their_author(anchors: list[Anchors], authors: Ints, shared: Ints) -> Bools:
+    repeated = [shared_hashes([[one] for one in own]) for own in _by_author(anchors, authors)]
+    found = (one.among(repeated[author])[~one.among(shared)] for one, author in zip(anchors, authors, strict=True))
     return np.array([hits.sum() > _VOUCHING_SHARE * len(hits) for hits in found])
+
+
+def _by_author(anchors: list[Anchors], authors: Ints) -> list[list[Anchors]]:
+    groups: list[list[Anchors]] = [[] for _ in range(authors.max() + 1)]
+    for one, author in zip(anchors, authors.tolist(), strict=True):
+        groups[author].append(one)
+    return groups
 
 
 def _hasher(vectors: list[Floats], chunks: Ints, profile: Profile) -> Hasher:

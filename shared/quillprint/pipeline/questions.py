@@ -21,7 +21,7 @@ from quillprint.rpc.points import point_set
 from quillprint.settings import Overrides, Profile
 from quillprint.space.spaces import embed_scores
 from quillprint.store.snapshot import Snapshot
-from quillprint.text.chunking import Chunks, even_chunks, fragment_bounds
+from quillprint.text.chunking import Chunks, fragment_bounds
 from quillprint.text.tokens import Tokens
 
 MOST_AUTHORS = 1000
@@ -37,6 +37,8 @@ class Question:
     search: SearchClient
     filter: Filter = Filter()  # noqa: RUF009 (frozen)
     """The stored documents that it is compared with."""
+    window_words: int = 0
+    """Instead of the usual size of a chunk."""
 
     @property
     def snapshot(self) -> Snapshot:
@@ -58,7 +60,7 @@ class Question:
     @cached_property
     def chunks(self) -> Chunks:
         size = self.calibration.chunk_words if self.profile.learned else self.profile.chunk_words
-        return question_chunks(self.tokens, replace(self.profile, chunk_words=size))
+        return question_chunks(self.tokens, replace(self.profile, chunk_words=self.window_words or size))
 
     def check_length(self) -> None:
         """Raises if the text is too short to cut."""
@@ -119,10 +121,15 @@ class Question:
         scores = (standard_scores(np.array(one.scores), self.vectors.shape[1]).tolist() for one in results)
         return [dict(zip(one.authors, row, strict=True)) for one, row in zip(results, scores, strict=True)]
 
-    def windows(self, words: int) -> tuple[Chunks, Floats]:
-        """The text cut to another size than its chunks, and the vectors of the parts."""
-        chunks = even_chunks(self.tokens, words)
-        return chunks, self.shelf.space.embed(self.tokens, chunks).vectors
+    def in_windows(self, words: int) -> "Question":
+        """The same, cut to another size."""
+        return replace(self, window_words=words)
+
+    def chunk_oddness(self, author: str) -> Floats:
+        """How far each chunk's oddness lies above what is usual for an author's own."""
+        portrait, habits = self.shelf.portrait(author), self.shelf.space.scaling.habits
+        usual = self.calibration.oddness(self.words / len(self.chunks))
+        return oddness(self.feature_scores[:, habits], portrait.scores[habits], 1, portrait.known) - usual
 
     def standing(self, author: str) -> Standing:
         portrait, habits = self.shelf.portrait(author), self.shelf.space.scaling.habits

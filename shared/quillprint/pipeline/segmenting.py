@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from quillprint.answers import ErrorRates, Segment, Segmentation
-from quillprint.arrays import Bools, Floats, Ints
+from quillprint.arrays import Bools, Ints
 from quillprint.attribution.open_set import error_rates, judge
 from quillprint.attribution.smoothing import best_path, runs_of
 from quillprint.pipeline.attributing import unpublished_objection
@@ -21,6 +21,7 @@ _PENALTY = 7.0
 """What a change of author costs, in scores summed over windows."""
 _STRANGER = 0.4
 """A stranger's score, as a share of a typical window's best."""
+_ODDNESS_ALLOWED, _ODDNESS_WEIGHT = 0.4, 8.0
 _BLOCK_WINDOWS = 6
 _MOST_STATES = 40
 _NOBODY = -1
@@ -31,7 +32,7 @@ def segment(whole: Question, *, outsider_rate: float, detailed: bool) -> Segment
     """Smooths the scores of short windows into runs, then names an author only if all their runs together would be
     attributed to them."""
     whole.check_length()
-    leaders = _leaders(whole, whole.windows(_WINDOW_WORDS)[1])
+    leaders = _leaders(whole.in_windows(_WINDOW_WORDS))
     own = own_words(whole, suspects=leaders)
     objection = unpublished_objection(len(whole.snapshot.unpublished_authors))
     labels, rates = np.full(whole.words, _NOBODY), None
@@ -64,32 +65,36 @@ def segment(whole: Question, *, outsider_rate: float, detailed: bool) -> Segment
     )
 
 
-def _leaders(question: Question, vectors: Floats) -> list[str]:
+def _leaders(windows: Question) -> list[str]:
     """The authors who come first in some stretch, the most often first."""
+    vectors = windows.vectors
     blocks = [
         vectors[start : start + _BLOCK_WINDOWS].mean(axis=0) for start in range(0, len(vectors), _BLOCK_WINDOWS // 2)
     ]
-    firsts = Counter(name for scores in question.score([vectors.mean(axis=0), *blocks], limit=1) for name in scores)
+    firsts = Counter(name for scores in windows.score([vectors.mean(axis=0), *blocks], limit=1) for name in scores)
     return [name for name, _ in firsts.most_common(_MOST_STATES)]
 
 
 def _label(question: Question, rate: float) -> tuple[list[str], Ints, ErrorRates | None]:
     """The authors considered, each word's index among them or _NOBODY, and the rates for the least of those named."""
-    windows, vectors = question.windows(_WINDOW_WORDS)
-    leaders = _leaders(question, vectors)
-    scores = np.array([[row[name] for name in leaders] for row in question.score(vectors, leaders)])
+    windows = question.in_windows(_WINDOW_WORDS)
+    leaders = _leaders(windows)
+    scores = np.array([[row[name] for name in leaders] for row in windows.score(windows.vectors, leaders)])
     stranger = _STRANGER * float(np.median(scores.max(axis=1)))
+    # Among few authors any window scores high for somebody, so one whose habits are far from theirs loses that.
+    scores -= _ODDNESS_WEIGHT * np.maximum(
+        np.column_stack(list(map(windows.chunk_oddness, leaders))) - _ODDNESS_ALLOWED, 0
+    )
     path = best_path(np.column_stack([scores, np.full(len(scores), stranger)]), _PENALTY)
-    sizes = np.diff(np.searchsorted(question.tokens.word_indices(), np.append(0, windows.ends)))
+    sizes = np.diff(np.searchsorted(question.tokens.word_indices(), np.append(0, windows.chunks.ends)))
     labels = np.repeat(np.where(path == len(leaders), _NOBODY, path), sizes)
-    states = sorted(set(labels.tolist()) - {_NOBODY}, key=lambda state: -(labels == state).sum())
-    rates, each = None, rate / max(len(states), 1)
-    for state in states:
+    rates = None
+    for state in sorted(set(labels.tolist()) - {_NOBODY}, key=lambda state: -(labels == state).sum()):
         part = replace(question, tokens=without_words(question.tokens, labels != state))
         standing = part.standing(leaders[state])
-        judgement = judge(question.calibration, standing, each)
+        judgement = judge(question.calibration, standing, rate)
         if judgement.passes and standing.score > standing.rival_score:
-            rates = error_rates(question.calibration, part.words, judgement, each)
+            rates = error_rates(question.calibration, part.words, judgement, rate)
         else:
             labels[labels == state] = _NOBODY
     return leaders, labels, rates

@@ -560,7 +560,7 @@ class SegmentHeader(_message.Message):
     file_name: _builtins.str
     """Optional. Its extension tells the format."""
     outsider_rate: _builtins.float
-    """As in AttributeHeader. It is shared among the authors that the text's parts suggest."""
+    """As in AttributeHeader, for each author that the text's parts suggest."""
     detailed: _builtins.bool
     """Adds the timeline and the map to the evidence."""
     def __init__(

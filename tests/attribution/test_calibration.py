@@ -1,0 +1,54 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quillprint.attribution.rates import assured_threshold, measured
+from quillprint.attribution.smoothing import best_path, runs_of
+from quillprint.attribution.trials import plan_folds
+
+
+@given(st.lists(st.integers(1, 8), min_size=2, max_size=30))
+def test_folds_try_every_document_and_every_author(works):
+    authors = np.repeat(np.arange(len(works)), works)
+    as_insider, as_outsider = np.zeros((2, len(authors)), int)
+    for left_out in plan_folds(authors):
+        assert len(set(authors[~left_out])) >= 2
+        as_insider += left_out & np.isin(authors, authors[~left_out])
+        as_outsider += ~np.isin(authors, authors[~left_out])
+    assert as_insider.tolist() == (np.array(works)[authors] > 1).tolist()
+    assert (as_outsider == (len(works) > 2)).all()
+
+
+def test_more_passages_by_the_same_authors_do_not_narrow_an_interval():
+    events, authors = np.arange(40) < 4, np.arange(40)
+    once, often = measured(events, authors), measured(np.repeat(events, 50), np.repeat(authors, 50))
+    assert (once.rate, once.low, once.high) == pytest.approx((0.1, 0.0396, 0.2305), abs=1e-3)
+    assert (often.count, often.trials, often.low, often.high) == pytest.approx((200, 2000, once.low, once.high))
+
+
+def test_an_assured_threshold_holds_for_new_authors():
+    random, authors = np.random.default_rng(0), np.repeat(np.arange(80), 6)
+    thresholds = [
+        assured_threshold(0.8 * random.normal(size=80)[authors] + 0.6 * random.normal(size=480), authors, 0.05)
+        for _ in range(100)
+    ]
+    assert np.mean(np.array(thresholds) >= 1.645) >= 0.85
+    assert np.median(thresholds) < 2.2
+    assert assured_threshold(random.normal(size=600), np.arange(600) % 5, 0.05) is None
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_best_path_is_the_best_of_all(seed):
+    gains = np.random.default_rng(seed).normal(size=(6, 3))
+
+    def total(path):
+        return gains[range(6), path].sum() - np.count_nonzero(np.diff(path))
+
+    assert total(best_path(gains, 1.0)) == pytest.approx(max(map(total, product(range(3), repeat=6))))
+
+
+def test_runs():
+    assert runs_of(np.array([-1, -1, 2, -1])) == [(0, 2, -1), (2, 3, 2), (3, 4, -1)]
