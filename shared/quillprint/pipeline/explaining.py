@@ -51,17 +51,8 @@ def _passage(question: Question, neighbour: Neighbour) -> Passage:
     start, end = summary.places[
         chunks[np.square(vectors - question.vectors.mean(axis=0)).sum(axis=1).argmin()]
     ].tolist()
-    text = _words_at(shelf.text(document), start, min(_EXCERPT_WORDS, end - start))
+    text = shelf.excerpt(document, start, min(_EXCERPT_WORDS, end - start))
     return Passage(document=neighbour.document, start_word=start, end_word=end, distance=neighbour.distance, text=text)
-
-
-def _words_at(text: str, place: int, count: int) -> str:
-    """Normalised text has only ASCII white space, so its bytes show where the places are."""
-    content = text.encode()
-    spaces = np.frombuffer(b" " + content, np.uint8) <= ord(" ")
-    starts = np.flatnonzero(spaces[:-1] & ~spaces[1:])
-    start = starts[min(place, len(starts) - 1)]
-    return " ".join(content[start : start + 30 * count].decode(errors="ignore").split()[:count])
 
 
 def _habits(question: Question, first: str, second: str) -> tuple[Habit, ...]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from quillprint.attribution.open_set import Standing
 from quillprint.attribution.standing import oddness, standard_scores
 from quillprint.client.search import SearchClient
 from quillprint.features.vocabulary import Counts
+from quillprint.lazy import lazy
 from quillprint.pipeline.describing import version_of
 from quillprint.pipeline.extraction import question_chunks
 from quillprint.pipeline.model import Model
@@ -53,11 +53,11 @@ class Question:
         assert self.model.calibration
         return self.model.calibration
 
-    @cached_property
+    @lazy
     def words(self) -> int:
         return len(self.tokens.word_indices())
 
-    @cached_property
+    @lazy
     def chunks(self) -> Chunks:
         size = self.calibration.chunk_words if self.profile.learned else self.profile.chunk_words
         return question_chunks(self.tokens, replace(self.profile, chunk_words=self.window_words or size))
@@ -66,29 +66,29 @@ class Question:
         """Raises if the text is too short to cut."""
         self.chunks  # noqa: B018
 
-    @cached_property
+    @lazy
     def places(self) -> Ints:
         return self.chunks.places(self.tokens)
 
-    @cached_property
+    @lazy
     def counts(self) -> Counts:
         return self.shelf.space.vocabulary.count(self.tokens, self.chunks)
 
-    @cached_property
+    @lazy
     def feature_scores(self) -> Floats:
         return self.shelf.space.scaling.scores(self.counts)
 
-    @cached_property
+    @lazy
     def vectors(self) -> Floats:
         if self.profile.learned:
             return embed_scores(self.shelf.space.projection, self.feature_scores, self.counts.sizes).vectors
         return self.model.space.embed(self.tokens, self.chunks).vectors
 
-    @cached_property
+    @lazy
     def fragment_bounds(self) -> Ints:
         return fragment_bounds(len(self.chunks), self.profile.fragment_chunks, even=self.profile.learned)
 
-    @cached_property
+    @lazy
     def nearest(self) -> FragmentSearch:
         profile = self.profile
         return self.search.search(
@@ -100,7 +100,7 @@ class Question:
             filter=self.filter,
         )
 
-    @cached_property
+    @lazy
     def scores(self) -> dict[str, float]:
         """The best authors' scores, descending. Those who are no candidates are included: they serve as strangers."""
         scores = self.score([self.vectors.mean(axis=0)])[0]

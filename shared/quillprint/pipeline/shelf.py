@@ -3,8 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from quillprint.space.discriminant import document_weights
 from quillprint.space.spaces import LearnedSpace
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore, Traits
-from quillprint.store.parts import unpack_text
+from quillprint.store.parts import unpack_bytes
 from quillprint.store.records import Document
 from quillprint.store.snapshot import Snapshot
 
@@ -59,8 +58,9 @@ class Shelf:
     store: GenerationStore
     model: Model
     recent: RecentTraits
+    _portraits: dict[str, Portrait] = field(default_factory=dict, init=False)
 
-    @cached_property
+    @property
     def space(self) -> LearnedSpace:
         assert isinstance(self.model.space, LearnedSpace)
         return self.model.space
@@ -72,10 +72,20 @@ class Shelf:
     def traits(self, documents: Sequence[Document]) -> list[Traits]:
         return self.recent.of(self.store, [document.number for document in documents])
 
-    def text(self, document: Document) -> str:
-        return unpack_text(self.catalog.packed_text(self.snapshot, document))
+    def excerpt(self, document: Document, place: int, words: int) -> str:
+        """Normalised text has only ASCII white space, so its bytes show where the places are."""
+        content = unpack_bytes(self.catalog.packed_text(self.snapshot, document))
+        spaces = np.frombuffer(content, np.uint8) <= ord(" ")
+        starts = np.flatnonzero(np.append(True, spaces[:-1]) > spaces)
+        start = starts[min(place, len(starts) - 1)]
+        return " ".join(content[start : start + 30 * words].decode(errors="ignore").split()[:words])
 
     def portrait(self, author: str) -> Portrait:
+        if author not in self._portraits:
+            self._portraits[author] = self._portrait(author)
+        return self._portraits[author]
+
+    def _portrait(self, author: str) -> Portrait:
         traits, projection = self.traits(self.documents_by(author)), self.space.projection
         weights, one_group = document_weights(np.array([len(one.sizes) for one in traits])), np.zeros(len(traits), int)
         scores, known = np.array([one.scores for one in traits], np.float32), weights.sum(keepdims=True)

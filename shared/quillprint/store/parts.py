@@ -41,8 +41,13 @@ def pack_text(text: str) -> bytes:
     return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(text.encode())
 
 
+def unpack_bytes(packed: bytes) -> bytes:
+    """The text in UTF-8."""
+    return zstandard.decompress(packed)
+
+
 def unpack_text(packed: bytes) -> str:
-    return zstandard.decompress(packed).decode()
+    return unpack_bytes(packed).decode()
 
 
 def pack_arrays(arrays: Arrays) -> bytes:
