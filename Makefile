@@ -12,9 +12,9 @@ setup: .venv/ready
 demo: setup
 	$(BIN)/quillprint demo
 
-# With CORPORA=folder, the tests on real corpora run too.
+# With CORPORA=folder, the tests on real corpora run too. With GUTENBERG=folder, so do those on raw downloads.
 test: setup
-	QUILLPRINT_CORPORA="$(CORPORA)" $(BIN)/pytest
+	QUILLPRINT_CORPORA="$(CORPORA)" GUTENBERG_DOWNLOADS="$(GUTENBERG)" $(BIN)/pytest
 
 lint: setup
 	$(BIN)/ruff check .

@@ -26,6 +26,8 @@ class Reason(Enum):
     SERVICE_UNAVAILABLE = "service", "UNAVAILABLE"
     DEADLINE_EXCEEDED = "deadline", "DEADLINE_EXCEEDED"
     INTERNAL = "fault", "INTERNAL"
+    WRONG_LANGUAGE = "language", "INVALID_ARGUMENT"
+    MISSING_EXTRA = "extra", "FAILED_PRECONDITION"
 
     @property
     def status(self) -> str:
@@ -48,6 +50,14 @@ def require(condition: object, message: str) -> None:
     """Refuse a request that breaks a rule."""
     if not condition:
         raise QuillprintError(Reason.INVALID_REQUEST, message)
+
+
+def unreadable(message: str) -> QuillprintError:
+    return QuillprintError(Reason.UNREADABLE_FILE, message)
+
+
+def too_large(message: str) -> QuillprintError:
+    return QuillprintError(Reason.FILE_TOO_LARGE, message)
 
 
 def too_short(words: int, needed: int, profile: str) -> QuillprintError:

@@ -64,6 +64,7 @@ class Outcome(StrEnum):
     ADDED = "added"
     REPLACED = "replaced"
     UNCHANGED = "unchanged"
+    NEAR_COPY = "near_copy"
     REFUSED = "refused"
 
 

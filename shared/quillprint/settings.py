@@ -27,6 +27,7 @@ class Features(StrEnum):
     S3 = "s3"
     S3_ALL = "s3-all"
     S3_SELECTED = "s3-selected"
+    STYLOTHAI = "stylothai"
 
 
 _PERCENTILES = {Distance.SHD: (100.0, 100.0), Distance.MHD: (50.0, 100.0), Distance.PHD: (50.0, 75.0)}
@@ -97,6 +98,11 @@ class Profile:
         return self.features is Features.LEARNED
 
     @property
+    def language(self) -> str:
+        """The language whose parts of speech the features count. Empty where any will do."""
+        return "" if self.learned else "th" if self.features is Features.STYLOTHAI else "en"
+
+    @property
     def fewest_words(self) -> int:
         return 100 if self.learned else self.chunk_words
 
@@ -125,6 +131,16 @@ PROFILES = {
             k=20,
             kappa=100.0,
             max_entropy=0.8,
+        ),
+        Profile(
+            name="stylothai",
+            features=Features.STYLOTHAI,
+            chunk_words=700,
+            fragment_chunks=10,
+            distance=Distance.PHD,
+            percentiles=_PERCENTILES[Distance.PHD],
+            k=5,
+            kappa=90.0,
         ),
     )
 }

@@ -2,26 +2,32 @@
 
 from collections.abc import Callable, Iterator
 
-from quillprint.features import s3
 from quillprint.pipeline.describing import version_of
 from quillprint.pipeline.extraction import file_tokens
 from quillprint.pipeline.inspecting import corpus_features, measured_features
 from quillprint.pipeline.questions import Question
 from quillprint.pipeline.workers import Workers
 from quillprint.results import FeatureNames
-from quillprint.rpc.uploads import Upload
+from quillprint.rpc.uploads import Upload, text_pieces
 from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.settings import DEFAULT_PROFILE
+from quillprint.space.spaces import measure_names
+from quillprint.text.reading import read_text
 from quillprint.v1 import features_pb2 as pb
 
 
 def extract_features(
     upload: Upload, workers: Workers, in_corpus: Callable[[], Question]
 ) -> Iterator[pb.ExtractFeaturesResponse]:
+    file = upload.content(), upload.header.file_name
+    if upload.header.text:
+        text = workers.submit(read_text, *file, size=upload.size).result()
+        yield from (pb.ExtractFeaturesResponse(text=piece) for piece in text_pieces(text))
+        return
     if upload.header.HasField("profile"):
         profile = DEFAULT_PROFILE.overridden(overrides_from_wire(upload.header.profile))
-        tokens = workers.submit(file_tokens, upload.content(), upload.header.file_name, "en", size=upload.size).result()
-        names, chunks = FeatureNames(s3.NAMES), measured_features(tokens, profile)
+        tokens = workers.submit(file_tokens, *file, profile.language or "en", size=upload.size).result()
+        names, chunks = FeatureNames(measure_names(profile.features)), measured_features(tokens, profile)
     else:
         question = in_corpus()
         names = FeatureNames(tuple(question.model.space.names), version_of(question.snapshot))

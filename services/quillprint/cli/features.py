@@ -1,7 +1,10 @@
 """`quillprint features`"""
 
+import re
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from quillprint.cli.files import Failures, File, answers, find_files
 from quillprint.cli.options import Paths, Target, setting
@@ -14,31 +17,53 @@ if TYPE_CHECKING:
     from quillprint.client import Client
 
 _MOST_ROWS = 56
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # they could rewrite a terminal
 
 
 def features(
     paths: Paths,
     target: Target,
     profile: Annotated[str | None, setting("profile", "Use a paper's features, which need no corpus.")] = None,
+    text: Annotated[bool, typer.Option("--text", help="Show the text that is kept of each file instead.")] = False,
 ) -> None:
     """Show what is measured in a text. With --json: every feature, for the whole text and for each chunk."""
     failures = Failures(target.json)
     files = find_files(paths, failures)
-    with connected(target) as client:
-        settings = _settings(client, profile)
-
-        def ask(file: File) -> TextFeatures:
-            return client.features(file.read(), file_name=file.name, settings=settings)
-
-        for file, found in answers(files, ask, "Measuring", failures):
-            means = [fmean(column) for column in zip(*(chunk.values for chunk in found.chunks), strict=True)]
-            if target.json:
-                chunks = [{key: getattr(chunk, key) for key in _CHUNK_KEYS} for chunk in found.chunks]
-                named = dict(zip(found.names, means, strict=True))
-                show_json(file=file.path, corpus=None if settings else client.corpus, features=named, chunks=chunks)
-            else:
-                _show(file, found, means)
+    with connected(target, announce=not text) as client:
+        if text:
+            _show_texts(client, files, failures)
+        else:
+            _show_features(client, files, profile, failures)
     failures.finish()
+
+
+def _show_texts(client: "Client", files: list[File], failures: Failures) -> None:
+    def ask(file: File) -> str:
+        return client.kept_text(file.read(), file_name=file.name)
+
+    for file, text in answers(files, ask, "Reading", failures):
+        if failures.json:
+            show_json(file=file.path, text=text)
+        else:
+            if len(files) > 1:
+                show(f"==> {file.path} <==", style="bold")
+            print(_CONTROL.sub(" ", text).strip("\n"))
+
+
+def _show_features(client: "Client", files: list[File], profile: str | None, failures: Failures) -> None:
+    settings = _settings(client, profile)
+
+    def ask(file: File) -> TextFeatures:
+        return client.features(file.read(), file_name=file.name, settings=settings)
+
+    for file, found in answers(files, ask, "Measuring", failures):
+        means = [fmean(column) for column in zip(*(chunk.values for chunk in found.chunks), strict=True)]
+        if failures.json:
+            chunks = [{key: getattr(chunk, key) for key in _CHUNK_KEYS} for chunk in found.chunks]
+            named = dict(zip(found.names, means, strict=True))
+            show_json(file=file.path, corpus=None if settings else client.corpus, features=named, chunks=chunks)
+        else:
+            _show(file, found, means)
 
 
 _CHUNK_KEYS = ("start_word", "end_word", "fragment", "values")

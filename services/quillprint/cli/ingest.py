@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quillprint.cli.files import Failures, find_files
-from quillprint.cli.labels import Labelled, label
+from quillprint.cli.labels import Labelled, LabelTable, label
 from quillprint.cli.manage import publish
 from quillprint.cli.options import Fitting, Paths, Target, setting
 from quillprint.cli.output import counted, progress_bar, say, show, show_json, show_table
@@ -25,17 +25,20 @@ def ingest(
     target: Target,
     fitting: Fitting,
     author: Annotated[str | None, typer.Option(help="Who wrote all the files.", show_default=False)] = None,
+    labels: LabelTable = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show who would get what, and store nothing.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Replace documents of the same author and title.")] = False,
-    language: Annotated[str, setting("language", "A new corpus's language, as a code such as en or de.")] = "",
+    language: Annotated[str, setting("language", "A new corpus's language, such as de. Default: its texts'.")] = "",
 ) -> None:
     """Store texts whose authors are known.
 
-    The author is --author, else the folder (PATH/author/title.txt), else the start of the file's name
-    (Author_Title.txt or Author_-_Title.txt).
+    Reads txt, Markdown, HTML, TEI, EPUB, DOCX, ODT and PDF, in folders and zip archives too.
+
+    The author is --author, else that in --labels, else the student in a Moodle or Canvas export, else the folder
+    (PATH/author/title.txt), else the start of the file's name (Author_Title.txt or Author_-_Title.txt).
     """
     failures = Failures(target.json)
-    labelled, rule = label(find_files(paths, failures), author, failures)
+    labelled, rule = label(find_files(paths, failures), author, failures, table=labels)
     say(f"Authors are taken from {rule}.", style="dim")
     if replace:
         _check_titles_differ(labelled)
@@ -47,7 +50,8 @@ def ingest(
             outcomes = store(client, labelled, failures, replace=replace)
             if not target.json:
                 outcomes[Outcome.REFUSED] = len(failures.paths)
-                show("Files: " + ", ".join(f"{outcomes[one]:,} {one}" for one in Outcome if outcomes[one]) + ".")
+                counts = (f"{outcomes[one]:,} {one.replace('_', '-')}" for one in Outcome if outcomes[one])
+                show(f"Files: {', '.join(counts)}.")
             publish(client, target)
     failures.finish()
 
@@ -63,10 +67,8 @@ def store(client: "Client", labelled: Sequence[Labelled], failures: Failures, *,
                 failures.report(one.file.path, error)
             else:
                 sent.append(one)
-                yield (
-                    DocumentHeader(author=one.author, title=one.title, replace=replace, file_name=one.file.name),
-                    content,
-                )
+                labels = {name: getattr(one, name) for name in ("author", "title", "id", "metadata")}
+                yield DocumentHeader(**labels, replace=replace, file_name=one.file.name), content
 
     outcomes: Counter[Outcome] = Counter()
     with progress_bar() as progress:
@@ -75,11 +77,17 @@ def store(client: "Client", labelled: Sequence[Labelled], failures: Failures, *,
             one = sent.popleft()
             outcomes[result.outcome] += 1
             progress("Storing texts", outcomes.total(), len(labelled))
+            if result.document and result.outcome is Outcome.NEAR_COPY:
+                say(
+                    f"{one.file.path}: a near-copy of {result.document.title!r} by {result.document.author!r}, so not "
+                    f"stored. To keep this one instead, first run `quillprint remove --id {result.document.id}`.",
+                    style="yellow",
+                )
             if result.failure:
                 failures.report(one.file.path, QuillprintError(result.failure.reason, result.failure.message))
             elif failures.json:
                 show_json(result.document, file=one.file.path, corpus=client.corpus, outcome=result.outcome)
-            elif result.document and result.document.title != one.title:
+            elif result.document and result.outcome is Outcome.UNCHANGED and result.document.title != one.title:
                 say(f"{one.file.path}: already stored as {result.document.title!r}.")
     return outcomes
 
@@ -94,7 +102,9 @@ def _check_titles_differ(labelled: Sequence[Labelled]) -> None:
 def _show_labels(labelled: Sequence[Labelled], target: Target) -> None:
     if target.json:
         for one in labelled:
-            show_json(file=one.file.path, corpus=target.corpus, author=one.author, title=one.title)
+            show_json(
+                file=one.file.path, corpus=target.corpus, author=one.author, title=one.title, metadata=one.metadata
+            )
     else:
         show_table(["File", "Author", "Title"], ([one.file.path, one.author, one.title] for one in labelled))
     say(f"Dry run: {counted(len(labelled), 'file')} would go to corpus {target.corpus}. Nothing was stored.")

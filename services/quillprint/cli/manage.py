@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quillprint.cli.export import export
 from quillprint.cli.options import Fitting, Target
 from quillprint.cli.output import counted, progress_bar, say, show, show_json, show_table
 from quillprint.cli.session import connected, data_folder
@@ -154,4 +155,5 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "remove": remove,
     "rename": rename,
     "refit": refit,
+    "export": export,
 }

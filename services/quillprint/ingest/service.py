@@ -1,6 +1,5 @@
 """`IngestService` of ingest.proto."""
 
-import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
@@ -12,6 +11,8 @@ from quillprint import results
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.ingest.jobs import Jobs
 from quillprint.ingest.upkeep import Upkeep
+from quillprint.languages import spaced_out
+from quillprint.languages.detection import checked_language
 from quillprint.names import checked_name, name_key
 from quillprint.pipeline.describing import describe_corpus, describe_document, version_of
 from quillprint.pipeline.editing import Editor, checked_header, refused
@@ -21,9 +22,10 @@ from quillprint.pipeline.progress import Progress
 from quillprint.pipeline.publishing import Publisher
 from quillprint.pipeline.workers import Workers
 from quillprint.rpc.paging import page
-from quillprint.rpc.uploads import Upload, one_upload, uploads
+from quillprint.rpc.uploads import Upload, one_upload, text_pieces, uploads
 from quillprint.rpc.wire import from_wire, overrides_from_wire, to_wire
 from quillprint.settings import DEFAULT_PROFILE, Overrides
+from quillprint.store.parts import unpack_text
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
 from quillprint.v1 import common_pb2
@@ -51,14 +53,18 @@ class IngestService(IngestServiceServicer):
 
     def CreateCorpus(self, request: pb.CreateCorpusRequest, context: ServicerContext) -> pb.CreateCorpusResponse:
         name, overrides = checked_name(request.corpus, "corpus name", longest=100), overrides_from_wire(request.profile)
-        language = request.language.lower()
-        require(re.fullmatch("([a-z]{2,3})?", language), f"A language is a code such as en or de, not {language!r}.")
+        language = checked_language(request.language)
         if (manifest := self._catalog.find(name)) and not manifest.deleting:
             snapshot = self._catalog.snapshot(name)
         else:
             profile = DEFAULT_PROFILE.overridden(overrides)
-            check_language(profile, language or "en")
-            snapshot = self._writer.create(name, profile, language or "en")
+            check_language(profile, language)
+            spaced_out("", language or profile.language)  # fails if the language's tools are missing
+            snapshot = self._writer.create(name, profile, language or profile.language)
+        if language and not snapshot.manifest.language:
+            with self._writer.transaction(name) as transaction:
+                transaction.set_language(transaction.manifest.language or language)
+            snapshot = self._catalog.snapshot(name)
         _check_same_settings(snapshot, overrides, language)
         return pb.CreateCorpusResponse(corpus=to_wire(describe_corpus(snapshot), pb.Corpus))
 
@@ -104,6 +110,13 @@ class IngestService(IngestServiceServicer):
         )
         listed = [to_wire(describe_document(document), common_pb2.Document) for document in documents]
         return pb.ListDocumentsResponse(documents=listed, next_page_token=token)
+
+    def ReadDocument(
+        self, request: pb.ReadDocumentRequest, context: ServicerContext
+    ) -> Iterator[pb.ReadDocumentResponse]:
+        snapshot = self._catalog.snapshot(request.corpus)
+        for piece in text_pieces(unpack_text(self._catalog.packed_text(snapshot, snapshot.document(request.id)))):
+            yield pb.ReadDocumentResponse(text=piece)
 
     def RemoveDocuments(
         self, request: pb.RemoveDocumentsRequest, context: ServicerContext
@@ -152,7 +165,7 @@ class IngestService(IngestServiceServicer):
 
     def _add(self, corpus: str, stream: Iterable[Upload]) -> list[results.AddResult]:
         """Workers read each file as it arrives. A commit follows every so many bytes, and the last file."""
-        profile = self._catalog.snapshot(corpus).manifest.profile
+        manifest = self._catalog.snapshot(corpus).manifest
         added: list[results.AddResult] = []
         pending: list[_Pending] = []
         size = 0
@@ -164,7 +177,7 @@ class IngestService(IngestServiceServicer):
                     require(upload.size == upload.header.size, f"{upload.size:,} of {upload.header.size:,} bytes came.")
                 try:
                     header = checked_header(from_wire(upload.header, results.DocumentHeader))
-                    task = upload.content(), header.file_name, profile
+                    task = upload.content(), header.file_name, manifest.profile, manifest.language
                     pending.append((header, self._workers.submit(storable_text, *task, size=upload.size)))
                 except QuillprintError as error:
                     pending.append(error)

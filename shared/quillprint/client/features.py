@@ -14,11 +14,19 @@ class FeaturesClient(Connection):
         header = pb.ExtractFeaturesHeader(
             corpus=self.corpus, file_name=file_name, profile=overrides_to_wire(settings) if settings else None
         )
-        first, *rest = self._ask(
+        first, *rest = self._extract(header, text)
+        names = from_wire(first.names, FeatureNames)
+        return TextFeatures(names.names, names.version, tuple(from_wire(one.chunk, ChunkFeatures) for one in rest))
+
+    def kept_text(self, text: str | bytes, *, file_name: str = "") -> str:
+        """What is kept of a file, normalised. It needs no corpus."""
+        header = pb.ExtractFeaturesHeader(file_name=file_name, text=True)
+        return "".join(piece.text for piece in self._extract(header, text))
+
+    def _extract(self, header: pb.ExtractFeaturesHeader, text: str | bytes) -> list[pb.ExtractFeaturesResponse]:
+        return self._ask(
             lambda requests: list(self._stream(ClassifierServiceStub(self._channel).ExtractFeatures, requests)),
             pb.ExtractFeaturesRequest,
             header,
             text,
         )
-        names = from_wire(first.names, FeatureNames)
-        return TextFeatures(names.names, names.version, tuple(from_wire(one.chunk, ChunkFeatures) for one in rest))

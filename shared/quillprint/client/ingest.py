@@ -24,7 +24,7 @@ class IngestClient(Connection):
         return IngestServiceStub(self._channel)
 
     def create_corpus(self, settings: Overrides = NO_OVERRIDES, *, language: str = "") -> Corpus:
-        """Makes the corpus unless it exists."""
+        """Makes the corpus unless it exists. Without a language, it takes that of its first texts."""
         request = pb.CreateCorpusRequest(corpus=self.corpus, profile=overrides_to_wire(settings), language=language)
         return from_wire(self._call(self._ingest.CreateCorpus, request).corpus, Corpus)
 
@@ -80,6 +80,11 @@ class IngestClient(Connection):
             if not response.next_page_token:
                 return
             request.page_token = response.next_page_token
+
+    def text(self, document_id: str) -> str:
+        """A stored document's text: what was kept of its file, normalised."""
+        request = pb.ReadDocumentRequest(corpus=self.corpus, id=document_id)
+        return "".join(piece.text for piece in self._stream(self._ingest.ReadDocument, request))
 
     def remove(self, *, ids: Sequence[str] = (), author: str = "", title: str = "") -> int:
         """Returns how many documents were removed. An author alone means all of theirs."""

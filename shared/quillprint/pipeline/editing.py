@@ -1,9 +1,11 @@
 """Adding, replacing, removing and relabelling documents."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from quillprint.errors import QuillprintError, Reason, require
+from quillprint.languages.detection import UNRECOGNISED, check_same_language
 from quillprint.names import checked_name, name_key
 from quillprint.pipeline.describing import describe_document
 from quillprint.pipeline.extraction import StorableText, stored_tokens
@@ -16,9 +18,14 @@ from quillprint.store.records import Document
 from quillprint.store.snapshot import Snapshot, suggestion
 from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
+from quillprint.text.sketches import SketchIndex
 
 LARGEST_METADATA = 2000
 """Characters, over all keys and values."""
+_NEAR_COPY = 0.5
+"""The share of the shorter text's wording that a draft or another edition has in common with the longer."""
+_NEAR_COPY_OF_ANOTHERS = 0.7
+"""Higher, since classmates repeat a prompt or a cover sheet."""
 
 
 def checked_header(header: DocumentHeader) -> DocumentHeader:
@@ -44,16 +51,21 @@ class Editor:
         """One commit for them all. With a live generation, their vectors are part of it."""
         results, added = [], []
         with self.writer.transaction(corpus) as transaction:
+            language = transaction.manifest.language or _commonest_language([text for _, text in uploads])
+            sketches = SketchIndex([(document, document.sketch) for document in transaction.by_id.values()])
             for header, text in uploads:
                 try:
-                    outcome, document = _add(transaction, header, text)
+                    check_same_language(text.language, language)
+                    outcome, document = _add(transaction, sketches, header, text)
                 except QuillprintError as error:
                     if error.reason is Reason.STORE_UNAVAILABLE:
                         raise
                     results.append(refused(error))
                     continue
                 results.append(AddResult(outcome, describe_document(document)))
-                if outcome is not Outcome.UNCHANGED:
+                if outcome in (Outcome.ADDED, Outcome.REPLACED):
+                    transaction.set_language(language)
+                    sketches.add(document, document.sketch)
                     added.append((document, text))
             if added and (generation := transaction.snapshot.usable_generation):
                 store = GenerationStore(self.writer.catalog.qdrant, transaction.manifest, generation.number)
@@ -88,7 +100,14 @@ class Editor:
         return len(documents)
 
 
-def _add(transaction: Transaction, header: DocumentHeader, text: StorableText) -> tuple[Outcome, Document]:
+def _commonest_language(texts: Sequence[StorableText]) -> str:
+    counts = Counter(text.language for text in texts if text.language)
+    return max(counts, key=counts.__getitem__, default=UNRECOGNISED)
+
+
+def _add(
+    transaction: Transaction, sketches: SketchIndex[Document], header: DocumentHeader, text: StorableText
+) -> tuple[Outcome, Document]:
     twin, old = transaction.by_digest.get(text.digest), transaction.by_id.get(header.id)
     if twin and twin is not old:
         if name_key(twin.author) == name_key(header.author) and header.id in ("", twin.id):
@@ -103,6 +122,8 @@ def _add(transaction: Transaction, header: DocumentHeader, text: StorableText) -
         return Outcome.UNCHANGED, twin
     if header.replace and not old:
         old = _one_titled(transaction, header)
+    if not twin and (original := _original(transaction, sketches, header, text, but=old)):
+        return Outcome.NEAR_COPY, original
     document_id = header.id or text.digest[:16]
     require(old or document_id not in transaction.by_id, f"The id {document_id} is taken. Give the document another.")
     if old:
@@ -114,9 +135,34 @@ def _add(transaction: Transaction, header: DocumentHeader, text: StorableText) -
         title=header.title,
         digest=text.digest,
         words=text.words,
+        sketch=text.sketch,
         metadata=header.metadata,
     )
     return Outcome.REPLACED if old else Outcome.ADDED, document
+
+
+def _original(
+    transaction: Transaction,
+    sketches: SketchIndex[Document],
+    header: DocumentHeader,
+    text: StorableText,
+    *,
+    but: Document | None,
+) -> Document | None:
+    """The author's own document of which the text is a near-copy. A near-copy of another author's is refused."""
+    own = None
+    for document, share in sketches.overlaps(text.sketch):
+        if document is but or transaction.by_id.get(document.id) is not document:
+            continue
+        if name_key(document.author) == name_key(header.author):
+            own = own or (document if share >= _NEAR_COPY else None)
+        elif share >= _NEAR_COPY_OF_ANOTHERS:
+            raise QuillprintError(
+                Reason.DUPLICATE_TEXT,
+                f"This text, sent as {header.title!r} by {header.author!r}, is a near-copy of {document.title!r} by "
+                f"{document.author!r} (id {document.id}). If that label is wrong, remove that document first.",
+            )
+    return own
 
 
 def _one_titled(transaction: Transaction, header: DocumentHeader) -> Document | None:

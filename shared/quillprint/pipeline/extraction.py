@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from quillprint.errors import require, too_short
-from quillprint.languages import language_of
+from quillprint.languages import language_of, spaced_out
+from quillprint.languages.detection import check_same_language, detect_language, language_name
 from quillprint.languages.splitting import count_words
 from quillprint.settings import Profile
 from quillprint.store.parts import pack_text, unpack_text
 from quillprint.text.chunking import Chunks, even_chunks, fixed_chunks
 from quillprint.text.normalising import content_digest
 from quillprint.text.reading import read_text
+from quillprint.text.sketches import sketch_of
 from quillprint.text.tokens import Tokens
 
 
@@ -17,14 +19,20 @@ from quillprint.text.tokens import Tokens
 class StorableText:
     packed: bytes
     digest: str
+    sketch: str
     words: int
+    language: str
+    """As `detect_language` gives it."""
 
 
-def storable_text(content: bytes, file_name: str, profile: Profile) -> StorableText:
+def storable_text(content: bytes, file_name: str, profile: Profile, language: str = "") -> StorableText:
+    """`language` is the corpus's, where it has one yet."""
     text = read_text(content, file_name)
-    runs, words = count_words(text)
+    found = detect_language(text)
+    check_same_language(found, language)
+    runs, words = count_words(spaced_out(text, language or found))
     _check_length(words if profile.learned else min(runs, 2 * words), profile)
-    return StorableText(pack_text(text), content_digest(text), runs)
+    return StorableText(pack_text(text), content_digest(text), sketch_of(text), runs, found)
 
 
 def stored_tokens(packed: bytes, language: str) -> Tokens:
@@ -32,7 +40,10 @@ def stored_tokens(packed: bytes, language: str) -> Tokens:
 
 
 def file_tokens(content: bytes, file_name: str, language: str) -> Tokens:
-    return language_of(language).tokenise(read_text(content, file_name))
+    """Refuses a text in another language."""
+    text = read_text(content, file_name)
+    check_same_language(detect_language(text), language)
+    return language_of(language).tokenise(text)
 
 
 def chunks_of(tokens: Tokens, profile: Profile) -> Chunks:
@@ -53,7 +64,7 @@ def _check_length(words: int, profile: Profile) -> None:
 
 def check_language(profile: Profile, language: str) -> None:
     require(
-        profile.learned or language == "en",
-        f"The {profile.name} profile counts English parts of speech, and the corpus's language is {language!r}. "
-        "Use the adaptive profile.",
+        not language or profile.language in ("", language),
+        f"The {profile.name} profile counts {language_name(profile.language)} parts of speech, and the corpus's "
+        f"language is {language!r}. Use the adaptive profile.",
     )

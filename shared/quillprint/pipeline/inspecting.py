@@ -6,13 +6,12 @@ import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.errors import require, too_short
-from quillprint.features import s3
-from quillprint.features.tallies import Tallies
 from quillprint.pipeline.extraction import chunks_of
 from quillprint.pipeline.questions import Question
 from quillprint.results import ChunkFeatures
 from quillprint.rpc.points import point_set
 from quillprint.settings import Profile
+from quillprint.space.spaces import measure
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
 
@@ -26,7 +25,7 @@ def measured_features(tokens: Tokens, profile: Profile) -> Iterator[ChunkFeature
         raise too_short(0, 1, profile.name)
     chunks = chunks_of(tokens, profile) or Chunks(np.array([0]), np.array([len(tokens)]))
     places = chunks.places(tokens).tolist()
-    for index, row in enumerate(s3.measure(Tallies(tokens, chunks))):
+    for index, row in enumerate(measure(tokens, chunks, profile.features)):
         fragment = index // profile.fragment_chunks if profile.fragment_chunks else 0
         yield ChunkFeatures(start_word=places[index][0], end_word=places[index][1], fragment=fragment, values=_row(row))
 

@@ -19,6 +19,11 @@ def pieces(request: Callable[..., Request], header: Message, content: bytes) -> 
         yield request(content=content[start : start + _PIECE])
 
 
+def text_pieces(text: str) -> Iterator[str]:
+    """Each fits a message, though a character may take four bytes."""
+    return (text[start : start + _PIECE // 4] for start in range(0, len(text), _PIECE // 4))
+
+
 @dataclass
 class Upload:
     header: Any

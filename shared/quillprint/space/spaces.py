@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Floats, Ints, unit
-from quillprint.features import s3
+from quillprint.features import s3, stylothai
 from quillprint.features.tallies import Tallies
 from quillprint.features.vocabulary import Counts, Vocabulary
+from quillprint.settings import Features
 from quillprint.space.discriminant import Projection
 from quillprint.space.scaling import Scaling
 from quillprint.text.chunking import Chunks
@@ -54,18 +55,28 @@ class LearnedSpace:
         return features.values(), self.scaling.scores(features)
 
 
+def measure(tokens: Tokens, chunks: Chunks, features: str) -> Floats:
+    """(chunks, measures): all the measures of the paper that these `Features` come from."""
+    return (stylothai.measure if features == Features.STYLOTHAI else s3.measure)(Tallies(tokens, chunks))
+
+
+def measure_names(features: str) -> tuple[str, ...]:
+    return stylothai.NAMES if features == Features.STYLOTHAI else s3.NAMES
+
+
 @dataclass(frozen=True)
 class MeasuredSpace:
     columns: Ints
-    """Which of the 56 features are kept."""
+    """Which of the paper's measures are kept."""
     lows: Floats
     spans: Floats
+    features: str = Features.S3
 
     @classmethod
-    def fit(cls, measures: Floats, columns: Ints) -> "MeasuredSpace":
-        """`measures` is (chunks, 56). A feature that never varies is scaled to 0."""
+    def fit(cls, measures: Floats, columns: Ints, features: str = Features.S3) -> "MeasuredSpace":
+        """`measures` is as `measure` gives it. A feature that never varies is scaled to 0."""
         spans = np.ptp(measures[:, columns], axis=0)
-        return cls(columns, measures[:, columns].min(axis=0), np.where(spans > 0, spans, np.inf))
+        return cls(columns, measures[:, columns].min(axis=0), np.where(spans > 0, spans, np.inf), features)
 
     @property
     def dimensions(self) -> int:
@@ -73,17 +84,17 @@ class MeasuredSpace:
 
     @property
     def names(self) -> list[str]:
-        return [s3.NAMES[column] for column in self.columns]
+        return [measure_names(self.features)[column] for column in self.columns]
 
     def embed(self, tokens: Tokens, chunks: Chunks) -> Embedding:
-        return self.embed_features(s3.measure(Tallies(tokens, chunks)))
+        return self.embed_features(measure(tokens, chunks, self.features))
 
     def embed_features(self, measures: Floats) -> Embedding:
         vectors = np.clip((measures[:, self.columns] - self.lows) / self.spans, 0, 1).astype(np.float32)
         return Embedding(vectors, vectors.mean(axis=0))
 
     def describe(self, tokens: Tokens, chunks: Chunks) -> tuple[Floats, Floats]:
-        measures = s3.measure(Tallies(tokens, chunks))
+        measures = measure(tokens, chunks, self.features)
         return measures[:, self.columns], self.embed_features(measures).vectors
 
 

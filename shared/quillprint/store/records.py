@@ -50,6 +50,8 @@ class Document:
     title: str
     digest: str
     words: int
+    sketch: str = ""
+    """See `text/sketches.py`."""
     metadata: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -98,6 +100,7 @@ class Manifest:
     name: str
     uid: str
     language: str
+    """Empty until the first text decides it."""
     profile: Profile
     revision: int = 0
     next_number: int = 1

@@ -31,7 +31,16 @@ class Transaction:
         return self._authors[name_key(name)]
 
     def add(
-        self, text: bytes, *, id: str, author: str, title: str, digest: str, words: int, metadata: Mapping[str, str]
+        self,
+        text: bytes,
+        *,
+        id: str,
+        author: str,
+        title: str,
+        digest: str,
+        words: int,
+        sketch: str,
+        metadata: Mapping[str, str],
     ) -> Document:
         author_id, author = self.author(author)
         document = Document(
@@ -42,12 +51,16 @@ class Transaction:
             title=title,
             digest=digest,
             words=words,
+            sketch=sketch,
             metadata=dict(metadata),
         )
         self._qdrant.upsert(self.manifest.documents, in_parts(document.number, Kind.TEXT, text))
         self._open_record(document)
         self._count(document.words)
         return document
+
+    def set_language(self, language: str) -> None:
+        self.manifest = replace(self.manifest, language=language)
 
     def remove(self, document: Document) -> None:
         self._close_record(document)

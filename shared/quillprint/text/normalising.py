@@ -3,15 +3,17 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Sequence
 
-_SAME_AS = {
+_SAME_AS: dict[str, Sequence[str]] = {
     "'": "‘’‚‛′ʼ`´‹›",
     '"': "“”„‟″«»",
     "—": "–―‒−⸺⸻",
     "-": "‐‑",
     " ": "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
     "\n": "\x85\u2028\u2029",
-    "": "\u00ad\ufeff\u2060\u200e\u200f",
+    "": "\u00ad\ufeff\u2060\u200b\u200e\u200f\x1a",
+    "\u0e33": ["\u0e4d\u0e32"],  # Thai sara am, which NFC does not compose
     **{unicodedata.normalize("NFKC", ligature): ligature for ligature in "ﬀﬁﬂﬃﬄﬆ"},
 }
 _BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-) ?\n[ \t]*(?=[^\W\d_])")
@@ -21,6 +23,7 @@ def normalise(text: str) -> str:
     """The text in NFC, with Unix line ends and one spelling each for quotes, apostrophes, dashes and ellipses."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\u00ad\n", "")
     for plain, variants in _SAME_AS.items():
         for variant in variants:
             text = text.replace(variant, plain)

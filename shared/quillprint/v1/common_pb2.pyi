@@ -43,7 +43,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_JOB_NOT_FOUND: _Reason.ValueType  # 8
     """NOT_FOUND"""
     REASON_DUPLICATE_TEXT: _Reason.ValueType  # 9
-    """ALREADY_EXISTS: the text is stored under another author or id."""
+    """ALREADY_EXISTS: the text is stored under another author or id, or a near-copy under another author."""
     REASON_AUTHOR_EXISTS: _Reason.ValueType  # 10
     """ALREADY_EXISTS: a rename would join two authors, and `merge` was not set."""
     REASON_AMBIGUOUS_TITLE: _Reason.ValueType  # 11
@@ -66,6 +66,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """DEADLINE_EXCEEDED"""
     REASON_INTERNAL: _Reason.ValueType  # 20
     """INTERNAL: a fault in Quillprint."""
+    REASON_WRONG_LANGUAGE: _Reason.ValueType  # 21
+    """INVALID_ARGUMENT: the text is in another language than its corpus, or in one that cannot be split into words."""
+    REASON_MISSING_EXTRA: _Reason.ValueType  # 22
+    """FAILED_PRECONDITION: the language needs an extra that is not installed where the service runs."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why something failed. Each comment starts with the status code that goes with the reason."""
@@ -88,7 +92,7 @@ REASON_DOCUMENT_NOT_FOUND: Reason.ValueType  # 7
 REASON_JOB_NOT_FOUND: Reason.ValueType  # 8
 """NOT_FOUND"""
 REASON_DUPLICATE_TEXT: Reason.ValueType  # 9
-"""ALREADY_EXISTS: the text is stored under another author or id."""
+"""ALREADY_EXISTS: the text is stored under another author or id, or a near-copy under another author."""
 REASON_AUTHOR_EXISTS: Reason.ValueType  # 10
 """ALREADY_EXISTS: a rename would join two authors, and `merge` was not set."""
 REASON_AMBIGUOUS_TITLE: Reason.ValueType  # 11
@@ -111,6 +115,10 @@ REASON_DEADLINE_EXCEEDED: Reason.ValueType  # 19
 """DEADLINE_EXCEEDED"""
 REASON_INTERNAL: Reason.ValueType  # 20
 """INTERNAL: a fault in Quillprint."""
+REASON_WRONG_LANGUAGE: Reason.ValueType  # 21
+"""INVALID_ARGUMENT: the text is in another language than its corpus, or in one that cannot be split into words."""
+REASON_MISSING_EXTRA: Reason.ValueType  # 22
+"""FAILED_PRECONDITION: the language needs an extra that is not installed where the service runs."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 class _Distance:
@@ -255,7 +263,7 @@ class Document(_message.Message):
     author: _builtins.str
     title: _builtins.str
     words: _builtins.int
-    """Runs of characters between white space. Places in a text are counted in the same unit, from 0."""
+    """Runs of characters between white space; in Thai, words. Places in a text are counted in the same unit, from 0."""
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     def __init__(
@@ -401,7 +409,7 @@ class Profile(_message.Message):
     fragment_chunks: _builtins.int
     """0 makes each document one fragment."""
     features: _builtins.str
-    """"learned", "s3" (the paper's 40), "s3-all" (all 56) or "s3-selected" (chosen by cross-validation)."""
+    """"learned", "s3" (the paper's 40), "s3-all" (all 56), "s3-selected" (chosen by cross-validation) or "stylothai"."""
     lsh_preset: _builtins.bool
     """Use the C2LSH parameters of the 2018 paper's table 3, not those derived from the data."""
     @_builtins.property

@@ -26,7 +26,7 @@ from quillprint.v1 import common_pb2 as quillprint_dot_v1_dot_common__pb2
 from quillprint.v1 import search_pb2 as quillprint_dot_v1_dot_search__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cquillprint/v1/features.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\x1a\x1aquillprint/v1/search.proto\"c\n\x15\x45xtractFeaturesHeader\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\'\n\x07profile\x18\x03 \x01(\x0b\x32\x16.quillprint.v1.Profile\"k\n\x16\x45xtractFeaturesRequest\x12\x36\n\x06header\x18\x01 \x01(\x0b\x32$.quillprint.v1.ExtractFeaturesHeaderH\x00\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x42\x06\n\x04part\"F\n\x0c\x46\x65\x61tureNames\x12\r\n\x05names\x18\x01 \x03(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\"\x90\x01\n\rChunkFeatures\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12\x10\n\x08\x66ragment\x18\x03 \x01(\r\x12\x0e\n\x06values\x18\x04 \x03(\x02\x12\x0e\n\x06scaled\x18\x05 \x03(\x02\x12\'\n\x06vector\x18\x06 \x01(\x0b\x32\x17.quillprint.v1.PointSet\"~\n\x17\x45xtractFeaturesResponse\x12,\n\x05names\x18\x01 \x01(\x0b\x32\x1b.quillprint.v1.FeatureNamesH\x00\x12-\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x1c.quillprint.v1.ChunkFeaturesH\x00\x42\x06\n\x04partB<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cquillprint/v1/features.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\x1a\x1aquillprint/v1/search.proto\"q\n\x15\x45xtractFeaturesHeader\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\'\n\x07profile\x18\x03 \x01(\x0b\x32\x16.quillprint.v1.Profile\x12\x0c\n\x04text\x18\x04 \x01(\x08\"k\n\x16\x45xtractFeaturesRequest\x12\x36\n\x06header\x18\x01 \x01(\x0b\x32$.quillprint.v1.ExtractFeaturesHeaderH\x00\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x42\x06\n\x04part\"F\n\x0c\x46\x65\x61tureNames\x12\r\n\x05names\x18\x01 \x03(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\"\x90\x01\n\rChunkFeatures\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12\x10\n\x08\x66ragment\x18\x03 \x01(\r\x12\x0e\n\x06values\x18\x04 \x03(\x02\x12\x0e\n\x06scaled\x18\x05 \x03(\x02\x12\'\n\x06vector\x18\x06 \x01(\x0b\x32\x17.quillprint.v1.PointSet\"\x8e\x01\n\x17\x45xtractFeaturesResponse\x12,\n\x05names\x18\x01 \x01(\x0b\x32\x1b.quillprint.v1.FeatureNamesH\x00\x12-\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x1c.quillprint.v1.ChunkFeaturesH\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x42\x06\n\x04partB<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,13 +35,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rquillprint.v1P\001Z)quillprint/gen/quillprint/v1;quillprintv1'
   _globals['_EXTRACTFEATURESHEADER']._serialized_start=103
-  _globals['_EXTRACTFEATURESHEADER']._serialized_end=202
-  _globals['_EXTRACTFEATURESREQUEST']._serialized_start=204
-  _globals['_EXTRACTFEATURESREQUEST']._serialized_end=311
-  _globals['_FEATURENAMES']._serialized_start=313
-  _globals['_FEATURENAMES']._serialized_end=383
-  _globals['_CHUNKFEATURES']._serialized_start=386
-  _globals['_CHUNKFEATURES']._serialized_end=530
-  _globals['_EXTRACTFEATURESRESPONSE']._serialized_start=532
-  _globals['_EXTRACTFEATURESRESPONSE']._serialized_end=658
+  _globals['_EXTRACTFEATURESHEADER']._serialized_end=216
+  _globals['_EXTRACTFEATURESREQUEST']._serialized_start=218
+  _globals['_EXTRACTFEATURESREQUEST']._serialized_end=325
+  _globals['_FEATURENAMES']._serialized_start=327
+  _globals['_FEATURENAMES']._serialized_end=397
+  _globals['_CHUNKFEATURES']._serialized_start=400
+  _globals['_CHUNKFEATURES']._serialized_end=544
+  _globals['_EXTRACTFEATURESRESPONSE']._serialized_start=547
+  _globals['_EXTRACTFEATURESRESPONSE']._serialized_end=689
 # @@protoc_insertion_point(module_scope)

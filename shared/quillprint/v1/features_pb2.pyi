@@ -27,10 +27,13 @@ class ExtractFeaturesHeader(_message.Message):
     CORPUS_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     PROFILE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     """Whose features and space to use."""
     file_name: _builtins.str
-    """Optional. Its extension tells the format."""
+    """Optional. The bytes tell the format, but Markdown needs its extension."""
+    text: _builtins.bool
+    """Instead of features: the text that is kept of the file, in pieces. It needs no corpus."""
     @_builtins.property
     def profile(self) -> _common_pb2.Profile:
         """Instead of a corpus: a profile with fixed features. All are given, and a text shorter than a chunk is one chunk."""
@@ -41,10 +44,11 @@ class ExtractFeaturesHeader(_message.Message):
         corpus: _builtins.str = ...,
         file_name: _builtins.str = ...,
         profile: _common_pb2.Profile | None = ...,
+        text: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "file_name", b"file_name", "profile", b"profile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "file_name", b"file_name", "profile", b"profile", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -148,6 +152,8 @@ class ExtractFeaturesResponse(_message.Message):
 
     NAMES_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
     @_builtins.property
     def names(self) -> Global___FeatureNames: ...
     @_builtins.property
@@ -157,12 +163,13 @@ class ExtractFeaturesResponse(_message.Message):
         *,
         names: Global___FeatureNames | None = ...,
         chunk: Global___ChunkFeatures | None = ...,
+        text: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "names", b"names", "part", b"part"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "names", b"names", "part", b"part", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "names", b"names", "part", b"part"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "names", b"names", "part", b"part", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["names", "chunk"]  # noqa: Y015
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["names", "chunk", "text"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 

@@ -51,6 +51,8 @@ class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.Value
     OUTCOME_UNCHANGED: _Outcome.ValueType  # 3
     """The corpus had the text already."""
     OUTCOME_REFUSED: _Outcome.ValueType  # 4
+    OUTCOME_NEAR_COPY: _Outcome.ValueType  # 5
+    """Not stored, since the author has a document that shares most of its wording. The result holds that document."""
 
 class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper): ...
 
@@ -60,6 +62,8 @@ OUTCOME_REPLACED: Outcome.ValueType  # 2
 OUTCOME_UNCHANGED: Outcome.ValueType  # 3
 """The corpus had the text already."""
 OUTCOME_REFUSED: Outcome.ValueType  # 4
+OUTCOME_NEAR_COPY: Outcome.ValueType  # 5
+"""Not stored, since the author has a document that shares most of its wording. The result holds that document."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
 
 @_typing.final
@@ -80,6 +84,7 @@ class Corpus(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     language: _builtins.str
+    """Empty until the first text decides it."""
     state: Global___CorpusState.ValueType
     authors: _builtins.int
     documents: _builtins.int
@@ -132,7 +137,7 @@ class CreateCorpusRequest(_message.Message):
     corpus: _builtins.str
     """Up to 100 characters. Names are never used as paths."""
     language: _builtins.str
-    """An ISO 639-1 code."""
+    """An ISO 639 code such as "en", or "mis" for a language that has none here. Empty: that of the first texts."""
     @_builtins.property
     def profile(self) -> _common_pb2.Profile: ...
     def __init__(
@@ -331,7 +336,7 @@ class DocumentHeader(_message.Message):
     replace: _builtins.bool
     """Replace the author's document that has this title, if there is one."""
     file_name: _builtins.str
-    """Optional. Its extension tells the format."""
+    """Optional. The bytes tell the format, but Markdown needs its extension."""
     size: _builtins.int
     """The bytes that follow. Give it: without it, an upload that is cancelled at the wrong moment looks complete."""
     @_builtins.property
@@ -542,6 +547,48 @@ class ListDocumentsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListDocumentsResponse: _TypeAlias = ListDocumentsResponse  # noqa: Y015
+
+@_typing.final
+class ReadDocumentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    id: _builtins.str
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "id", b"id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadDocumentRequest: _TypeAlias = ReadDocumentRequest  # noqa: Y015
+
+@_typing.final
+class ReadDocumentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The next piece of the text."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadDocumentResponse: _TypeAlias = ReadDocumentResponse  # noqa: Y015
 
 @_typing.final
 class RemoveDocumentsRequest(_message.Message):

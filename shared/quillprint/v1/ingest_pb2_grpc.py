@@ -70,6 +70,11 @@ class IngestServiceStub:
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsResponse.FromString,
                 _registered_method=True)
+        self.ReadDocument = channel.unary_stream(
+                '/quillprint.v1.IngestService/ReadDocument',
+                request_serializer=quillprint_dot_v1_dot_ingest__pb2.ReadDocumentRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_ingest__pb2.ReadDocumentResponse.FromString,
+                _registered_method=True)
         self.RemoveDocuments = channel.unary_unary(
                 '/quillprint.v1.IngestService/RemoveDocuments',
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsRequest.SerializeToString,
@@ -152,6 +157,13 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadDocument(self, request, context):
+        """Streams a document's stored text: what was kept of its file, normalised.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RemoveDocuments(self, request, context):
         """Removes documents: all of those named or, on any failure, none.
         """
@@ -225,6 +237,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.ListDocuments,
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsResponse.SerializeToString,
+            ),
+            'ReadDocument': grpc.unary_stream_rpc_method_handler(
+                    servicer.ReadDocument,
+                    request_deserializer=quillprint_dot_v1_dot_ingest__pb2.ReadDocumentRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_ingest__pb2.ReadDocumentResponse.SerializeToString,
             ),
             'RemoveDocuments': grpc.unary_unary_rpc_method_handler(
                     servicer.RemoveDocuments,
@@ -442,6 +459,33 @@ class IngestService:
             '/quillprint.v1.IngestService/ListDocuments',
             quillprint_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
             quillprint_dot_v1_dot_ingest__pb2.ListDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/quillprint.v1.IngestService/ReadDocument',
+            quillprint_dot_v1_dot_ingest__pb2.ReadDocumentRequest.SerializeToString,
+            quillprint_dot_v1_dot_ingest__pb2.ReadDocumentResponse.FromString,
             options,
             channel_credentials,
             insecure,

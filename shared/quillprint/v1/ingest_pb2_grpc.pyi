@@ -51,6 +51,8 @@ class IngestServiceStub:
     """
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]
     """Lists documents in the order of their authors and titles."""
+    ReadDocument: _grpc.UnaryStreamMultiCallable[_ingest_pb2.ReadDocumentRequest, _ingest_pb2.ReadDocumentResponse]
+    """Streams a document's stored text: what was kept of its file, normalised."""
     RemoveDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.RemoveDocumentsRequest, _ingest_pb2.RemoveDocumentsResponse]
     """Removes documents: all of those named or, on any failure, none."""
     RenameAuthor: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.RenameAuthorRequest, _ingest_pb2.RenameAuthorResponse]
@@ -87,6 +89,8 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """
     ListDocuments: _aio.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]  # type: ignore[assignment]
     """Lists documents in the order of their authors and titles."""
+    ReadDocument: _aio.UnaryStreamMultiCallable[_ingest_pb2.ReadDocumentRequest, _ingest_pb2.ReadDocumentResponse]  # type: ignore[assignment]
+    """Streams a document's stored text: what was kept of its file, normalised."""
     RemoveDocuments: _aio.UnaryUnaryMultiCallable[_ingest_pb2.RemoveDocumentsRequest, _ingest_pb2.RemoveDocumentsResponse]  # type: ignore[assignment]
     """Removes documents: all of those named or, on any failure, none."""
     RenameAuthor: _aio.UnaryUnaryMultiCallable[_ingest_pb2.RenameAuthorRequest, _ingest_pb2.RenameAuthorResponse]  # type: ignore[assignment]
@@ -162,6 +166,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ingest_pb2.ListDocumentsResponse, _abc.Awaitable[_ingest_pb2.ListDocumentsResponse]]:
         """Lists documents in the order of their authors and titles."""
+
+    @_abc_1.abstractmethod
+    def ReadDocument(
+        self,
+        request: _ingest_pb2.ReadDocumentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_ingest_pb2.ReadDocumentResponse], _abc.AsyncIterator[_ingest_pb2.ReadDocumentResponse]]:
+        """Streams a document's stored text: what was kept of its file, normalised."""
 
     @_abc_1.abstractmethod
     def RemoveDocuments(

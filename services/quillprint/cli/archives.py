@@ -1,0 +1,101 @@
+"""The files inside zip archives. Nothing is unpacked to disk."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from quillprint.errors import QuillprintError, too_large, unreadable
+from quillprint.text.decoding import decode
+from quillprint.text.reading import check_size
+from quillprint.text.zips import ZIP_ERRORS, read_member
+
+DEEPEST_ARCHIVE = 3
+LARGEST_UNPACKED_ARCHIVE = 4 * 2**30
+MOST_MEMBERS = 100_000
+_UTF8_NAME = 1 << 11
+_READING = threading.RLock()
+Member = tuple[tuple[str, ...], Callable[[], bytes]]
+"""A file's folders and name inside an archive, and what reads it."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Archive:
+    source: Path | Callable[[], bytes]
+
+    def read(self, member: ZipInfo) -> bytes:
+        check_size(member.file_size)
+        with _READING:
+            return read_member(_opened(self), member)
+
+
+@lru_cache(maxsize=DEEPEST_ARCHIVE + 1)
+def _opened(archive: _Archive) -> ZipFile:
+    try:
+        return ZipFile(archive.source if isinstance(archive.source, Path) else BytesIO(archive.source()))
+    except ZIP_ERRORS:
+        raise unreadable("The zip archive is damaged or cannot be opened. Download it again.") from None
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def members(path: Path) -> list[Member]:
+    """With those of the archives inside it. One that cannot be listed is a member that fails when it is read."""
+    count = size = 0
+
+    def listed(archive: _Archive, folders: tuple[str, ...], depth: int) -> Iterator[Member]:
+        nonlocal count, size
+        infos = _opened(archive).infolist()
+        count, size = count + len(infos), size + sum(info.file_size for info in infos)
+        if count > MOST_MEMBERS or size > LARGEST_UNPACKED_ARCHIVE:
+            raise too_large(
+                f"The archive unpacks to more than the limit of {LARGEST_UNPACKED_ARCHIVE >> 30} GiB or "
+                f"{MOST_MEMBERS:,} files. Unpack it, and give the folder."
+            )
+        for name, info in sorted(zip(_names(infos), infos, strict=True), key=lambda pair: pair[0]):
+            parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
+            if not parts or name.endswith("/") or any(map(is_hidden, parts)):
+                continue
+            read = partial(archive.read, info)
+            if not is_archive(name):
+                yield folders + parts, read
+            elif error := _why_not_listed(inner := _Archive(read), depth + 1):
+                yield folders + parts, partial(_fail, error)
+            else:
+                yield from listed(inner, folders + parts, depth + 1)
+
+    return list(listed(_Archive(path), (), 1))
+
+
+def _names(infos: list[ZipInfo]) -> list[str]:
+    """Many tools do not say how names are encoded, and `zipfile` then takes them for CP437."""
+    names = [info.filename for info in infos]
+    unsure = [at for at, info in enumerate(infos) if not info.flag_bits & _UTF8_NAME and not info.filename.isascii()]
+    if unsure:
+        decoded = decode("\n".join(names[at].replace("\n", " ") for at in unsure).encode("cp437", "replace"))
+        for at, name in zip(unsure, decoded.split("\n"), strict=False):
+            names[at] = name
+    return [name.replace("\\", "/") for name in names]
+
+
+def _why_not_listed(archive: _Archive, depth: int) -> QuillprintError | None:
+    if depth > DEEPEST_ARCHIVE:
+        return too_large(f"Archives are nested deeper than the limit of {DEEPEST_ARCHIVE}. Unpack this one.")
+    try:
+        _opened(archive)
+    except QuillprintError as error:
+        return error
+    return None
+
+
+def _fail(error: QuillprintError) -> bytes:
+    raise error

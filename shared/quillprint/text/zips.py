@@ -1,0 +1,35 @@
+"""Reading zip files within limits. Sizes are checked before anything is unpacked."""
+
+import zlib
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from quillprint.errors import too_large, unreadable
+
+LARGEST_UNPACKED_DOCUMENT = 256 * 2**20
+LARGEST_MARKUP = 96 * 2**20
+"""Over a document's XML and HTML parts, whose trees take many times their size in memory."""
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+
+
+def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    """No more than the size that the archive declares."""
+    if member.flag_bits & 1:
+        raise unreadable("The file is encrypted in its zip archive. Unpack the archive with its password.")
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise unreadable("The zip archive uses an unusual compression. Unpack it, and give the folder.")
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+    except ZIP_ERRORS:
+        raise unreadable("The file's packed data is damaged. Download it again.") from None
+
+
+def check_package(package: ZipFile) -> None:
+    """For a document that is a zip file. Once it passes, a library may unpack any part of it."""
+    members = package.infolist()
+    markup = [one for one in members if one.filename.lower().endswith(("xml", "html", "htm", "rels"))]
+    for parts, limit in (members, LARGEST_UNPACKED_DOCUMENT), (markup, LARGEST_MARKUP):
+        if sum(one.file_size for one in parts) > limit:
+            raise too_large(f"The file unpacks to more than the limit of {limit >> 20} MiB. Split it.")
+    for member in members:
+        read_member(package, member)
