@@ -66,7 +66,7 @@ def _key(path: str) -> _Key:
 
 def _is_of_another_machine(path: str) -> bool:
     """JGAAP writes absolute paths, which no longer hold once the texts are copied."""
-    return bool(PureWindowsPath(path).root) and not os.path.exists(PurePath(path).parent)  # noqa: PTH110
+    return bool(PureWindowsPath(path).root) and not os.path.exists(PureWindowsPath(path).parent.as_posix())  # noqa: PTH110
 
 
 def _names(file: File) -> Iterator[_Key]:

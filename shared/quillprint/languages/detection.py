@@ -1,61 +1,86 @@
-"""Which language a text is in, by CLD2, and whether a corpus can take it."""
+"""Which language a text is in, and whether a corpus can take it."""
 
+import re
+import threading
 from functools import cache
-
-import pycld2
+from typing import Any
 
 from quillprint.errors import QuillprintError, Reason, require
 
 UNRECOGNISED = "und"
-"""Running text in no language that the detector knows."""
+"""Many different words, in nothing like a language."""
 UNCHECKED = "mis"
 """A corpus's language when its owner says that the detector cannot judge it."""
-_UNSPACED = frozenset(["zh", "ja", "lo", "km", "my", "bo", "dz"])
-_RENAMED = {"iw": "he", "jw": "jv", "nb": "no"}
-_KIN = ({"en", "sco"}, {"bs", "hr", "sr"}, {"no", "nn"}, {"id", "ms"})
-"""Too alike for the detector to tell apart every time."""
+_UNSPACED = frozenset(["zh", "wuu", "yue", "ja", "lo", "km", "my", "bo", "dz"])
+_KIN = (  # too alike for the detector to tell apart every time
+    *({"en", "enm", "sco", "pcm"}, {"bs", "hr", "sr"}, {"no", "nb", "nn"}, {"id", "ms"}, {"ar", "ary", "arz"}),
+    *({"es", "ext"}, {"he", "hbo"}),
+)
+_NAMES = {"": "no language", "en": "English", "th": "Thai", UNRECOGNISED: "an unrecognised language"}
+_ENGLISH = {  # common in English, and rare in its neighbours
+    *("the", "and", "that", "with", "this", "which", "from", "have", "they", "you", "she", "his", "it", "not", "but"),
+    *("were", "would", "their", "there", "been", "what", "our", "be", "by", "has", "had", "him", "when", "who", "of"),
+}
+_ENGLISH_SHARE = 0.15
+_THAI = re.compile("[ก-๛]+")
 _WINDOWS, _WINDOW = 12, 400
-_FEWEST_DISTINCT_WORDS = 50
-
-
-def _code(given: str) -> str:
-    code = given.lower().replace("_", "-").partition("-")[0]
-    return _RENAMED.get(code, code)
+_FEWEST_DISTINCT_WORDS = 15
+_LOADING = threading.Lock()
 
 
 @cache
-def _names() -> dict[str, str]:
-    detected = set(pycld2.DETECTED_LANGUAGES)
-    names = {_code(code): name for name, code in reversed(pycld2.LANGUAGES) if name in detected and name[:2] != "X_"}
-    return {code: name.replace("_", " ").title() for code, name in names.items()}
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+def _model() -> Any:
+    with _LOADING:
+        return _identifier()
 
 
 def language_name(code: str) -> str:
-    return _names().get(code, "an unrecognised language")
+    if code in _NAMES:
+        return _NAMES[code]
+    from iso639 import Lang
+
+    return str(Lang(code).name).partition(" (")[0]
 
 
 def checked_language(given: str) -> str:
-    """The code of a language that a user gives by its code or its English name. Empty stays empty."""
-    code = next((code for code, name in _names().items() if name.lower() == given.lower()), _code(given))
-    require(
-        not given or code in (*_names(), UNRECOGNISED, UNCHECKED),
-        f"A language is a code such as en, de or th, not {given[:40]!r}. For a language without one, use {UNCHECKED}.",
-    )
+    """The shortest ISO 639 code of a language that a user gives by a code or its English name. Empty stays empty."""
+    code = re.split("[-_]", given.lower())[0]
+    if code in _NAMES and (code or not given):
+        return code
+    from iso639 import Lang, is_language
+
+    known = next(filter(is_language, (code, given.title())), None)
+    require(known, f"A language is a code such as en, de or th, not {given[:40]!r}. If it has none, use {UNCHECKED}.")
+    language = Lang(known or "")
+    code = str(language.pt1 or language.pt3 or UNCHECKED)
     require(code not in _UNSPACED, _unspaced(code))
     return code
 
 
 def detect_language(text: str) -> str:
-    """The code of the language that most of the text is in. Empty for a text with too few words to show one."""
-    step = max(_WINDOW, len(text) // _WINDOWS)
-    words = " ".join(text[at : at + _WINDOW] for at in range(0, len(text), step)).split()
-    sample = " ".join(words)
-    if not sample.isprintable():  # CLD2 rejects control characters
-        sample = "".join(filter(str.isprintable, sample))
-    reliable, _, ((_, code, _, _), *_) = pycld2.detect(sample, isPlainText=True)
-    if reliable and _code(code) in _names():
-        return _code(code)
-    return UNRECOGNISED if len(set(words)) >= _FEWEST_DISTINCT_WORDS else ""
+    """The code of the language that most of the text is in. Empty for a text with too few words to show one.
+
+    The model takes most of a second to load, so plain English and Thai are recognised without it.
+    """
+    sample = " ".join(text[at : at + _WINDOW] for at in range(0, len(text), max(_WINDOW, len(text) // _WINDOWS)))
+    words = sample.lower().split()
+    if 2 * sum(map(len, _THAI.findall(sample))) > len(sample):
+        return "th"
+    varied = len(set(words)) >= _FEWEST_DISTINCT_WORDS
+    if not varied and sample.isascii():
+        return ""
+    if sum(map(_ENGLISH.__contains__, words)) > _ENGLISH_SHARE * len(words) and len(sample) < 12 * len(words):
+        return "en"
+    code = str(_model().classify(" ".join(sample.split()))[0])
+    if code == "zxx":
+        return UNRECOGNISED if varied else ""
+    return {"pcm": "en", "wuu": "zh", "yue": "zh"}.get(code, code)
 
 
 def check_same_language(found: str, wanted: str) -> None:
@@ -64,10 +89,13 @@ def check_same_language(found: str, wanted: str) -> None:
         raise QuillprintError(Reason.WRONG_LANGUAGE, f"The text is in {language_name(found)}. {_unspaced(found)}")
     if not found or wanted in ("", found, UNCHECKED) or any({found, wanted} <= kin for kin in _KIN):
         return
+    if found not in ("en", "th") and wanted not in (*_NAMES, "nb") and wanted not in _model().labels:
+        return  # the model takes a language that it lacks for one neighbour or another
     raise QuillprintError(
         Reason.WRONG_LANGUAGE,
         f"The text is in {language_name(found)} ({found}), and the corpus or profile is for {language_name(wanted)} "
-        f"({wanted}). Styles cannot be compared across languages: use a corpus in the text's language, with --corpus.",
+        f"({wanted}). Styles cannot be compared across languages: use a corpus in the text's language, with --corpus. "
+        f"If the text was misjudged, make the corpus with --language {UNCHECKED}.",
     )
 
 

@@ -24,6 +24,7 @@ TAGS = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 _PHRASES = re.compile(r"[ก-ฺเ-๎]+(?: [ก-ฺเ-๎]+)*")
+_INSIDE_SYLLABLE = re.compile(r"(?<=[ก-๎]) (?=[ะ-ฺ็-๎])|(?<=[เ-ไ]) (?=[ก-๎])")
 _DRAWN_OUT = re.compile(r"([ก-๎])\1{9,}+")
 _BLOCK = 2000  # characters or words at a time: the library's time and memory grow faster than its input
 _MODELS = threading.Lock()  # they load on first use, and the sentence model keeps state
@@ -48,7 +49,8 @@ def _library() -> Any:
 
 def normalised(text: str) -> str:
     """With single spaces, and with vowels and tone marks in their standard order and not doubled."""
-    return str(_library().util.normalize(_DRAWN_OUT.sub(r"\1" * 9, " ".join(text.split()))))
+    text = _INSIDE_SYLLABLE.sub("", " ".join(text.split()))
+    return str(_library().util.normalize(_DRAWN_OUT.sub(r"\1" * 9, text)))
 
 
 def segmented(text: str) -> str:

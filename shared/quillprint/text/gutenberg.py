@@ -18,7 +18,7 @@ _EDGE = 4000
 """Credits and notes lie within so many characters of the start."""
 _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|$))+")
 _CREDIT = re.compile(
-    r"\A\W*(?:(?:this |the )?(?:e-?text|e-?book|file) (?:was )?(?:\w+ ){1,3}by|updated editions will replace"
+    r"\A[\s\[(*_]*(?:(?:this |the )?(?:e-?text|e-?book|file) (?:was )?(?:\w+ ){1,3}by|updated editions will replace"
     r"|(?:produced|prepared|scanned|transcribed|digiti[sz]ed|typed|proofed|credits:) (?:by|from|and)\b)"
     r"|gutenberg|pgdp\.net|proofreading\s+team|archive\.org|internet\s+archive|\w@\w+\.\w",
     re.I,

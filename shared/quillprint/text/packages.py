@@ -70,16 +70,8 @@ def _docx_text(content: bytes) -> str:
         hidden = name == "r" and value(element, "rPr/vanish") in ("on", "1", "true")
         return None if name in _WORD_OTHERS or quoted or hidden else _WORD_MARKS.get(name, "")
 
-    return running_text(_unindented(document.element.body), edge)
-
-
-def _unindented(body: Element) -> Element:
-    """In Word's XML only `t` holds text. White space elsewhere is the layout of the file."""
-    for element in body.iter():
-        element.tail = None
-        if element.text is not None and len(element):
-            element.text = None
-    return body
+    # Parsed again as plain elements: python-docx's own leave tracked insertions out of their text.
+    return running_text(parse_xml(document.part.blob), edge)
 
 
 def _odt_text(package: ZipFile) -> str:
@@ -87,10 +79,11 @@ def _odt_text(package: ZipFile) -> str:
     if b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise unreadable("The document is encrypted. Save a copy without its password.")
     parts = [parse_xml(package.read(name)) for name in ("content.xml", "styles.xml") if name in package.namelist()]
-    used = {one.get(f"{text}style-name", ""): "" for one in parts[0].iter(f"{text}p")}
     defined = (one for part in parts for one in part.iter(f"{style}style"))
-    parents = used | {one.get(f"{style}name", ""): one.get(f"{style}parent-style-name", "") for one in defined}
-    others = _others_styles({name: (name.replace("_20_", " "), parent) for name, parent in parents.items()})
+    parents = {one.get(f"{style}name", ""): one.get(f"{style}parent-style-name", "") for one in defined}
+    # A built-in style may be used without being defined.
+    names = {*parents, *parents.values(), *(one.get(f"{text}style-name", "") for one in parts[0].iter(f"{text}p"))}
+    others = _others_styles({name: (name.replace("_20_", " "), parents.get(name, "")) for name in names})
 
     def edge(element: Element, name: str) -> str | None:
         quoted = name == "p" and element.get(f"{text}style-name") in others

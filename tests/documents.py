@@ -1,0 +1,127 @@
+"""One essay as each program saves it, with everything around it that its author did not write."""
+
+import textwrap
+import zipfile
+from html import escape
+from io import BytesIO
+
+import docx
+import odfdo
+from docx.oxml import parse_xml
+from reportlab.pdfgen.canvas import Canvas
+
+INTRUDER = "Zyzzyva intrudes here"
+REFERENCES = ["References", "Zyzzyva, A. (1999). On weevils. Oxford.", "Zyzzyva, B. (2004). More weevils. Leiden."]
+_W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+def saved(save):
+    stream = BytesIO()
+    save(stream)
+    return stream.getvalue()
+
+
+def zipped(members):
+    def save(stream):
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+
+    return saved(save)
+
+
+def as_txt(paragraphs):
+    return "\n\n".join([paragraphs[0], f"> {INTRUDER}", *paragraphs[1:], *REFERENCES])
+
+
+def as_markdown(paragraphs):
+    first, rest = paragraphs[0].split(" ", 1)
+    body = [f"[**{first}**](http://zyzzyva.example) {rest}", f"> {INTRUDER}", f"```\n{INTRUDER}\n```", *paragraphs[1:]]
+    return "\n\n".join([f"---\ntitle: {INTRUDER}\n---", *body, f"## {REFERENCES[0]}", *REFERENCES[1:]]).encode()
+
+
+def as_html(paragraphs, references=REFERENCES):
+    body = "".join(f"<p><i>{escape(one[0])}</i>{escape(one[1:])}</p>" for one in [*paragraphs, *references])
+    others = "".join(f"<{tag}>{INTRUDER}</{tag}>" for tag in ("script", "nav", "blockquote", "del"))
+    return f"<!DOCTYPE html><html><head><title>{INTRUDER}</title></head><body>{others}{body}</body></html>".encode()
+
+
+def as_tei(paragraphs):
+    body = "".join(f"<p><said>{escape(one)}</said><note>{INTRUDER}</note></p>" for one in paragraphs)
+    return (
+        f'<?xml version="1.0"?><TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><title>{INTRUDER}</title></teiHeader>'
+        f"<text><body><div><quote>{INTRUDER}</quote><fw>{INTRUDER}</fw>{body}</div></body></text></TEI>"
+    ).encode()
+
+
+def as_epub(paragraphs, **more):
+    items = "".join(f'<item id="{one}" href="{one}%201.xhtml" media-type="application/xhtml+xml"/>' for one in "ab")
+    return zipped(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="book/index.opf"/></container>',
+            "book/index.opf": f'<package>{items}<itemref idref="b"/><itemref idref="a"/></package>',
+            "book/a 1.xhtml": as_html(paragraphs[1:]),
+            "book/b 1.xhtml": as_html(paragraphs[:1], []),
+            **more,
+        }
+    )
+
+
+def as_docx(paragraphs):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = INTRUDER
+    changed = document.add_paragraph(paragraphs[0][:22])._p
+    changed.append(parse_xml(f"<w:del {_W}><w:r><w:delText>{INTRUDER}</w:delText></w:r></w:del>"))
+    changed.append(parse_xml(f"<w:ins {_W}><w:r><w:t>{escape(paragraphs[0][22:])}</w:t></w:r></w:ins>"))
+    document.add_paragraph(INTRUDER, style="Quote")
+    for paragraph in [*paragraphs[1:], *REFERENCES]:
+        document.add_paragraph(paragraph)
+    return saved(document.save)
+
+
+def as_odt(paragraphs):
+    document = odfdo.Document("text")
+    document.body.clear()
+    deleted = f"<text:changed-region><text:deletion><text:p>{INTRUDER}</text:p></text:deletion></text:changed-region>"
+    document.body.append(odfdo.Element.from_tag(f"<text:tracked-changes>{deleted}</text:tracked-changes>"))
+    style = document.insert_style(odfdo.Style("paragraph", name="P7", parent_style="Quotations"), automatic=True)
+    document.body.append(odfdo.Paragraph(INTRUDER, style=style))
+    for paragraph in [*paragraphs, *REFERENCES]:
+        document.body.append(odfdo.Paragraph(paragraph))
+    return saved(document.save)
+
+
+def pdf_of(draw, **options):
+    def save(stream):
+        canvas = Canvas(stream, **options)
+        draw(canvas)
+        canvas.save()
+
+    return saved(save)
+
+
+def as_pdf(paragraphs, *, lines_a_page=25, **options):
+    lines = [line for one in [*paragraphs, *REFERENCES] for line in textwrap.wrap(one, 80, break_long_words=False)]
+
+    def draw(canvas):
+        for page, start in enumerate(range(0, len(lines), lines_a_page), 1):
+            canvas.drawString(50, 810, INTRUDER)
+            canvas.drawString(280, 30, f"Page {page}")  # drawn before the body, as word processors do
+            for row, line in enumerate(lines[start : start + lines_a_page]):
+                canvas.drawString(50, 770 - 14 * row, line)
+            canvas.showPage()
+
+    return pdf_of(draw, **options)
+
+
+FORMATS = {
+    "txt": lambda paragraphs: as_txt(paragraphs).encode(),
+    "md": as_markdown,
+    "html": as_html,
+    "xml": as_tei,
+    "epub": as_epub,
+    "docx": as_docx,
+    "odt": as_odt,
+    "pdf": as_pdf,
+}
