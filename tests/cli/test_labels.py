@@ -98,6 +98,11 @@ def test_canvas(labels, put):
     assert labels("c", status=1)[0] == [("li", "text"), ("o'neilann", "Essay-1")]
 
 
+def test_a_dated_name_does_not_overrule_its_folder(labels, put):
+    put("d/Ann/essay_1_20240131_final.txt", "d/Bob/essay_1_20240131_final.txt")
+    assert [author for author, _ in labels("d")[0]] == ["Ann", "Bob"]
+
+
 @pytest.mark.parametrize(
     ("pattern", "cell"),
     [("Participant_{}_assignsubmission_file_/Essay.txt", "Participant {}"), ("LATE_{}_208490284_Essay.txt", "{}")],

@@ -96,7 +96,7 @@ def test_wrapping_and_typing_order_change_no_thai_word(width, seed):
 @given(st.text('กามเ่ำๆ๑a1."- \n', max_size=25))
 def test_any_thai_text_can_be_tokenised(text):
     tokens = language_of("th").tokenise(normalise(text))
-    assert len(tokens.tags) == len(tokens) == len(tokens.after_space)
+    assert len(tokens.tags) == len(tokens) == len(tokens.after_space())
     assert np.all(tokens.sentence_ends < len(tokens))
 
 

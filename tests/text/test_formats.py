@@ -30,6 +30,7 @@ def versions():
         **{f"{name}.txt": curly.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
         "crlf.txt": wrapped.replace("\n", "\r\n").encode(),
         "cr.txt": wrapped.replace("\n", "\r").encode(),
+        "cr.MD": FORMATS["md"](ESSAY).replace(b"\n", b"\r"),
         "typeset.txt": typeset.replace(" a ", " a\u00a0").encode(),
     }
 
@@ -122,11 +123,13 @@ def test_a_bad_file_is_refused_with_its_cause(name, fails):
 def test_limits(fails):
     with fails(Reason.FILE_TOO_LARGE, "unpacks to more than"):
         read_text(zipped({"word/document.xml": b" " * 97 * 2**20}), "big.docx")
+    with fails(Reason.FILE_TOO_LARGE, "Markdown marks"):
+        read_text(b"*a" * 2**19, "marks.md")
     with fails(Reason.FILE_TOO_LARGE, "nested deeper"):
         read_text(b"<html>" + b"<div>" * 300 + b"text")
 
 
-@pytest.mark.parametrize("unit", ["a", "ab1", "ก", "\n", " ", ">", "* ", "a-"])
+@pytest.mark.parametrize("unit", ["a", "ab1", "ก", "\n", " ", ">", "* ", "a-", "\u0301\u0323"])
 def test_a_megabyte_of_one_thing_is_too_short(unit, client, fails):
     client.create_corpus()
     with fails(Reason.TEXT_TOO_SHORT):

@@ -15,7 +15,7 @@ _PATTERNS = {
     "Moodle": re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<rest>.*))?"),
     "Canvas": re.compile(
         r"(?:(?!(?i:late)_\d)(?P<name>[^\d_A-Z][^_A-Z]*)_)?(?:(?i:late)_)?"
-        r"(?P<number>\d+)_(?:\d{3,}_|(?=text\.html$))(?P<rest>.+)"
+        r"(?P<number>\d+)_(?:\d{5,}_|(?=text\.html$))(?P<rest>.+)"
     ),
 }
 _BLIND = re.compile(

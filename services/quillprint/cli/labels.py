@@ -81,8 +81,12 @@ def _by_table(files: Sequence[File], table: File, failures: Failures) -> tuple[l
 
 def _by_layout(files: Sequence[File], failures: Failures) -> tuple[list[Labelled], str]:
     submissions = {file: one for file in files if (one := submission_of(file))}
-    # Canvas's pattern also fits a name such as 2024_0131_Notes.txt, so a few matches prove nothing.
-    sure = [one for file, one in submissions.items() if one.name or not file.below]
+    # Canvas's pattern also fits essay_1_20240131_final.txt, which must not overrule an author's folder.
+    sure = [
+        one
+        for file, one in submissions.items()
+        if one.system == "Moodle" or not file.below or (one.name and len(one.number) >= 3)
+    ]
     if 2 * len(sure) >= len(files) or any(one.system == "Moodle" for one in sure):
         return _by_submissions(files, submissions, failures), f"the names in a {sure[0].system} export"
     if any(file.below for file in files):

@@ -40,7 +40,8 @@ def measure(tallies: Tallies) -> Floats:
     by_form = np.array([[len(pattern.findall(term)) for pattern in patterns] for term in tokens.terms()])
     bounds = list(zip(tallies.chunks.starts, tallies.chunks.ends, strict=True))
     *classes, marks = np.array([by_form[tokens.forms[start:end]].sum(axis=0) for start, end in bounds]).T
-    spaces = np.array([tokens.after_space[start + 1 : end].sum() for start, end in bounds])
+    after_space = tokens.after_space()
+    spaces = np.array([after_space[start + 1 : end].sum() for start, end in bounds])
     characters = tallies.characters(Shape.LENGTH) + spaces
     return np.column_stack(
         [

@@ -3,6 +3,7 @@
 Only distinct forms become Python strings, which is quicker than `str.split` and a dictionary.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -64,14 +65,18 @@ def _numbered(hashes: Ints) -> tuple[Ints, Ints]:
     return known, numbers
 
 
-def count_words(text: str) -> tuple[int, int]:
-    """How many runs between white space the text has, and how many words, without the cost of splitting it."""
+def count_words(text: str, *, enough: float = math.inf) -> tuple[int, int]:
+    """How many runs between white space the text has, and how many words, without the cost of splitting it.
+
+    Words beyond `enough` may go uncounted.
+    """
     runs = words = 0
     for _, points in _code_points(text):
         classes = _classes(points)
-        inside = _inside_words(classes)
         runs += int(np.count_nonzero((classes[:-1] == _SPACE) & (classes[1:] != _SPACE)))
-        words += int(np.count_nonzero(inside[1:] & ~inside[:-1]))
+        if words < enough:
+            inside = _inside_words(classes)
+            words += int(np.count_nonzero(inside[1:] & ~inside[:-1]))
     return runs, words
 
 

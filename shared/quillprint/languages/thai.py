@@ -76,8 +76,12 @@ def _words(letters: str) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class ThaiTokens(Tokens):
-    after_space: Bools
-    """(tokens,) whether the author put white space before the token."""
+    spaced_places: Bools
+    """For each place, whether the author put white space before it. It still holds when tokens are set aside."""
+
+    def after_space(self) -> Bools:
+        """(tokens,)"""
+        return np.asarray(self.spaced_places[self.places()] & (self.steps > 0))
 
 
 class Thai(Spaced):
@@ -97,7 +101,7 @@ class Thai(Spaced):
         last_tokens = np.searchsorted(places, np.searchsorted(ends, sentences), side="right") - 1
         parts = {field.name: getattr(tokens, field.name) for field in fields(tokens)}
         parts |= {"tags": tags, "sentence_ends": np.unique(last_tokens[last_tokens >= 0]).astype(np.int32)}
-        return ThaiTokens(**parts, after_space=spaced[places] & (tokens.steps > 0))
+        return ThaiTokens(**parts, spaced_places=spaced)
 
 
 def _ends(pieces: list[str]) -> Ints:

@@ -30,7 +30,7 @@ def storable_text(content: bytes, file_name: str, profile: Profile, language: st
     text = read_text(content, file_name)
     found = detect_language(text)
     check_same_language(found, language)
-    runs, words = count_words(spaced_out(text, language or found))
+    runs, words = count_words(spaced_out(text, language or found), enough=profile.fewest_words)
     _check_length(words if profile.learned else min(runs, 2 * words), profile)
     return StorableText(pack_text(text), content_digest(text), sketch_of(text), runs, found)
 

@@ -37,12 +37,13 @@ def is_gutenberg(text: str) -> bool:
 def without_gutenberg(text: str) -> str:
     """A normalised text that only mentions the project stays whole."""
     size = len(text)
-    if "Gutenberg" in text or "GUTENBERG" in text or "SMALL PRINT" in text:
+    ends = text[:_LONGEST_HEADER] + text[-_LONGEST_HEADER:]
+    if "Gutenberg" in ends or "GUTENBERG" in ends or "SMALL PRINT" in ends:
         text = _between_markers(text)
     if len(text) < size or "Proofreading" in text[:300]:
         text = _without_credits(text)
     text = _BARE_CREDIT.sub("", text[:300]) + text[300:]
-    if "[Illustration" in text or "[Transcriber" in text:
+    if "[" in text:
         text = _BRACKETED.sub("", text)
     if "ranscriber" in (edges := text[:_EDGE] + text[-3 * _EDGE :]) or "RANSCRIBER" in edges:
         text = _without_notes(text)

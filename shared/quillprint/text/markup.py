@@ -14,6 +14,7 @@ Edge = Callable[[Element, str], str | None]
 """Takes an element and its local name. Gives what stands before and after its text, or None to leave it out."""
 PARAGRAPH = "\n\n"
 _DEEPEST = 250
+_MOST_MARKDOWN_MARKS = 200_000  # each costs the parser most of a kilobyte
 
 _HTML_BLOCKS = {
     *("address", "article", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "figure"),
@@ -93,9 +94,11 @@ def html_text(pages: Sequence[str]) -> str:
 def markdown_text(source: str) -> str:
     from markdown_it import MarkdownIt
 
+    if sum(map(source.count, "*_[<`")) > _MOST_MARKDOWN_MARKS:
+        raise too_large(f"The file has more than the limit of {_MOST_MARKDOWN_MARKS:,} Markdown marks. Name it .txt.")
     # People indent paragraphs, so only a fence marks code.
     reader = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
-    tokens = reader.parse(_FRONT_MATTER.sub("", source.replace("\r\n", "\n")))
+    tokens = reader.parse(_FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", source)))
     return html_text([reader.renderer.render([one for one in tokens if one.type != "fence"], reader.options, {})])
 
 

@@ -16,6 +16,11 @@ _SAME_AS: dict[str, Sequence[str]] = {
     "\u0e33": ["\u0e4d\u0e32"],  # Thai sara am, which NFC does not compose
     **{unicodedata.normalize("NFKC", ligature): ligature for ligature in "ﬀﬁﬂﬃﬄﬆ"},
 }
+_ASCII = bytes(range(128))
+_STABLE = re.compile("[\0-\u02ff\u2010-\u2027\ufeff]*")
+"""Characters that NFC never changes or joins."""
+_PILED_MARKS = re.compile(r"([^\w\s\0-\u02ff\u2010-\u2027]{30})[^\w\s\0-\u02ff\u2010-\u2027]+")
+"""No script needs more on one letter, and NFC takes quadratic time to order them."""
 _BROKEN_AT_HYPHEN = re.compile(r"-(?<=[^\W\d_]-) ?\n[ \t]*(?=[^\W\d_])")
 
 
@@ -23,12 +28,18 @@ def normalise(text: str) -> str:
     """The text in NFC, with Unix line ends and one spelling each for quotes, apostrophes, dashes and ellipses."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\u00ad\n", "")
+    # Looking among the few characters beyond ASCII is far quicker than looking in a whole book for each variant.
+    rare = "`\x1a" + ("" if text.isascii() else text.encode(errors="replace").translate(None, _ASCII).decode())
+    if "\u00ad" in rare:
+        text = text.replace("\u00ad\n", "")
     for plain, variants in _SAME_AS.items():
         for variant in variants:
-            text = text.replace(variant, plain)
-    text = unicodedata.normalize("NFC", text.replace("--", "—").replace("...", "…"))
-    return _BROKEN_AT_HYPHEN.sub("-", text) if "-\n" in text or "- \n" in text else text
+            if variant in rare:
+                text = text.replace(variant, plain)
+    text = text.replace("--", "—").replace("...", "…")
+    if not _STABLE.fullmatch(rare):
+        text = unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", text))
+    return _BROKEN_AT_HYPHEN.sub("-", text)
 
 
 def content_digest(text: str) -> str:
