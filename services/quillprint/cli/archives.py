@@ -10,7 +10,7 @@ from zipfile import ZipFile, ZipInfo
 
 from quillprint.errors import QuillprintError, too_large, unreadable
 from quillprint.text.decoding import decode
-from quillprint.text.reading import check_size
+from quillprint.text.reading import check_size, is_archive, is_hidden
 from quillprint.text.zips import ZIP_ERRORS, read_member
 
 DEEPEST_ARCHIVE = 3
@@ -38,14 +38,6 @@ def _opened(archive: _Archive) -> ZipFile:
         return ZipFile(archive.source if isinstance(archive.source, Path) else BytesIO(archive.source()))
     except ZIP_ERRORS:
         raise unreadable("The zip archive is damaged or cannot be opened. Download it again.") from None
-
-
-def is_archive(name: str) -> bool:
-    return name.lower().endswith(".zip")
-
-
-def is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
 def members(path: Path) -> list[Member]:

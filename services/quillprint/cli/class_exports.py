@@ -10,6 +10,7 @@ from statistics import median
 
 from quillprint.cli.files import File
 from quillprint.names import name_key
+from quillprint.text.reading import is_archive
 
 _PATTERNS = {
     "Moodle": re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<rest>.*))?"),
@@ -44,7 +45,7 @@ def submission_of(file: File) -> Submission | None:
     parts = PurePath(os.path.abspath(file.path)).parts  # noqa: PTH100 (links must not be followed)
     for system, pattern in _PATTERNS.items():
         for at, part in enumerate(parts):
-            is_file = at == len(parts) - 1 or part.lower().endswith(".zip")
+            is_file = at == len(parts) - 1 or is_archive(part)
             if (system == "Moodle" or is_file) and (match := pattern.fullmatch(part)):
                 within = tuple(filter(None, (match["rest"], *parts[at + 1 :])))
                 return Submission(system, match["name"] or "", match["number"], parts[:at], within or (part,))

@@ -10,11 +10,9 @@ from quillprint.cli.files import EXPORT_TABLE
 from quillprint.cli.options import Target
 from quillprint.cli.output import counted, progress_bar, show, show_json
 from quillprint.cli.session import connected
-from quillprint.cli.tables import Row, write_table
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.names import name_key, tidy
 from quillprint.results import Document
-from quillprint.text.normalising import content_digest
 
 _UNSAFE = re.compile(r'[\\/:*?"<>|]|^[\s.~_]+|[\s.]+$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.I)
 _LONGEST_NAME = 120  # bytes
@@ -25,6 +23,9 @@ def export(
     target: Target,
 ) -> None:
     """Write a corpus's texts and labels to a folder that `ingest` reads back."""
+    from quillprint.cli.tables import Row, write_table
+    from quillprint.text.normalising import content_digest
+
     rows: list[Row] = []
     taken: set[str] = set()
     try:
@@ -34,7 +35,11 @@ def export(
             for done, document in enumerate(documents):
                 progress("Writing texts", done, len(documents))
                 file, text = _free_path(document, taken), client.text(document.id)
-                rows.append(_row(file, document, text))
+                # An id that is given replaces its namesake, so only one that a caller chose is written.
+                chosen = "" if document.id == content_digest(text)[:16] else document.id
+                rows.append(
+                    Row(file=file, author=document.author, title=document.title, id=chosen, metadata=document.metadata)
+                )
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (folder / file).write_bytes(text.encode())
         folder.mkdir(parents=True, exist_ok=True)
@@ -48,12 +53,6 @@ def export(
         language = f" --language {corpus.language}" if corpus.language else ""
         show(f"Wrote {counted(len(rows), 'document')} and {EXPORT_TABLE} to {folder}.")
         show(f"To read them back: quillprint ingest {folder} --profile {corpus.profile.name}{language}")
-
-
-def _row(file: str, document: Document, text: str) -> Row:
-    """An id that is given replaces its namesake, so only one that a caller chose is written."""
-    chosen = "" if document.id == content_digest(text)[:16] else document.id
-    return Row(file=file, author=document.author, title=document.title, id=chosen, metadata=document.metadata)
 
 
 def _free_path(document: Document, taken: set[str]) -> str:

@@ -10,10 +10,9 @@ from typing import TypeVar
 
 import typer
 
-from quillprint.cli.archives import is_archive, is_hidden, members
 from quillprint.cli.output import counted, progress_bar, say, show_json
 from quillprint.errors import QuillprintError, Reason, unreadable
-from quillprint.text.reading import DOCUMENT_EXTENSIONS, check_size
+from quillprint.text.reading import DOCUMENT_EXTENSIONS, check_size, is_archive, is_hidden
 
 Answer = TypeVar("Answer")
 _OF_ONE_FILE = (
@@ -130,6 +129,8 @@ def _in_folder(top: Path, failures: Failures) -> list[File]:
 
 def _in_archive(path: Path, below: tuple[str, ...], failures: Failures) -> list[File]:
     """Zipping a folder puts the folder itself around everything, and that one is not counted."""
+    from quillprint.cli.archives import members
+
     try:
         found = members(path)
     except QuillprintError as error:

@@ -10,8 +10,6 @@ import typer
 
 from quillprint.cli.class_exports import Submission, submission_of, with_namesakes
 from quillprint.cli.files import EXPORT_TABLE, Failures, File
-from quillprint.cli.matching import match_rows
-from quillprint.cli.tables import read_table
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.names import checked_name, name_key
 from quillprint.text.reading import DOCUMENT_EXTENSIONS
@@ -70,6 +68,9 @@ def _title(*parts: str) -> str:
 
 
 def _by_table(files: Sequence[File], table: File, failures: Failures) -> tuple[list[Labelled], str]:
+    from quillprint.cli.matching import match_rows
+    from quillprint.cli.tables import read_table
+
     texts = [file for file in files if file.path.absolute() != table.path.absolute()]
     labelled = []
     for file, row in match_rows(texts, read_table(table), table.path, failures).items():

@@ -1,13 +1,13 @@
-"""From a file's bytes to the normalised text that its author wrote. Each format's library loads when first needed."""
+"""From a file's bytes to the normalised text that its author wrote.
+
+The command line imports this module to list files, so whatever reads them is imported when first needed.
+"""
 
 import re
 from pathlib import PurePath
 
 from quillprint.errors import QuillprintError, too_large, unreadable
 from quillprint.text.decoding import decode
-from quillprint.text.gutenberg import without_gutenberg
-from quillprint.text.normalising import normalise
-from quillprint.text.quotations import without_quotations, without_references
 
 LARGEST_FILE = 64 * 2**20
 _MARKDOWN = frozenset([".md", ".markdown"])
@@ -21,6 +21,14 @@ _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ROOT_ELEMENT = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?(?:\w+:)?(\w+)", re.I | re.S)
 
 
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
 def check_size(size: int) -> None:
     if size > LARGEST_FILE:
         raise too_large(f"The file is larger than the limit of {LARGEST_FILE >> 20} MiB. Split it.")
@@ -28,6 +36,10 @@ def check_size(size: int) -> None:
 
 def read_text(content: bytes, file_name: str = "") -> str:
     """Reading the result again, as plain text, changes nothing: an export relies on that."""
+    from quillprint.text.gutenberg import without_gutenberg
+    from quillprint.text.normalising import normalise
+    from quillprint.text.quotations import without_quotations, without_references
+
     text = _extracted(content, PurePath(file_name).suffix.lower())
     if len(text) > LARGEST_FILE:
         raise too_large(f"The file holds more than the limit of {LARGEST_FILE:,} characters. Split it.")
