@@ -39,8 +39,8 @@ class Transaction:
         title: str,
         digest: str,
         words: int,
-        sketch: str,
         metadata: Mapping[str, str],
+        sketch: str = "",
     ) -> Document:
         author_id, author = self.author(author)
         document = Document(
