@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, cohort, honesty, scale, search, speed, splices
+from benchmarks import accuracy, cohort, honesty, scale, search, speed, splices, thai
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "honesty": honesty.run,
     "cohort": cohort.run,
     "splices": splices.run,
+    "thai": thai.run,
     "search": search.run,
     "scale": scale.run,
 }

@@ -7,7 +7,7 @@ import typer
 
 from quillprint.answers import FLAG_RATE, Verification
 from quillprint.cli.files import Failures, File, answers, find_files
-from quillprint.cli.labels import label
+from quillprint.cli.labels import LabelTable, label
 from quillprint.cli.options import FlagRate, Paths, ReportFile, Target
 from quillprint.cli.output import progress_bar, say, show, show_table
 from quillprint.cli.report import Report
@@ -52,12 +52,13 @@ def screen(
     paths: Paths,
     target: Target,
     author: Annotated[str | None, typer.Option(help="Who claims all the files.", show_default=False)] = None,
+    labels: LabelTable = None,
     flag_rate: FlagRate = FLAG_RATE,
     report: ReportFile = None,
 ) -> None:
     """Check a class's submissions against the authors they claim, ranked for review. Labelled as for `ingest`."""
     failures = Failures(target.json)
-    labelled, rule = label(find_files(paths, failures), author, failures)
+    labelled, rule = label(find_files(paths, failures), author, failures, table=labels)
     say(f"Claimed authors are taken from {rule}.", style="dim")
     page, files, submissions = Report.at(report, "Screening"), [], []
     for one in labelled:

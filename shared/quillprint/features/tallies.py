@@ -1,11 +1,11 @@
 """The raw counts of each chunk, from which the papers' measures are worked out."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from quillprint.arrays import Floats, Ints, ranges
+from quillprint.lazy import lazy
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Shape, Tokens
 
@@ -25,7 +25,7 @@ class Tallies:
     tokens: Tokens
     chunks: Chunks
 
-    @cached_property
+    @lazy
     def _sums(self) -> Floats:
         """Sums of the shapes, then of 1, the length and the squared length over words."""
         words = self.tokens.word_forms()
@@ -52,12 +52,12 @@ class Tallies:
     def word_length_deviation(self) -> Floats:
         return np.sqrt(np.maximum(self._sums[:, -1] / self.words - self.word_length**2, 0))
 
-    @cached_property
+    @lazy
     def spaces(self) -> Floats:
         """A run of white space counts once, so that wrapping and indenting change nothing."""
         return np.diff(self.chunks.places(self.tokens))[:, 0] - 1.0
 
-    @cached_property
+    @lazy
     def tag_counts(self) -> Ints:
         return count_by_chunk(self.tokens.tags, self.chunks, len(self.tokens.tag_names))
 
@@ -66,14 +66,14 @@ class Tallies:
         columns = [self.tokens.tag_names.index(tag) for tag in tags.split()]
         return np.asarray(self.tag_counts[:, columns].sum(axis=1), np.float64)
 
-    @cached_property
+    @lazy
     def sentences(self) -> Floats:
         """Sentences that end in the chunk; at least 1."""
         ends = self.tokens.sentence_ends
         counts = np.searchsorted(ends, self.chunks.ends) - np.searchsorted(ends, self.chunks.starts)
         return np.asarray(np.maximum(counts, 1), np.float64)
 
-    @cached_property
+    @lazy
     def _spectrum(self) -> tuple[Ints, Ints]:
         """For each distinct word of each chunk: the chunk, and how often the word occurs in it."""
         numbers, terms = np.unique(self.tokens.keys, return_inverse=True)
@@ -86,7 +86,7 @@ class Tallies:
     def _over_distinct_words(self, values: Floats | Ints) -> Floats:
         return np.asarray(np.bincount(self._spectrum[0], values, len(self.chunks)), np.float64)
 
-    @cached_property
+    @lazy
     def distinct(self) -> Floats:
         """Distinct words, whatever their case; at least 1."""
         return np.maximum(self._over_distinct_words(np.ones(len(self._spectrum[1]))), 1)

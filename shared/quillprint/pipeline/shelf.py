@@ -9,6 +9,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, group_means
 from quillprint.attribution.standing import strengths
+from quillprint.languages import spaced_out
 from quillprint.pipeline.model import Model
 from quillprint.space.discriminant import document_weights
 from quillprint.space.spaces import LearnedSpace
@@ -75,6 +76,8 @@ class Shelf:
     def excerpt(self, document: Document, place: int, words: int) -> str:
         """Normalised text has only ASCII white space, so its bytes show where the places are."""
         content = unpack_bytes(self.catalog.packed_text(self.snapshot, document))
+        if self.snapshot.manifest.language == "th":
+            content = spaced_out(content.decode(), "th").encode()
         spaces = np.frombuffer(content, np.uint8) <= ord(" ")
         starts = np.flatnonzero(np.append(True, spaces[:-1]) > spaces)
         start = starts[min(place, len(starts) - 1)]
