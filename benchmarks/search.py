@@ -9,7 +9,7 @@ from benchmarks.bench import Bench, quillprint, report, server, share
 from quillprint.client import Client, Distance, Overrides, Strategy
 from quillprint.results import FragmentSearch, NearestFragments, PointSet
 
-_QUERIES = 60
+_QUERIES = 40
 
 
 def run(bench: Bench) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.bench import COMMAND, Bench, first_is_right, quillprint, report, server, share
+from quillprint.client import Client
 
 
 def run(bench: Bench) -> None:
@@ -28,7 +29,9 @@ def run(bench: Bench) -> None:
     copy = bench.scratch / "data-copy"
     subprocess.run(["cp", "-a", bench.data(), copy], check=True)  # unlike shutil, it keeps sparse files sparse
     adding = median(quillprint("ingest", book, "--author", book.parent.name, "--data", copy).seconds for book in books)
+    calibrating = _calibrating_seconds(copy)
     shutil.rmtree(copy)
+    report("ingest over ingest less its calibration", f"{ingest.seconds / (ingest.seconds - calibrating):.2f}")
     report("add a book by a known author, no server", f"{adding:.2f} s, 1/{ingest.seconds / adding:.0f} of the ingest")
     report("--help", f"{median(_help_seconds() for _ in range(5)):.2f} s")
 
@@ -39,6 +42,18 @@ def run(bench: Bench) -> None:
         report("faststylometry, one more book", f"{rival['one']:.1f} s")
         report("files to all answers, our time over its time", f"{total / rival['all']:.2f}")
         report("one more book, its time over ours", f"{rival['one'] / one:.0f}")
+
+
+def _calibrating_seconds(data: Path) -> float:
+    """Of a refit, which is the same fit as an ingest's."""
+    starts: dict[str, float] = {}
+
+    def note(stage: str, done: int, total: int) -> None:
+        starts.setdefault(stage, time.perf_counter())
+
+    with server(data) as (address, _), Client(address) as client:
+        client.refit(on_progress=note)
+    return starts["Projecting"] - starts["Calibrating"]
 
 
 def _help_seconds() -> float:

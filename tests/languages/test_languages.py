@@ -131,4 +131,4 @@ def test_thai_writes_nothing_to_the_home_folder(tmp_path):
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(tmp_path):
-    assert "pip install 'quillprint[thai]'" in run_thai(tmp_path, "sys.modules['pythainlp'] = None; ").stderr
+    assert "pip install '.[thai]'" in run_thai(tmp_path, "sys.modules['pythainlp'] = None; ").stderr

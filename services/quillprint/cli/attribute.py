@@ -11,7 +11,7 @@ from quillprint.cli.options import OutsiderRate, Paths, ReportFile, Target, Tuni
 from quillprint.cli.output import percent, show, show_table
 from quillprint.cli.report import Report
 from quillprint.cli.session import connected
-from quillprint.cli.showing import collect, show_grounds, show_heading
+from quillprint.cli.showing import collect, show_grounds, show_heading, wants_detail
 from quillprint.cli.wording import largely_borrowed, verdict_in_words
 from quillprint.names import name_key
 
@@ -43,7 +43,7 @@ def attribute(
                 closed_set=closed_set,
                 candidates=names,
                 outsider_rate=outsider_rate,
-                detailed=bool(report),
+                detailed=wants_detail(files, report, target),
                 settings=settings,
             )
 

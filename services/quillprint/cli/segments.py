@@ -6,7 +6,7 @@ from quillprint.cli.options import OutsiderRate, Paths, ReportFile, Target
 from quillprint.cli.output import show, show_table
 from quillprint.cli.report import Report
 from quillprint.cli.session import connected
-from quillprint.cli.showing import collect, show_grounds, show_heading
+from quillprint.cli.showing import collect, show_grounds, show_heading, wants_detail
 
 
 def segments(
@@ -19,7 +19,9 @@ def segments(
 
         def ask(file: File) -> Segmentation:
             content = page.read(file)
-            return client.segments(content, file_name=file.name, outsider_rate=outsider_rate, detailed=bool(report))
+            return client.segments(
+                content, file_name=file.name, outsider_rate=outsider_rate, detailed=wants_detail(files, report, target)
+            )
 
         answered = collect(answers(files, ask, "Segmenting", failures), target)
         for file, answer in () if target.json else answered:

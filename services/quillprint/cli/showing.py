@@ -1,6 +1,7 @@
 """The parts of an answer that every kind of question prints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from quillprint.answers import Evidence, Verification
@@ -10,6 +11,11 @@ from quillprint.cli.options import Target
 from quillprint.cli.output import show, show_json, show_table
 
 Answer = TypeVar("Answer", bound=wording.Answer)
+
+
+def wants_detail(files: Sequence[File], report: Path | None, target: Target) -> bool:
+    """Whether the evidence will be shown in full."""
+    return bool(report) or (len(files) == 1 and not target.json)
 
 
 def collect(answered: Iterable[tuple[File, Answer]], target: Target) -> list[tuple[File, Answer]]:

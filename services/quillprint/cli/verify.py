@@ -12,7 +12,7 @@ from quillprint.cli.options import FlagRate, Paths, ReportFile, Target
 from quillprint.cli.output import progress_bar, say, show, show_table
 from quillprint.cli.report import Report
 from quillprint.cli.session import connected
-from quillprint.cli.showing import collect, show_grounds, show_heading
+from quillprint.cli.showing import collect, show_grounds, show_heading, wants_detail
 from quillprint.cli.wording import summary_in_words, verdict_in_words
 from quillprint.errors import QuillprintError
 
@@ -32,7 +32,11 @@ def verify(
         def ask(file: File) -> Verification:
             content = page.read(file)
             return client.verify(
-                content, author=author, file_name=file.name, flag_rate=flag_rate, detailed=bool(report)
+                content,
+                author=author,
+                file_name=file.name,
+                flag_rate=flag_rate,
+                detailed=wants_detail(files, report, target),
             )
 
         answered = collect(answers(files, ask, "Verifying", failures), target)

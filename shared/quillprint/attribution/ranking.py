@@ -14,10 +14,10 @@ _MOST_TIED = 100
 def ranked(authors: Sequence[str], pmf: Floats, limit: int = 10) -> tuple[Candidate, ...]:
     """The likeliest `limit`, and any that tie with the first. Those that tie share a rank and a probability."""
     candidates: list[Candidate] = []
-    order = [index for index in np.argsort(-pmf, kind="stable").tolist() if pmf[index] > 0]
+    order = [index for index in np.argsort(-pmf, kind="stable")[:_MOST_TIED].tolist() if pmf[index] > 0]
     while order and len(candidates) < limit:
-        tied = [index for index in order if pmf[index] >= pmf[order[0]] * (1 - _TIE)]
+        tied = order[: np.count_nonzero(pmf[order] >= pmf[order[0]] * (1 - _TIE))]
         rank, probability = len(candidates) + 1, float(pmf[tied].mean())
         candidates += [Candidate(name, probability, rank) for name in sorted(authors[index] for index in tied)]
         order = order[len(tied) :]
-    return tuple(one for index, one in enumerate(candidates) if index < (_MOST_TIED if one.rank == 1 else limit))
+    return tuple(one for index, one in enumerate(candidates) if index < limit or one.rank == 1)

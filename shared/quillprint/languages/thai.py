@@ -42,7 +42,7 @@ def _library() -> Any:
     except ImportError:
         raise QuillprintError(
             Reason.MISSING_EXTRA,
-            "Thai needs the `thai` extra. Install it where Quillprint runs: pip install 'quillprint[thai]'.",
+            "Thai needs the `thai` extra. In a clone of Quillprint, run: pip install '.[thai]'.",
         ) from None
     return pythainlp
 

@@ -23,7 +23,7 @@ _SHOWN_AUTHORS, _MAP_DOCUMENTS = 5, 25
 def explain(own: OwnWords, authors: Sequence[str], *, detailed: bool) -> Evidence:
     """The habits compare the first two of `authors`. The timeline and the map show the first few."""
     question = own.question
-    evidence = replace(own.evidence, passages=_passages(question))
+    evidence = replace(own.evidence, passages=_passages(question, quoted=_PASSAGES if detailed else 1))
     if own.objection:
         return evidence
     if question.profile.learned and len(authors) > 1:
@@ -34,16 +34,23 @@ def explain(own: OwnWords, authors: Sequence[str], *, detailed: bool) -> Evidenc
     return replace(evidence, map=_map(question, shown)) if detailed else evidence
 
 
-def _passages(question: Question) -> tuple[Passage, ...]:
-    """From each of the nearest few documents."""
+def _passages(question: Question, *, quoted: int) -> tuple[Passage, ...]:
+    """From each of the nearest few documents. Quoting one means reading its document, so the rest are only placed."""
     nearest: dict[str, Neighbour] = {}
     found = (one for result in question.nearest.results for one in result.neighbours)
     for neighbour in sorted(found, key=lambda one: one.distance):
         nearest.setdefault(neighbour.document.id, neighbour)
-    return tuple(_passage(question, neighbour) for neighbour in list(nearest.values())[:_PASSAGES])
+    return tuple(
+        _quoted(question, one)
+        if index < quoted
+        else Passage(
+            document=one.document, start_word=one.start_word, end_word=one.end_word, distance=one.distance, text=""
+        )
+        for index, one in enumerate(list(nearest.values())[:_PASSAGES])
+    )
 
 
-def _passage(question: Question, neighbour: Neighbour) -> Passage:
+def _quoted(question: Question, neighbour: Neighbour) -> Passage:
     shelf, document = question.shelf, question.snapshot.by_id[neighbour.document.id]
     (summary,) = shelf.store.summaries([document.number])
     chunks = np.arange(*summary.fragment_bounds[neighbour.fragment : neighbour.fragment + 2], dtype=np.int64)

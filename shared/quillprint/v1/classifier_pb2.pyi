@@ -81,7 +81,7 @@ class AttributeHeader(_message.Message):
     outsider_rate: _builtins.float
     """The accepted rate of naming somebody for a text by nobody in the corpus: above 0, at most 0.5, by default 0.05."""
     detailed: _builtins.bool
-    """Adds the timeline and the map to the evidence."""
+    """Adds the timeline and the map to the evidence, and quotes every passage."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Optional: only these authors, at least two."""
@@ -288,7 +288,7 @@ class VerifyHeader(_message.Message):
     flag_rate: _builtins.float
     """The accepted rate of calling a genuine text inconsistent: above 0, at most 0.5, by default 0.01."""
     detailed: _builtins.bool
-    """Adds the timeline and the map to the evidence."""
+    """Adds the timeline and the map to the evidence, and quotes every passage."""
     def __init__(
         self,
         *,
@@ -562,7 +562,7 @@ class SegmentHeader(_message.Message):
     outsider_rate: _builtins.float
     """As in AttributeHeader, for each author that the text's parts suggest."""
     detailed: _builtins.bool
-    """Adds the timeline and the map to the evidence."""
+    """Adds the timeline and the map to the evidence, and quotes every passage."""
     def __init__(
         self,
         *,

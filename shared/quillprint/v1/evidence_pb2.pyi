@@ -138,7 +138,7 @@ Global___Repeat: _TypeAlias = Repeat  # noqa: Y015
 
 @_typing.final
 class Passage(_message.Message):
-    """The part of a near fragment that lies nearest to the questioned text."""
+    """A near fragment or, where it is quoted, its chunk that lies nearest to the questioned text."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -152,7 +152,7 @@ class Passage(_message.Message):
     distance: _builtins.float
     """Of its fragment."""
     text: _builtins.str
-    """Its first words."""
+    """Its first words. Given for the nearest passage and, in a detailed answer, for all."""
     @_builtins.property
     def document(self) -> _common_pb2.Document: ...
     def __init__(
