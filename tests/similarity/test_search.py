@@ -53,7 +53,7 @@ def case(seed):
 
     fragments = [fragment() for _ in range(random.integers(1, 60))]
     fragments += [fragments[index].copy() for index in random.integers(0, len(fragments), 15)]
-    query = fragments[0] if seed % 5 == 0 else fragment()
+    query = fragments[0] if seed % 5 == 0 else np.vstack([fragment() for _ in range(1 + seed % 3)])
     return (
         query,
         fragments,

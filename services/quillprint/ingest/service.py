@@ -33,7 +33,7 @@ from quillprint.v1 import ingest_pb2 as pb
 from quillprint.v1.ingest_pb2_grpc import IngestServiceServicer
 
 _MOST_DOCUMENTS = 256
-_COMMIT_BYTES = 32 * 2**20
+_COMMIT_BYTES = 16 * 2**20
 _Pending = tuple[results.DocumentHeader, Future[StorableText]] | QuillprintError
 
 
@@ -182,8 +182,9 @@ class IngestService(IngestServiceServicer):
                 except QuillprintError as error:
                     pending.append(error)
                 if (size := size + upload.size) >= _COMMIT_BYTES:
-                    added += self._commit(corpus, pending)
-                    pending, size = [], 0
+                    half = (len(pending) + 1) // 2  # the workers go on with the rest meanwhile
+                    added += self._commit(corpus, pending[:half])
+                    pending, size = pending[half:], 0
             return added + self._commit(corpus, pending)
 
     def _commit(self, corpus: str, pending: list[_Pending]) -> list[results.AddResult]:

@@ -15,7 +15,7 @@ from quillprint.v1.ingest_pb2_grpc import IngestServiceStub
 OnProgress = Callable[[str, int, int], None]
 """Takes a job's stage in words, how much of it is done, and of how much."""
 _BATCH_DOCUMENTS = 128
-_BATCH_BYTES = 24 * 2**20
+_BATCH_BYTES = 64 * 2**20
 
 
 class IngestClient(Connection):

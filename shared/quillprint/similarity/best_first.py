@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
-from quillprint.similarity.distances import Nearest, Percentiles, exact_distance, first_k, set_distance
+from quillprint.similarity.distances import Nearest, Percentiles, exact_distance, first_k, ranks, set_distance
 
 HIT_SHARE = 0.1
 """A query point's radius is the one that holds this share of the candidates' points..."""
@@ -59,24 +59,33 @@ def best_first(query: Floats, candidates: Ints, source: PointSource, *, k: int, 
         bisect.insort(ranked, distances[-1])
 
     bounds: Floats = np.zeros(len(candidates))
+    by_point: Floats = np.zeros((len(candidates), len(query)))
     limit = int(np.clip(HIT_SHARE * source.sizes(candidates).sum(), *HITS))
+    open_points = np.arange(len(query))  # those that have not yet had a hit in every fragment
+    deciding = 2 * (len(query) - ranks(len(query), percentiles).start)
+    asked = open_points
     while len(unsettled) > k:
-        hits = source.nearest(query, unsettled, limit)
+        hits = source.nearest(query[asked], unsettled, limit)
         hit_count += sum(len(owners) for owners, _ in hits)
         radii = np.array([gaps[-1] for _, gaps in hits])
-        by_point = nearest_bounds(hits, radii, len(unsettled))
+        by_point[:, asked] = np.maximum(by_point[:, asked], nearest_bounds(hits, radii, len(unsettled)))
+        if limit >= source.sizes(unsettled).sum():
+            open_points = np.setdiff1d(open_points, asked)
         bounds = _ROUNDING * set_distance(by_point, percentiles)
         order = np.lexsort((by_point.mean(axis=1), bounds))  # under SHD, most bounds are the same largest radius
         first, rest = np.split(order, [max(k - len(found), 0)])
         for fragment in unsettled[first].tolist():
             settle(fragment)
         rest = rest[bounds[rest] <= cut_off()]
-        complete = limit >= source.sizes(unsettled).sum()
-        if 2 * len(rest) > len(unsettled):
-            limit *= 3
-        unsettled, bounds = unsettled[rest], bounds[rest]
-        if complete or len(unsettled) <= 2 * k:
+        stalled = 2 * len(rest) > len(unsettled)
+        unsettled, bounds, by_point = unsettled[rest], bounds[rest], by_point[rest]
+        if not len(open_points) or len(unsettled) <= 2 * k:
             break
+        if 4 * deciding <= len(query):  # only the few remotest points matter, and they need every hit
+            asked = open_points[np.argsort(-by_point[:, open_points].mean(axis=0))[:deciding]]
+            limit = int(source.sizes(unsettled).sum())
+        elif stalled:
+            limit *= 3
     for fragment, bound in zip(unsettled.tolist(), bounds.tolist(), strict=True):
         if bound <= cut_off():
             settle(fragment)
