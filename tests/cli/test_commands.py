@@ -134,6 +134,7 @@ def test_managing_a_corpus(cli, folder, save):
     ).lines
     assert [one["author"] for one in line["candidates"]] == ["[bold]Reagan, R.[/]", "Coolidge"]
     assert "--id" in cli("remove", "--corpus", "c", status=2).err
+    assert "empty" in cli("remove", "--author", "Coolidge", "--title", "", "--corpus", "c", status=2).err
     assert "2 authors, 6 documents" in cli("remove", "--author", "Jefferson", "--corpus", "c").out
     assert cli("refit", "--profile", "s3", "--corpus", "c", "--json").lines[0]["dimensions"] == 40
     assert "s3" in cli("info", "--corpus", "c").out

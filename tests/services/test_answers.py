@@ -1,5 +1,7 @@
 """Verdicts on real addresses. A stranger is a president who was never ingested."""
 
+import random
+
 import pytest
 
 from quillprint.cli.addresses import addresses_by_president
@@ -102,6 +104,38 @@ def test_a_stored_text_never_vouches_for_itself(presidents, words):
         assert "'address 0' by Grant" in answer.reason
         assert answer.evidence.repeats[0].share > 0.9
     assert [one.author for one in presidents.segments(text).segments] == [None]
+
+
+def test_nor_does_an_edited_copy(presidents):
+    chance = random.Random(0).random
+    edited = " ".join(word for word in passage(addresses("Grant")[0], 3000).split() if chance() > 0.15)
+    answer = presidents.attribute(edited)
+    assert (answer.verdict, answer.evidence.repeats[0].document.title) == (Verdict.INCONCLUSIVE, "address 0")
+
+
+def test_nor_does_a_removed_text(small):
+    planted = passage(addresses("Grant")[0], 1500)
+    small.add(planted, author="Coolidge", title="planted")
+    small.refit()
+    small.remove(title="planted")
+    for answer in small.attribute(planted, closed_set=True), small.verify(planted, author="Coolidge"):
+        assert (answer.verdict, "since been removed" in answer.reason) == ("inconclusive", True)
+    assert small.attribute(held_back("Reagan"), closed_set=True).author == "Reagan"
+    assert small.publish().version.generation == 3
+
+
+def test_a_stored_text_is_found_among_other_authors_than_the_candidates(small):
+    small.refit(Overrides(profile="s3"))
+    answer = small.attribute(addresses("Reagan")[0], closed_set=True, candidates=["Jefferson", "Coolidge"])
+    assert (answer.author, answer.evidence.repeats[0].document.author) == (None, "Reagan")
+
+
+def test_a_text_attributed_to_one_author_is_consistent_with_no_other(presidents):
+    for writer in KNOWN:
+        if presidents.attribute(held_back(writer)).author:
+            for claimed in set(KNOWN) - {writer}:
+                answer = presidents.verify(held_back(writer), author=claimed)
+                assert (answer.verdict is Consistency.CONSISTENT, answer.other_author) == (False, writer)
 
 
 def test_a_quotation_is_set_aside(presidents):

@@ -22,10 +22,10 @@ def stored(client):
 @pytest.mark.parametrize(
     "text",
     [
-        draft(ESSAY, 0.08),
+        draft(ESSAY, 0.06),
         ESSAY.upper().replace(",", ""),
         passage(ESSAY, 600),
-        ESSAY + passage(addresses("Grant")[1], 900),
+        ESSAY + passage(addresses("Grant")[1], 500),
         passage(ESSAY, 1000, 1000) + " " + passage(ESSAY, 1000, 0),
     ],
     ids=["draft", "edition", "excerpt", "longer", "reordered"],
@@ -45,6 +45,12 @@ def test_a_shared_prompt_makes_no_near_copy(client, stored):
     for author, number in ("Ann", 1), ("Bob", 2):
         text = f"{passage(ESSAY, 500, 0)} {passage(addresses('Grant')[number], 1000)}"
         assert client.add(text, author=author, title="Essay").outcome is Outcome.ADDED
+
+
+def test_a_text_that_is_mostly_new_is_stored(client, stored):
+    whole = addresses("Grant")[0]
+    assert client.add(whole, author="Ann", title="Whole").outcome is Outcome.ADDED
+    assert client.add(f"{ESSAY} {addresses('Wilson')[0]}", author="Bob", title="Quoting").outcome is Outcome.ADDED
 
 
 def test_a_draft_can_replace_its_original_or_follow_its_removal(client, stored):

@@ -104,8 +104,8 @@ def test_auto_leaves_the_vectors_in_qdrant_beyond_the_budget(tmp_path):
     with serving(tmp_path, ServerOptions(memory_budget=0)) as address, Client(address) as client:
         client.create_corpus()
         list(client.add_many(known("Jefferson", "Reagan")))
-        tiny = client.add(addresses("Reagan")[6][:900], author="Reagan", title="tiny").document
         client.publish()
+        tiny = client.add(addresses("Reagan")[6][:900], author="Reagan", title="tiny").document
         assert search(client, held_back("Reagan")).work.strategy is Strategy.RANGE
         client.remove(ids=[tiny.id])
         assert client.publish().version.generation == 1  # which sweeps away vectors that the index has heard of

@@ -75,16 +75,17 @@ def info(target: Target) -> None:
 
 def remove(
     target: Target,
-    author: Annotated[str, typer.Option(help="Without --title: all of this author's.", show_default=False)] = "",
-    title: Annotated[str, typer.Option(help="The one document that has this title.", show_default=False)] = "",
+    author: Annotated[str | None, typer.Option(help="Without --title: all of this author's.")] = None,
+    title: Annotated[str | None, typer.Option(help="The one document that has this title.")] = None,
     id: Annotated[
         list[str] | None, typer.Option(help="An id from `list`. May be repeated.", show_default=False)
     ] = None,
 ) -> None:
     """Remove documents, or an author with all their documents."""
+    require("" not in (author, title), "--author or --title is empty, so nothing was removed.")
     require(bool(id) != bool(author or title), "Say what to remove: --id, or else --author, --title or both.")
     with connected(target) as client:
-        removed = client.remove(ids=id or (), author=author, title=title)
+        removed = client.remove(ids=id or (), author=author or "", title=title or "")
         _report(target, f"Removed {counted(removed, 'document')}.", removed=removed)
         publish(client, target)
 

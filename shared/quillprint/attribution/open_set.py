@@ -42,9 +42,12 @@ class Judgement:
     below_insiders: bool
     """Known authors' texts seldom give so little evidence, and strangers' texts often do."""
 
+    leads: bool
+    """No other author scores higher."""
+
     @property
     def passes(self) -> bool:
-        return self.evidence > self.threshold and not self.foreign
+        return self.leads and self.evidence > self.threshold and not self.foreign
 
 
 def judge(calibration: Calibration, standing: Standing, rate: float) -> Judgement:
@@ -62,7 +65,14 @@ def judge(calibration: Calibration, standing: Standing, rate: float) -> Judgemen
         floor -= 1 / math.sqrt(insiders.documents)
         telling = nearest is not None and (nearest.evidence < floor).mean() >= 4 * _MISSED_INSIDERS
         below, spread = bool(telling and found < floor), max(insiders.oddness_spread, 0.15)
-    return Judgement(found, threshold, assured, foreign=oddness > 3.5 * spread, below_insiders=below)
+    return Judgement(
+        found,
+        threshold,
+        assured,
+        foreign=oddness > 3.5 * spread,
+        below_insiders=below,
+        leads=standing.score > standing.rival_score,
+    )
 
 
 def _threshold(calibration: Calibration, standing: Standing, rate: float) -> tuple[float, bool]:

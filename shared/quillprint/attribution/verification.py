@@ -11,6 +11,7 @@ from quillprint.answers import FlagRates
 from quillprint.attribution.calibration import Calibration, Insiders
 from quillprint.attribution.rates import measured, upper_quantile
 
+_TRUSTED_TAIL = 4
 FEWEST_AUTHORS = 3
 FEWEST_DOCUMENTS = 10
 """Known documents, each beside another by its author, from which to learn how an author's own texts score."""
@@ -35,8 +36,9 @@ def check(calibration: Calibration, *, words: int, score: float, strength: float
     rate = max(rate, 1 / (nearest.documents + 1))
 
     def low_residual(one: Insiders) -> float:
-        """The tail of a sample is too thin to trust alone, and a normal law's may be too light."""
-        return min(-upper_quantile(-one.residuals, one.authors, rate), NormalDist().inv_cdf(rate))
+        """A tail of fewer than a handful of documents is too thin to trust alone."""
+        observed = -upper_quantile(-one.residuals, one.authors, rate)
+        return observed if rate * one.documents >= _TRUSTED_TAIL else min(observed, NormalDist().inv_cdf(rate))
 
     slope, noise, variation = (
         calibration.of_insiders(words, attrgetter(one)) for one in ("slope", "noise", "variation")

@@ -41,7 +41,8 @@ def attribute(
         judgement = judge(question.calibration, question.standing(best[0].author), outsider_rate)
         rates = error_rates(question.calibration, question.words, judgement, outsider_rate)
 
-    if doubt := own.objection or unpublished_objection(unpublished) or _undecided(question, best, pmf):
+    doubt = own.objection or unpublished_objection(unpublished) or question.outdated(best[0].author)
+    if doubt := doubt or _undecided(question, best, pmf):
         verdict, reason = Verdict.INCONCLUSIVE, doubt
     elif closed_set:
         verdict, reason = _closed_verdict(best[0], len(rivals))

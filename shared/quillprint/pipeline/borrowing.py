@@ -11,6 +11,7 @@ from quillprint.answers import Evidence, Repeat
 from quillprint.arrays import Bools, Ints
 from quillprint.pipeline.describing import describe_document
 from quillprint.pipeline.questions import Question
+from quillprint.results import Filter
 from quillprint.text.anchors import Anchors, anchors_of, covered_words, without_words
 
 _WORTH_SETTING_ASIDE = 0.02
@@ -39,7 +40,8 @@ def own_words(whole: Question, *, suspects: Sequence[str] = (), also_shared: Int
     shared = covered_words(anchors, common, whole.words)
     enough = (~shared).sum() >= fewest
     question = _without(whole, shared) if enough else whole
-    repeats, repeated = _repeats(question, anchors, ~anchors.among(whole.model.shared), suspects, whole.words)
+    eligible = ~covered_words(anchors, anchors.among(whole.model.shared), whole.words)[anchors.starts]
+    repeats, repeated = _repeats(question, anchors, eligible, suspects, whole.words)
     aside = shared | repeated
     evidence = Evidence(repeats=repeats, shared_share=float((shared & ~repeated).mean()))
     if repeats and (repeated.mean() >= _LARGELY or (~aside).sum() < fewest):
@@ -63,7 +65,8 @@ def _repeats(
     question: Question, anchors: Anchors, eligible: Bools, suspects: Sequence[str], words: int
 ) -> tuple[tuple[Repeat, ...], Bools]:
     snapshot, shelf = question.snapshot, question.shelf
-    near = [snapshot.by_id[one.document.id] for result in question.nearest.results for one in result.neighbours[:3]]
+    unfiltered = replace(question, filter=Filter()) if question.filter.authors else question
+    near = [snapshot.by_id[one.document.id] for result in unfiltered.nearest.results for one in result.neighbours[:3]]
     leading = list(question.scores)[:2] if question.profile.learned else [one.author for one in near[:1]]
     if question.profile.learned:
         leading += sorted(question.filter.authors, key=question.scores.__getitem__)[-1:]
@@ -74,10 +77,9 @@ def _repeats(
         leading += sorted(firsts, key=firsts.__getitem__)[-3:]
     by_them = [document for author in dict.fromkeys([*leading, *suspects]) for document in shelf.documents_by(author)]
     documents = list({document.number: document for document in near + by_them}.values())
-    low_bits = replace(anchors, hashes=anchors.hashes.astype(np.int32))
     repeats, repeated = [], np.zeros(words, np.bool_)
     for document, traits in zip(documents, shelf.traits(documents), strict=True):
-        if (hits := low_bits.among(traits.anchors) & eligible).sum() > 1:
+        if (hits := anchors.echoing(traits.anchors) & eligible).any():
             covered = covered_words(anchors, hits, words)
             repeats.append(Repeat(describe_document(document), float(covered.mean())))
             repeated |= covered

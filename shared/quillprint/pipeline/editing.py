@@ -22,8 +22,8 @@ from quillprint.text.sketches import SketchIndex
 
 LARGEST_METADATA = 2000
 """Characters, over all keys and values."""
-_NEAR_COPY = 0.5
-"""The share of the shorter text's wording that a draft or another edition has in common with the longer."""
+_NEAR_COPY = 0.6
+"""The share of a new text's wording that a draft or another edition of it, already stored, has too."""
 _NEAR_COPY_OF_ANOTHERS = 0.7
 """Higher, since classmates repeat a prompt or a cover sheet."""
 

@@ -53,13 +53,13 @@ def learned_entry(text: KnownText, space: LearnedSpace, features: Counts) -> Ent
     scores = space.scaling.scores(features)
     means = scores.mean(axis=0).astype(np.float16), features.mean_values().astype(np.float16)
     embedding = embed_scores(space.projection, scores, features.sizes)
-    return Entry(embedding, text.chunks.places(text.tokens), Traits(_low_bits(text), features.sizes, *means))
+    return Entry(embedding, text.chunks.places(text.tokens), Traits(_short_hashes(text), features.sizes, *means))
 
 
 def measured_entry(text: KnownText, embedding: Embedding) -> Entry:
-    traits = Traits(_low_bits(text), text.chunks.sizes, np.empty(0), np.empty(0))
+    traits = Traits(_short_hashes(text), text.chunks.sizes, np.empty(0), np.empty(0))
     return Entry(embedding, text.chunks.places(text.tokens), traits)
 
 
-def _low_bits(text: KnownText) -> Ints:
-    return distinct(text.anchors.hashes.astype(np.int32))
+def _short_hashes(text: KnownText) -> Ints:
+    return distinct(text.anchors.short)

@@ -41,6 +41,7 @@ def fit(documents: Sequence[Document], tokens: Sequence[Tokens], profile: Profil
     """There must be two authors. They are numbered as they come, so the order of ingest makes no difference."""
     numbers: dict[int, int] = {}
     authors = np.array([numbers.setdefault(document.author_id, len(numbers)) for document in documents])
+    works = np.bincount(authors)
     anchors = each(anchors_of, tokens, "Finding shared passages", progress)
     shared = shared_hashes(_by_author(anchors, authors)) if profile.learned else np.empty(0, np.int64)
     texts = each(
@@ -70,7 +71,7 @@ def fit(documents: Sequence[Document], tokens: Sequence[Tokens], profile: Profil
     chunks, vectors = np.array([len(one.chunks) for one in used]), [entry.embedding.vectors for entry in entries]
     means = author_means(np.array([entry.embedding.mean for entry in entries]), chunks, authors)
     scales = author_scales(means, [rows[scale_sample(len(rows))] for rows in vectors], authors)
-    model = Model(space, _hasher(vectors, chunks, profile), np.array(list(numbers)), scales, shared, calibration)
+    model = Model(space, _hasher(vectors, chunks, profile), np.array(list(numbers)), works, scales, shared, calibration)
     fitted = dict(zip(usable, entries, strict=True))
     return Fit(model, [fitted.get(index) or entry_of(text, space) for index, text in enumerate(texts)], notes)
 

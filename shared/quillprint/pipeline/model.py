@@ -28,6 +28,7 @@ class Model:
     space: Space
     hasher: Hasher
     author_ids: Ints
+    author_documents: Ints
     author_scales: Floats
     shared: Ints
     """Ascending: the anchors of passages that stand in several authors' texts."""

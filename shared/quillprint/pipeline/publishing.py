@@ -77,6 +77,7 @@ class Publisher:
             profile=profile,
             dimensions=model.space.dimensions,
             authors=len(snapshot.authors),
+            documents=len(documents),
             words=snapshot.words,
             next_number=snapshot.manifest.next_number,
             notes=tuple(result.notes),

@@ -125,6 +125,14 @@ class Question:
         """The same, cut to another size."""
         return replace(self, window_words=words)
 
+    def outdated(self, author: str) -> str:
+        """Why the author cannot be judged before a refit, if they cannot."""
+        author_id, model = self.snapshot.author_id(author), self.model
+        fitted = model.author_documents[model.author_ids == author_id].sum()
+        if self.profile.learned and self.snapshot.fitted_documents[author_id] < fitted:
+            return f"The corpus was fitted on a text by {author} that has since been removed. Run `quillprint refit`."
+        return ""
+
     def chunk_oddness(self, author: str) -> Floats:
         """How far each chunk's oddness lies above what is usual for an author's own."""
         portrait, habits = self.shelf.portrait(author), self.shelf.space.scaling.habits

@@ -1,13 +1,14 @@
 """Who wrote which part of this text?"""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from quillprint.answers import ErrorRates, Segment, Segmentation
-from quillprint.arrays import Bools, Ints
-from quillprint.attribution.open_set import error_rates, judge
+from quillprint.arrays import Bools, Floats, Ints
+from quillprint.attribution.open_set import LEAST_PROBABILITY, error_rates, judge
 from quillprint.attribution.smoothing import best_path, runs_of
 from quillprint.pipeline.attributing import unpublished_objection
 from quillprint.pipeline.borrowing import own_words
@@ -19,9 +20,10 @@ from quillprint.text.anchors import without_words
 _WINDOW_WORDS = 400
 _PENALTY = 7.0
 """What a change of author costs, in scores summed over windows."""
-_STRANGER = 0.4
-"""A stranger's score, as a share of a typical window's best."""
+_STRANGER = 0.55
+"""A stranger's score, as a share of what the leading author gets in the clearer stretches."""
 _ODDNESS_ALLOWED, _ODDNESS_WEIGHT = 0.4, 8.0
+_CLEAR_LEAD = math.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY))
 _BLOCK_WINDOWS = 6
 _MOST_STATES = 40
 _NOBODY = -1
@@ -65,12 +67,16 @@ def segment(whole: Question, *, outsider_rate: float, detailed: bool) -> Segment
     )
 
 
+def _blocks(rows: Floats) -> Floats:
+    """The means of overlapping runs of windows."""
+    starts = range(0, max(len(rows) - _BLOCK_WINDOWS // 2, 1), _BLOCK_WINDOWS // 2)
+    return np.array([rows[start : start + _BLOCK_WINDOWS].mean(axis=0) for start in starts])
+
+
 def _leaders(windows: Question) -> list[str]:
     """The authors who come first in some stretch, the most often first."""
     vectors = windows.vectors
-    blocks = [
-        vectors[start : start + _BLOCK_WINDOWS].mean(axis=0) for start in range(0, len(vectors), _BLOCK_WINDOWS // 2)
-    ]
+    blocks = _blocks(vectors)
     firsts = Counter(name for scores in windows.score([vectors.mean(axis=0), *blocks], limit=1) for name in scores)
     return [name for name, _ in firsts.most_common(_MOST_STATES)]
 
@@ -80,7 +86,7 @@ def _label(question: Question, rate: float) -> tuple[list[str], Ints, ErrorRates
     windows = question.in_windows(_WINDOW_WORDS)
     leaders = _leaders(windows)
     scores = np.array([[row[name] for name in leaders] for row in windows.score(windows.vectors, leaders)])
-    stranger = _STRANGER * float(np.median(scores.max(axis=1)))
+    stranger = _STRANGER * float(np.quantile(_blocks(scores).max(axis=1), 0.75))
     # Among few authors any window scores high for somebody, so one whose habits are far from theirs loses that.
     scores -= _ODDNESS_WEIGHT * np.maximum(
         np.column_stack(list(map(windows.chunk_oddness, leaders))) - _ODDNESS_ALLOWED, 0
@@ -93,7 +99,8 @@ def _label(question: Question, rate: float) -> tuple[list[str], Ints, ErrorRates
         part = replace(question, tokens=without_words(question.tokens, labels != state))
         standing = part.standing(leaders[state])
         judgement = judge(question.calibration, standing, rate)
-        if judgement.passes and standing.score > standing.rival_score:
+        clear = standing.score - standing.rival_score >= _CLEAR_LEAD / question.calibration.sharpness(part.words)
+        if judgement.passes and clear and not question.outdated(leaders[state]):
             rates = error_rates(question.calibration, part.words, judgement, rate)
         else:
             labels[labels == state] = _NOBODY

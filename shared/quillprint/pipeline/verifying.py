@@ -57,6 +57,9 @@ def verify(
         return replace(
             answer, verdict=Consistency.INCONSISTENT, reason=reason, other_author=None if other == author else other
         )
+    if standing.rival_score > standing.score and (other := _attributed(question)) not in (None, author):
+        reason = f"The text is not unlike the known texts of {author}, but it is clearly more like another author's."
+        return replace(answer, log10_likelihood_ratio=min(found.log10_ratio, 0), reason=reason, other_author=other)
     if found.log10_ratio >= _CONSISTENT:
         odds = f"{10**found.log10_ratio:,.0f}"
         reason = f"A text like this is about {odds} times likelier from {author} than from {answer.population}."
@@ -68,6 +71,8 @@ def _too_little(question: Question, author: str) -> str:
     snapshot = question.snapshot
     if snapshot.author_id(author) in snapshot.unpublished_authors:
         return unpublished_objection(len(snapshot.unpublished_authors))
+    if outdated := question.outdated(author):
+        return outdated
     if (words := sum(one.words for one in snapshot.documents_by(author))) < FEWEST_KNOWN_WORDS:
         return (
             f"Only {words:,} words by {author} are known. Add texts of theirs to reach at least {FEWEST_KNOWN_WORDS}."
@@ -86,7 +91,8 @@ def _attributed(question: Question) -> str | None:
     """Whom an open-set attribution names."""
     best = ranked(*weigh_candidates(question)[:2])[0]
     verdict, _ = calibrated_verdict(best, judge(question.calibration, question.standing(best.author), OUTSIDER_RATE))
-    return best.author if verdict is Verdict.ATTRIBUTED and not question.snapshot.unpublished_authors else None
+    settled = not question.snapshot.unpublished_authors and not question.outdated(best.author)
+    return best.author if verdict is Verdict.ATTRIBUTED and settled else None
 
 
 def shared_by_submissions(submissions: Sequence[tuple[str, Tokens]]) -> Ints:

@@ -31,7 +31,7 @@ class Traits:
     """What the classifier reads of a document, when its author is in question."""
 
     anchors: Ints
-    """The low 32 bits of its anchors' hashes, ascending."""
+    """Its anchors' short hashes, ascending."""
     sizes: Ints
     """(chunks,) in tokens."""
     scores: Floats

@@ -82,6 +82,7 @@ class Generation:
     profile: Profile
     dimensions: int
     authors: int
+    documents: int
     words: int
     next_number: int
     """Numbers only rise, so an author whose id is this or more came after the fit."""

@@ -1,5 +1,6 @@
 """A corpus as it stood at one revision."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -56,6 +57,12 @@ class Snapshot:
         first_new = self.generation.next_number if self.generation else 0
         return frozenset(author_id for author_id in self.authors if author_id >= first_new)
 
+    @cached_property
+    def fitted_documents(self) -> Counter[int]:
+        """By author id: how many of the documents that the generation was fitted on are still there."""
+        first_new = self.generation.next_number if self.generation else 0
+        return Counter(document.author_id for document in self.documents if document.number < first_new)
+
     @property
     def usable_generation(self) -> Generation | None:
         return self.generation if self.generation and self.generation.feature_version == FEATURE_VERSION else None
@@ -67,7 +74,9 @@ class Snapshot:
         if generation is None:
             return len(self.authors) >= 2
         authors_changed = bool(self.unpublished_authors) or len(self.authors) != generation.authors
-        return authors_changed or self.manifest.changed_words * 10 >= generation.words
+        # A learned space would go on recognising a removed text as its former author's.
+        lost = generation.profile.learned and self.fitted_documents.total() < generation.documents
+        return lost or authors_changed or self.manifest.changed_words * 10 >= generation.words
 
     def ready_generation(self) -> Generation:
         """The generation to put a question to."""

@@ -13,6 +13,7 @@ from quillprint.arrays import Bools, Ints, distinct
 from quillprint.text.tokens import Tokens
 
 SPAN = 12
+SHORT_SPAN = 6
 _EVERY = 8
 _BRIDGE = 48  # words between two shared anchors that are taken to be shared too
 _FACTORS = np.random.default_rng(0).integers(0, 2**62, SPAN) * 2 + 1
@@ -21,14 +22,32 @@ _FACTORS = np.random.default_rng(0).integers(0, 2**62, SPAN) * 2 + 1
 @dataclass(frozen=True)
 class Anchors:
     hashes: Ints
+    short: Ints
+    """32-bit hashes of their first few words, which outlast light editing but also match by chance."""
     starts: Ints
     """Counted in words."""
 
     def among(self, known: Ints) -> Bools:
         """Which of them are in `known`, which is ascending."""
-        if not len(known):
-            return np.zeros(len(self.hashes), np.bool_)
-        return np.asarray(known[np.searchsorted(known[:-1], self.hashes)] == self.hashes)
+        return _among(self.hashes, known)
+
+    def echoing(self, known_short: Ints) -> Bools:
+        """Which of them start as one of another text's does, near another that does too: one alone is an idiom."""
+        hits = np.flatnonzero(_among(self.short, known_short))
+        starts = self.starts[hits]
+        before, after = (
+            np.searchsorted(starts, starts + high, side="right") > np.searchsorted(starts, starts + low)
+            for low, high in ((-_BRIDGE, -SHORT_SPAN), (SHORT_SPAN, _BRIDGE))
+        )
+        echoing = np.zeros(len(self.starts), np.bool_)
+        echoing[hits[before | after]] = True
+        return echoing
+
+
+def _among(values: Ints, known: Ints) -> Bools:
+    if not len(known):
+        return np.zeros(len(values), np.bool_)
+    return np.asarray(known[np.searchsorted(known[:-1], values)] == values)
 
 
 def anchors_of(tokens: Tokens) -> Anchors:
@@ -40,8 +59,10 @@ def anchors_of(tokens: Tokens) -> Anchors:
     )
     hashes = np.zeros(len(starts), np.int64)
     for offset, factor in enumerate(_FACTORS):
+        if offset == SHORT_SPAN:
+            short = (hashes >> 32).astype(np.int32)
         hashes += keys.take(starts + offset) * factor
-    return Anchors(hashes, starts.astype(np.int32))
+    return Anchors(hashes, short, starts.astype(np.int32))
 
 
 def shared_hashes(groups: Sequence[Sequence[Anchors]]) -> Ints:

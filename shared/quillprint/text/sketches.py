@@ -51,14 +51,14 @@ def _hashes(sketch: str) -> Ints:
 
 
 def overlap(first: Ints, second: Ints) -> float:
-    """About what share of the shorter text's wording the longer has too, in the same order."""
+    """About what share of the first text's wording the second has too, in the same order."""
     limit = min((int(one.max()) for one in (first, second) if len(one) == _SIZE), default=2**32 - 1)
     first, second = first[first <= limit], second[second <= limit]
     _, here, there = np.intersect1d(first, second, assume_unique=True, return_indices=True)
     if len(here) < _FEWEST_SHARED:
         return 0.0
     in_order = 1 + int(np.count_nonzero(np.diff(there[np.argsort(here)]) > 0))
-    return in_order / min(len(first), len(second))
+    return in_order / len(first)
 
 
 class SketchIndex(Generic[Owner]):

@@ -397,7 +397,7 @@ class VerifyResponse(_message.Message):
     population: _builtins.str
     """Whom the claimed author is compared with, in words."""
     other_author: _builtins.str
-    """Another author of the corpus, given only with INCONSISTENT and only where Attribute would name them."""
+    """Another author of the corpus, given only where Attribute would name them. The verdict is then not CONSISTENT."""
     words: _builtins.int
     @_builtins.property
     def error_rates(self) -> Global___FlagRates:
