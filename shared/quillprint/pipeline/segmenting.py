@@ -20,8 +20,10 @@ from quillprint.text.anchors import without_words
 _WINDOW_WORDS = 400
 _PENALTY = 7.0
 """What a change of author costs, in scores summed over windows."""
-_STRANGER = 0.55
-"""A stranger's score, as a share of what the leading author gets in the clearer stretches."""
+_STRANGER = 0.4
+"""A stranger's score, as a share of a typical window's best."""
+_SAGGING = 0.55
+"""A stretch that scores less than this share of its author's clearer stretches is taken for a stranger's too."""
 _ODDNESS_ALLOWED, _ODDNESS_WEIGHT = 0.4, 8.0
 _CLEAR_LEAD = math.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY))
 _BLOCK_WINDOWS = 6
@@ -86,12 +88,17 @@ def _label(question: Question, rate: float) -> tuple[list[str], Ints, ErrorRates
     windows = question.in_windows(_WINDOW_WORDS)
     leaders = _leaders(windows)
     scores = np.array([[row[name] for name in leaders] for row in windows.score(windows.vectors, leaders)])
-    stranger = _STRANGER * float(np.quantile(_blocks(scores).max(axis=1), 0.75))
+    stranger = _STRANGER * float(np.median(scores.max(axis=1)))
     # Among few authors any window scores high for somebody, so one whose habits are far from theirs loses that.
     scores -= _ODDNESS_WEIGHT * np.maximum(
         np.column_stack(list(map(windows.chunk_oddness, leaders))) - _ODDNESS_ALLOWED, 0
     )
     path = best_path(np.column_stack([scores, np.full(len(scores), stranger)]), _PENALTY)
+    for state in set(path.tolist()) - {len(leaders)}:
+        own = np.flatnonzero(path == state)
+        floor = _SAGGING * float(np.quantile(_blocks(scores[own, state]), 0.75))
+        sagging = best_path(np.column_stack([scores[own, state], np.full(len(own), floor)]), _PENALTY)
+        path[own[sagging == 1]] = len(leaders)
     sizes = np.diff(np.searchsorted(question.tokens.word_indices(), np.append(0, windows.chunks.ends)))
     labels = np.repeat(np.where(path == len(leaders), _NOBODY, path), sizes)
     rates = None
