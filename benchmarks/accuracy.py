@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bench import Bench, first_is_right, quillprint, report, share, true_author
+from benchmarks.bench import Bench, first_is_right, quillprint, report, share
 from benchmarks.protocols import five_folds, linked, passages, works
 
 
@@ -31,9 +31,10 @@ def _late_authors(bench: Bench) -> None:
     for name, authors in (("early", set(known) - set(late)), ("late", set(late))):
         folder = linked((file for author in authors for file in known[author]), bench.scratch / name)
         quillprint("ingest", folder, "--data", data)
+    every = works(passages(bench.novels.questioned, 1500))
+    theirs = linked((file for author in late for file in every[author]), bench.scratch / "late-passages")
     for label, folder in (("added later", data), ("there from the start", bench.data())):
-        lines = _closed(passages(bench.novels.questioned, 1500), folder)
-        outcomes = first_is_right([line for line in lines if true_author(line) in late])
+        outcomes = first_is_right(_closed(theirs, folder))
         report(f"novels, 1,500 words, every tenth author {label}", share(outcomes))
     shutil.rmtree(data)
 
