@@ -35,12 +35,12 @@ def own_words(whole: Question, *, suspects: Sequence[str] = (), also_shared: Int
     whole.check_length()
     anchors, fewest = anchors_of(whole.tokens), whole.profile.fewest_words
     common = anchors.among(whole.model.shared)
-    if also_shared is not None:
-        common |= anchors.among(also_shared)
     shared = covered_words(anchors, common, whole.words)
+    eligible = ~shared[anchors.starts]  # what submissions share among themselves may still repeat a stored text
+    if also_shared is not None:
+        shared = covered_words(anchors, common | anchors.among(also_shared), whole.words)
     enough = (~shared).sum() >= fewest
     question = _without(whole, shared) if enough else whole
-    eligible = ~covered_words(anchors, anchors.among(whole.model.shared), whole.words)[anchors.starts]
     repeats, repeated = _repeats(question, anchors, eligible, suspects, whole.words)
     aside = shared | repeated
     evidence = Evidence(repeats=repeats, shared_share=float((shared & ~repeated).mean()))
@@ -67,14 +67,16 @@ def _repeats(
     snapshot, shelf = question.snapshot, question.shelf
     unfiltered = replace(question, filter=Filter()) if question.filter.authors else question
     near = [snapshot.by_id[one.document.id] for result in unfiltered.nearest.results for one in result.neighbours[:3]]
-    leading = list(question.scores)[:2] if question.profile.learned else [one.author for one in near[:1]]
     if question.profile.learned:
+        leading = list(question.scores)[:2]
         leading += sorted(question.filter.authors, key=question.scores.__getitem__)[-1:]
         # A quoted stretch scores very high for its source's author, whoever leads overall.
         firsts = dict(
             sorted((one for row in question.score(question.vectors, limit=1) for one in row.items()), key=itemgetter(1))
         )
         leading += sorted(firsts, key=firsts.__getitem__)[-3:]
+    else:
+        leading = [one.author for one in near[:1]]
     by_them = [document for author in dict.fromkeys([*leading, *suspects]) for document in shelf.documents_by(author)]
     documents = list({document.number: document for document in near + by_them}.values())
     repeats, repeated = [], np.zeros(words, np.bool_)
