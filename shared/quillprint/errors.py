@@ -28,6 +28,9 @@ class Reason(Enum):
     INTERNAL = "fault", "INTERNAL"
     WRONG_LANGUAGE = "language", "INVALID_ARGUMENT"
     MISSING_EXTRA = "extra", "FAILED_PRECONDITION"
+    BAD_TOKEN = "token", "UNAUTHENTICATED"
+    READ_ONLY = "token", "PERMISSION_DENIED"
+    OVERLOADED = "queue", "RESOURCE_EXHAUSTED"
 
     @property
     def status(self) -> str:

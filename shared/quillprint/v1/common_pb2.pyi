@@ -70,6 +70,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """INVALID_ARGUMENT: the text is in another language than its corpus, or in one that cannot be split into words."""
     REASON_MISSING_EXTRA: _Reason.ValueType  # 22
     """FAILED_PRECONDITION: the language needs an extra that is not installed where the service runs."""
+    REASON_BAD_TOKEN: _Reason.ValueType  # 23
+    """UNAUTHENTICATED: the call has no token, or not one of the server's."""
+    REASON_READ_ONLY: _Reason.ValueType  # 24
+    """PERMISSION_DENIED: the call would write, and its token may only read."""
+    REASON_OVERLOADED: _Reason.ValueType  # 25
+    """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why something failed. Each comment starts with the status code that goes with the reason."""
@@ -119,6 +125,12 @@ REASON_WRONG_LANGUAGE: Reason.ValueType  # 21
 """INVALID_ARGUMENT: the text is in another language than its corpus, or in one that cannot be split into words."""
 REASON_MISSING_EXTRA: Reason.ValueType  # 22
 """FAILED_PRECONDITION: the language needs an extra that is not installed where the service runs."""
+REASON_BAD_TOKEN: Reason.ValueType  # 23
+"""UNAUTHENTICATED: the call has no token, or not one of the server's."""
+REASON_READ_ONLY: Reason.ValueType  # 24
+"""PERMISSION_DENIED: the call would write, and its token may only read."""
+REASON_OVERLOADED: Reason.ValueType  # 25
+"""RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 class _Distance:
