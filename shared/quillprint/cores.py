@@ -4,20 +4,32 @@ BLAS's own threads spin while they wait for one another, which makes small produ
 workers compete for the cores. So the services keep NumPy's BLAS to one thread, and divide work with plain threads.
 """
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_THREADS = ThreadPoolExecutor(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
+
+
+@cache
+def core_count() -> int:
+    """The cores that this process may use: no more than its container's CPU limit, rounded up."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(core_count())
 
 
 def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Like `map`. The function should release the GIL for most of its time, and must not call this in turn."""
-    return _THREADS.map(function, items) if len(items) > 1 else map(function, items)
+    return _threads().map(function, items) if len(items) > 1 else map(function, items)
 
 
 def one_blas_thread() -> AbstractContextManager[object]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from quillprint.calls import current_call
 from quillprint.pipeline.describing import version_of
 from quillprint.pipeline.extraction import file_tokens
 from quillprint.pipeline.inspecting import corpus_features, measured_features
@@ -19,14 +20,14 @@ from quillprint.v1 import features_pb2 as pb
 def extract_features(
     upload: Upload, workers: Workers, in_corpus: Callable[[], Question]
 ) -> Iterator[pb.ExtractFeaturesResponse]:
-    file = upload.content(), upload.header.file_name
+    call, file = current_call(), (upload.content(), upload.header.file_name)
     if upload.header.text:
-        text = workers.submit(read_text, *file, size=upload.size).result()
+        text = call.awaited(workers.submit(read_text, *file, size=upload.size))
         yield from (pb.ExtractFeaturesResponse(text=piece) for piece in text_pieces(text))
         return
     if upload.header.HasField("profile"):
         profile = DEFAULT_PROFILE.overridden(overrides_from_wire(upload.header.profile))
-        tokens = workers.submit(file_tokens, *file, profile.language or "en", size=upload.size).result()
+        tokens = call.awaited(workers.submit(file_tokens, *file, profile.language or "en", size=upload.size))
         names, chunks = FeatureNames(measure_names(profile.features)), measured_features(tokens, profile)
     else:
         question = in_corpus()

@@ -9,6 +9,7 @@ from typing import Any
 from grpc import ServicerContext
 
 from quillprint.answers import FLAG_RATE, OUTSIDER_RATE, Screened
+from quillprint.calls import current_call
 from quillprint.classifier.features import extract_features
 from quillprint.client.search import SearchClient
 from quillprint.errors import QuillprintError, Reason, require
@@ -44,7 +45,7 @@ class ClassifierService(ClassifierServiceServicer):
         header = upload.header
         overrides = overrides_from_wire(common_pb2.Profile(search=header.search, voting=header.voting))
         answer = attribute(
-            self._question(upload, context, overrides),
+            self._question(upload, overrides),
             closed_set=header.closed_set,
             candidates=header.candidates,
             outsider_rate=_rate(header, "outsider_rate", OUTSIDER_RATE),
@@ -54,7 +55,7 @@ class ClassifierService(ClassifierServiceServicer):
 
     def Verify(self, requests: Iterator[pb.VerifyRequest], context: ServicerContext) -> pb.VerifyResponse:
         upload = one_upload(requests)
-        question, header = self._question(upload, context, calibrated=True), upload.header
+        question, header = self._question(upload, calibrated=True), upload.header
         answer = verify(
             question, header.author, flag_rate=_rate(header, "flag_rate", FLAG_RATE), detailed=header.detailed
         )
@@ -63,7 +64,7 @@ class ClassifierService(ClassifierServiceServicer):
     def Screen(self, requests: Iterator[pb.ScreenRequest], context: ServicerContext) -> Iterator[pb.ScreenResponse]:
         stream = uploads(requests)
         first = next(stream)
-        ask, language = self._asking(first.header.corpus, context, NO_OVERRIDES, calibrated=True)
+        ask, language = self._asking(first.header.corpus, NO_OVERRIDES, calibrated=True)
         read: list[tuple[Any, float, Future[Tokens]]] = []
         for upload in chain([first], stream):
             require(len(read) < _MOST_SUBMISSIONS, f"One call takes at most {_MOST_SUBMISSIONS:,} submissions.")
@@ -88,7 +89,7 @@ class ClassifierService(ClassifierServiceServicer):
 
     def Segment(self, requests: Iterator[pb.SegmentRequest], context: ServicerContext) -> pb.SegmentResponse:
         upload = one_upload(requests)
-        question, header = self._question(upload, context, calibrated=True), upload.header
+        question, header = self._question(upload, calibrated=True), upload.header
         answer = segment(
             question, outsider_rate=_rate(header, "outsider_rate", OUTSIDER_RATE), detailed=header.detailed
         )
@@ -98,7 +99,7 @@ class ClassifierService(ClassifierServiceServicer):
         self, requests: Iterator[features_pb2.ExtractFeaturesRequest], context: ServicerContext
     ) -> Iterator[features_pb2.ExtractFeaturesResponse]:
         upload = one_upload(requests)
-        yield from extract_features(upload, self._workers, lambda: self._question(upload, context))
+        yield from extract_features(upload, self._workers, lambda: self._question(upload))
 
     def _tokens(self, upload: Upload, language: str) -> Future[Tokens]:
         try:
@@ -109,14 +110,12 @@ class ClassifierService(ClassifierServiceServicer):
             return refused
         return self._workers.submit(file_tokens, content, upload.header.file_name, language, size=upload.size)
 
-    def _question(
-        self, upload: Upload, context: ServicerContext, overrides: Overrides = NO_OVERRIDES, *, calibrated: bool = False
-    ) -> Question:
-        ask, language = self._asking(upload.header.corpus, context, overrides, calibrated=calibrated)
-        return ask(self._tokens(upload, language).result())
+    def _question(self, upload: Upload, overrides: Overrides = NO_OVERRIDES, *, calibrated: bool = False) -> Question:
+        ask, language = self._asking(upload.header.corpus, overrides, calibrated=calibrated)
+        return ask(current_call().awaited(self._tokens(upload, language)))
 
     def _asking(
-        self, corpus: str, context: ServicerContext, overrides: Overrides, *, calibrated: bool
+        self, corpus: str, overrides: Overrides, *, calibrated: bool
     ) -> tuple[Callable[[Tokens], Question], str]:
         """A maker of questions to the corpus as it stands now, and its language."""
         snapshot = self._catalog.snapshot(corpus)
@@ -129,7 +128,7 @@ class ClassifierService(ClassifierServiceServicer):
             )
         store = GenerationStore(self._catalog.qdrant, snapshot.manifest, generation.number)
         shelf = Shelf(self._catalog, snapshot, store, self._models.of(store), self._recent)
-        search = self._search.using(snapshot.name, timeout=context.time_remaining())
+        search = self._search.using(snapshot.name)
         return partial(
             Question, shelf, generation.profile.overridden(overrides), search=search
         ), snapshot.manifest.language

@@ -30,7 +30,7 @@ def demo(target: Target) -> None:
     say(f"Ingesting {len(known)} addresses by {len(truth)} presidents. Each one's middle address is held back.")
     failures = Failures(json=False)
     with tempfile.TemporaryDirectory(prefix="quillprint-demo-") as scratch:
-        target = replace(target, data=Path(scratch), server="", corpus="demo")
+        target = replace(target, data=Path(scratch), qdrant_url="", server="", ingest_server="", corpus="demo")
         with connected(target) as client:
             client.create_corpus()
             store(client, known, failures, replace=False)

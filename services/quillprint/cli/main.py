@@ -30,6 +30,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "features": features.features,
     **manage.COMMANDS,
     "serve": serve.serve,
+    "health": serve.health,
 }
 for name, function in _COMMANDS.items():
     app.command(name)(command(function))

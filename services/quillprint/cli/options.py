@@ -10,6 +10,7 @@ import typer
 
 from quillprint.errors import QuillprintError, Reason
 from quillprint.settings import PROFILES, Distance, Features, Overrides, Strategy
+from quillprint.store.location import QdrantServer, ReadConsistency
 
 Paths = Annotated[
     list[Path],
@@ -33,14 +34,47 @@ Workers = Annotated[int, setting("workers", "Processes that read texts. 0: one f
 MemoryBudget = Annotated[int, setting("memory-budget", "MiB of vectors that the auto strategy may hold.", min=0)]
 
 
-@dataclass(frozen=True)
-class Target:
-    corpus: Annotated[str, setting("corpus", "The corpus to use.")] = "default"
+def _rare(name: str, **details: Any) -> Any:
+    """A setting that the manual describes, and `--help` leaves out."""
+    return setting(name, "", hidden=True, **details)
+
+
+@dataclass(frozen=True, repr=False)
+class Storage:
     data: DataFolder = None
-    server: Annotated[str, setting("server", "HOST:PORT of a server to use instead of the data folder.")] = ""
+    qdrant_url: Annotated[str, setting("qdrant-url", "A Qdrant server to use instead of the data folder.")] = ""
+    qdrant_api_key: Annotated[str, setting("qdrant-api-key", "Its API key. Best given by its variable.")] = ""
+    qdrant_ca: Annotated[Path | None, setting("qdrant-ca", "The CA that signed its certificate.")] = None
+    qdrant_shards: Annotated[int, _rare("qdrant-shards")] = 1
+    qdrant_replicas: Annotated[int, _rare("qdrant-replicas")] = 1
+    qdrant_write_consistency: Annotated[int, _rare("qdrant-write-consistency")] = 0
+    qdrant_read_consistency: Annotated[ReadConsistency, _rare("qdrant-read-consistency")] = ReadConsistency.MAJORITY
+    qdrant_timeout: Annotated[float, _rare("qdrant-timeout")] = 60
+    lease: Annotated[float, _rare("lease", min=1)] = 15
+
+    def qdrant(self) -> QdrantServer | None:
+        given = {name.removeprefix("qdrant_"): one for name, one in vars(self).items() if name.startswith("qdrant_")}
+        given["api_key"] = self.qdrant_api_key.strip()
+        return QdrantServer(**given) if self.qdrant_url else None
+
+
+@dataclass(frozen=True, repr=False)
+class _Everyday:
+    corpus: Annotated[str, setting("corpus", "The corpus to use.")] = "default"
+    json: Json = False
     workers: Workers = 0
     memory_budget: MemoryBudget = 1024
-    json: Json = False
+
+
+@dataclass(frozen=True, repr=False)
+class Target(Storage, _Everyday):
+    server: Annotated[str, setting("server", "HOST:PORT of a Quillprint server to use instead.")] = ""
+    ingest_server: Annotated[str, setting("ingest-server", "Ingest's, if --server is only the classifier.")] = ""
+    token: Annotated[str, setting("token", "The server's token. Best given by its variable.")] = ""
+    tls: Annotated[bool, setting("tls", "Call the server over TLS.")] = False
+    tls_ca: Annotated[Path | None, setting("tls-ca", "The CA that signed its certificate. Turns TLS on.")] = None
+    tls_cert: Annotated[Path | None, setting("tls-cert", "A client certificate to show it.")] = None
+    tls_key: Annotated[Path | None, setting("tls-key", "That certificate's key.")] = None
 
 
 @dataclass(frozen=True)

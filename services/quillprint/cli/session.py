@@ -34,17 +34,31 @@ def _keep_freed_memory() -> None:
 
 @contextmanager
 def connected(target: Target, *, announce: bool = True) -> Iterator["Client"]:
-    from quillprint.client import Client
+    from quillprint.client import Client, Credentials
 
     with ExitStack() as stack:
-        address, folder = target.server, data_folder(target.data)
+        address, folder = target.server or target.ingest_server, data_folder(target.data)
+        qdrant = None if address else target.qdrant()
         if announce:
-            say(f"Corpus: {target.corpus} (on {address})" if address else f"Corpus: {target.corpus}", style="dim")
-        if not address:
+            place = address or target.qdrant_url
+            say(f"Corpus: {target.corpus} (on {place})" if place else f"Corpus: {target.corpus}", style="dim")
+        if address:
+            credentials = Credentials(
+                token=target.token, tls=target.tls, ca=target.tls_ca, certificate=target.tls_cert, key=target.tls_key
+            )
+            client = Client(address, target.corpus, credentials=credentials, ingest=target.ingest_server)
+        else:
             from quillprint.serving import ServerOptions, serving
 
             _keep_freed_memory()
-            options = ServerOptions(workers=target.workers, memory_budget=target.memory_budget, patience=_PATIENCE)
-            waiting = f"Waiting for another Quillprint process to leave {folder} (a server needs --server)."
-            address = stack.enter_context(serving(folder, options, on_wait=lambda: say(waiting)))
-        yield stack.enter_context(Client(address, target.corpus))
+            options = ServerOptions(
+                qdrant=qdrant,
+                lease=target.lease,
+                workers=target.workers,
+                memory_budget=target.memory_budget,
+                patience=_PATIENCE,
+            )
+            what = f"stop writing to {qdrant.url}" if qdrant else f"leave {folder}"
+            waiting = f"Waiting for another Quillprint process to {what} (a server needs --server)."
+            client = Client(stack.enter_context(serving(folder, options, on_wait=lambda: say(waiting))), target.corpus)
+        yield stack.enter_context(client)

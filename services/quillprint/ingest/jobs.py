@@ -3,17 +3,20 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from quillprint.calls import Call, answering, current_call
 from quillprint.errors import QuillprintError, Reason
 from quillprint.pipeline.progress import Progress
 from quillprint.results import Corpus
+from quillprint.rpc.guard import internal_error
 from quillprint.rpc.logs import log
-from quillprint.rpc.server import internal_error
 
 _REMEMBERED = 1000
+_MOST_WAITING = 64
 _UPDATE_SECONDS = 0.1
 
 
@@ -35,16 +38,23 @@ class Jobs:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "job")
         self._jobs: dict[str, Job] = {}
+        self._waiting: deque[tuple[Hashable, str]] = deque()
         self._lock = threading.Lock()
         self._stopping = False
 
-    def start(self, corpus: str, work: Callable[[Progress], Corpus]) -> str:
-        job_id, job = uuid.uuid4().hex, Job()
+    def start(self, corpus: str, work: Callable[[Progress], Corpus], *, task: Hashable) -> str:
+        """A caller joins the last job in the queue if that has the same `task` and has not begun."""
         with self._lock:
-            self._jobs[job_id] = job
+            if self._waiting and self._waiting[-1][0] == task:
+                return self._waiting[-1][1]
+            if len(self._waiting) >= _MOST_WAITING:
+                raise QuillprintError(Reason.OVERLOADED, f"{_MOST_WAITING} jobs are waiting already. Ask again later.")
+            job_id = uuid.uuid4().hex
+            job = self._jobs[job_id] = Job()
             if len(self._jobs) > _REMEMBERED:
                 del self._jobs[next(iter(self._jobs))]
-        self._thread.submit(self._run, corpus, job, work)
+            self._waiting.append((task, job_id))
+            self._thread.submit(self._run, corpus, job, work, Call(current_call().request_id))
         return job_id
 
     def get(self, job_id: str) -> Job:
@@ -57,17 +67,21 @@ class Jobs:
         self._stopping = True
         self._thread.shutdown()
 
-    def _run(self, corpus: str, job: Job, work: Callable[[Progress], Corpus]) -> None:
+    def _run(self, corpus: str, job: Job, work: Callable[[Progress], Corpus], call: Call) -> None:
         def report(stage: str, done: int, total: int) -> None:
             if self._stopping:
                 raise QuillprintError(Reason.SERVICE_UNAVAILABLE, "The server stopped during the refit. Run it again.")
             job.progress = stage, done, total
 
+        with self._lock:
+            self._waiting.popleft()
         started = time.perf_counter()
-        try:
-            job.outcome = work(report)
-        except Exception as error:
-            job.outcome = error if isinstance(error, QuillprintError) else internal_error(error)
-        job.ended.set()
-        status = job.outcome.reason.name if isinstance(job.outcome, QuillprintError) else "OK"
-        log("job", corpus=corpus, status=status, seconds=round(time.perf_counter() - started, 3))
+        with answering(call):
+            try:
+                report("", 0, 0)
+                job.outcome = work(report)
+            except Exception as error:
+                job.outcome = error if isinstance(error, QuillprintError) else internal_error(error)
+            status = job.outcome.reason.name if isinstance(job.outcome, QuillprintError) else "OK"
+            job.ended.set()
+            log("job", corpus=corpus, status=status, seconds=round(time.perf_counter() - started, 3))

@@ -8,6 +8,7 @@ from itertools import chain
 from grpc import ServicerContext
 
 from quillprint import results
+from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.ingest.jobs import Jobs
 from quillprint.ingest.upkeep import Upkeep
@@ -38,14 +39,12 @@ _Pending = tuple[results.DocumentHeader, Future[StorableText]] | QuillprintError
 
 
 class IngestService(IngestServiceServicer):
-    def __init__(self, writer: Writer, workers: Workers, models: Models, *, publish_after: float) -> None:
+    def __init__(self, writer: Writer, workers: Workers, models: Models, *, publish_after: float, sweeps: bool) -> None:
         self._writer, self._workers, self._catalog = writer, workers, writer.catalog
         self._editor = Editor(writer, workers, models)
         self._publisher = Publisher(writer, workers)
         self._jobs = Jobs()
-        self._upkeep = Upkeep(self._start_job, writer.sweep_all, pause=publish_after)
-        for name in self._catalog.names() if publish_after else ():
-            self._upkeep.touch(name)
+        self._upkeep = Upkeep(writer, self._start_job, pause=publish_after, sweeps=sweeps)
 
     def close(self) -> None:
         self._upkeep.stop()
@@ -155,13 +154,18 @@ class IngestService(IngestServiceServicer):
 
     def _start_job(self, corpus: str, refit: Overrides | None = None) -> str:
         def work(progress: Progress) -> results.Corpus:
-            if refit:
-                self._publisher.refit(corpus, refit, progress)
-            else:
-                self._publisher.publish(corpus, progress)
+            try:
+                if refit:
+                    self._publisher.refit(corpus, refit, progress)
+                else:
+                    self._publisher.publish(corpus, progress)
+            except QuillprintError as error:
+                if error.reason is Reason.STORE_UNAVAILABLE:
+                    self._upkeep.touch(name_key(corpus))
+                raise
             return self._describe(corpus)
 
-        return self._jobs.start(corpus, work)
+        return self._jobs.start(corpus, work, task=(name_key(corpus), refit))
 
     def _add(self, corpus: str, stream: Iterable[Upload]) -> list[results.AddResult]:
         """Workers read each file as it arrives. A commit follows every so many bytes, and the last file."""
@@ -197,8 +201,9 @@ def _read(pending: _Pending) -> tuple[results.DocumentHeader, StorableText] | Qu
     if isinstance(pending, QuillprintError):
         return pending
     try:
-        return pending[0], pending[1].result()
+        return pending[0], current_call().awaited(pending[1])
     except QuillprintError as error:
+        current_call().check_wanted()
         return error
 
 

@@ -5,20 +5,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from quillprint.rpc.logs import log_fault
+from quillprint.errors import QuillprintError
+from quillprint.rpc.logs import log, log_fault
+from quillprint.store.writer import Writer
 
 _SWEEP_SECONDS = 60
 
 
 class Upkeep:
-    def __init__(self, publish: Callable[[str], object], sweep: Callable[[], None], *, pause: float) -> None:
-        """A corpus is published once no write to it has run for `pause` seconds. With 0, nothing is done."""
-        self._publish, self._sweep, self._pause = publish, sweep, pause
+    def __init__(self, writer: Writer, publish: Callable[[str], object], *, pause: float, sweeps: bool) -> None:
+        """A corpus is published once no write to it has run for `pause` seconds. With 0, none is."""
+        self._writer, self._publish, self._pause = writer, publish, pause
         self._writes: dict[str, tuple[int, float]] = {}
         self._lock = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
-        if pause:
+        if pause or sweeps:
             self._thread.start()
 
     @contextmanager
@@ -35,22 +37,31 @@ class Upkeep:
 
     def stop(self) -> None:
         self._stopping.set()
-        if self._pause:
+        if self._thread.is_alive():
             self._thread.join()
 
     def _run(self) -> None:
-        swept = time.monotonic()
-        while not self._stopping.wait(self._pause / 4):
-            now = time.monotonic()
-            with self._lock:
-                due = [name for name, (open_, at) in self._writes.items() if not open_ and now - at >= self._pause]
-                for name in due:
-                    del self._writes[name]
+        swept, surveyed = time.monotonic(), False
+        while not self._stopping.wait(min(self._pause / 4 or 5, 5)):
+            if not self._writer.may_write:
+                continue
             try:
-                for name in due:
-                    self._publish(name)
-                if now - swept >= _SWEEP_SECONDS:
-                    swept = now
-                    self._sweep()
+                for name in () if surveyed else self._writer.catalog.names():  # the last writer may have left work
+                    self.touch(name)
+                surveyed = True
+                if time.monotonic() - swept >= _SWEEP_SECONDS:
+                    swept = time.monotonic()
+                    self._writer.sweep_all()
+                if self._pause:
+                    self._publish_due()
+            except QuillprintError as error:
+                log("upkeep", status=error.reason.name)
             except Exception as error:
                 log_fault(error)
+
+    def _publish_due(self) -> None:
+        with self._lock:
+            for name, (writers, at) in list(self._writes.items()):
+                if not writers and time.monotonic() - at >= self._pause:
+                    self._publish(name)
+                    del self._writes[name]

@@ -13,7 +13,8 @@ from quillprint.answers import (
     Segmentation,
     Verification,
 )
-from quillprint.client.connection import Connection, as_bytes, retried
+from quillprint.client.connection import Connection, as_bytes
+from quillprint.errors import Reason
 from quillprint.rpc.uploads import pieces
 from quillprint.rpc.wire import from_wire, overrides_to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
@@ -24,7 +25,7 @@ from quillprint.v1.classifier_pb2_grpc import ClassifierServiceStub
 class ClassifierClient(Connection):
     @cached_property
     def _classifier(self) -> ClassifierServiceStub:
-        return ClassifierServiceStub(self._channel)
+        return ClassifierServiceStub(self._channels[self.address])
 
     def attribute(
         self,
@@ -49,7 +50,9 @@ class ClassifierClient(Connection):
             search=wire.search,
             voting=wire.voting,
         )
-        response = self._ask(partial(self._call, self._classifier.Attribute), pb.AttributeRequest, header, text)
+        response = self._ask(
+            partial(self._call, self.address, self._classifier.Attribute), pb.AttributeRequest, header, text
+        )
         return from_wire(response, Attribution)
 
     def verify(
@@ -65,7 +68,7 @@ class ClassifierClient(Connection):
         header = pb.VerifyHeader(
             corpus=self.corpus, file_name=file_name, author=author, flag_rate=flag_rate, detailed=detailed
         )
-        response = self._ask(partial(self._call, self._classifier.Verify), pb.VerifyRequest, header, text)
+        response = self._ask(partial(self._call, self.address, self._classifier.Verify), pb.VerifyRequest, header, text)
         return from_wire(response, Verification)
 
     def screen(
@@ -84,7 +87,9 @@ class ClassifierClient(Connection):
                 )
                 yield from pieces(pb.ScreenRequest, header, as_bytes(text))
 
-        *results, last = retried(lambda: list(self._stream(self._classifier.Screen, requests())))
+        *results, last = self._retried(
+            lambda: self._stream(self.address, self._classifier.Screen, requests()), Reason.VERSION_RETIRED
+        )
         return Screening(
             tuple(from_wire(one.result, Screened) for one in results), from_wire(last.summary, ScreenSummary)
         )
@@ -96,5 +101,7 @@ class ClassifierClient(Connection):
         header = pb.SegmentHeader(
             corpus=self.corpus, file_name=file_name, outsider_rate=outsider_rate, detailed=detailed
         )
-        response = self._ask(partial(self._call, self._classifier.Segment), pb.SegmentRequest, header, text)
+        response = self._ask(
+            partial(self._call, self.address, self._classifier.Segment), pb.SegmentRequest, header, text
+        )
         return from_wire(response, Segmentation)

@@ -1,4 +1,4 @@
-"""One client for a server that runs all three services."""
+"""One client for all three services."""
 
 from quillprint.client.classifier import ClassifierClient
 from quillprint.client.features import FeaturesClient

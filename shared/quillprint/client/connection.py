@@ -1,12 +1,14 @@
-"""A channel to a server, and how calls are made on it."""
+"""Channels to the services, and how calls are made on them."""
 
 import copy
+import random
+import time
 from collections.abc import Callable, Iterator
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
-import grpc
-
+from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, require
+from quillprint.rpc.channels import REQUEST_ID, Credentials, channel_to
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
 from quillprint.text.reading import check_size
@@ -14,27 +16,42 @@ from quillprint.text.reading import check_size
 Response = TypeVar("Response")
 LONGEST_CALL = 600.0
 """Seconds. A server keeps retired generations and removed documents this long."""
-_TRIES = 3
+_PAUSES = (0.05, 0.2, 0.5, 1)
 
 
 class Connection:
     """Safe to share between threads. Every method raises `QuillprintError` if its call fails."""
 
-    def __init__(self, address: str, corpus: str = "default", *, timeout: float = LONGEST_CALL) -> None:
-        """`address` is `HOST:PORT` or `unix:PATH`."""
+    _PASSING: ClassVar = frozenset({Reason.SERVICE_UNAVAILABLE, Reason.OVERLOADED})
+    """Failures after which a call that only reads is made again, perhaps to another replica."""
+
+    def __init__(
+        self,
+        address: str,
+        corpus: str = "default",
+        *,
+        timeout: float = LONGEST_CALL,
+        credentials: Credentials | None = None,
+        ingest: str = "",
+        search: str = "",
+    ) -> None:
+        """`address` is `HOST:PORT` or `unix:PATH`. Where the services run apart it is the classifier's, and `ingest`
+        and `search` are the others'."""
         require(_is_text(corpus), f"The corpus name {corpus!r} holds bytes that are not text.")
         self.address, self.corpus, self.timeout = address, corpus, timeout
-        # A proxy set for the web would otherwise be sent users' texts.
-        self._channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
+        self._ingest_address, self._search_address = ingest or address, search or address
+        self._credentials = credentials or Credentials()
+        self._channels = {one: channel_to(one, self._credentials) for one in {address, ingest, search} if one}
 
     def using(self, corpus: str, *, timeout: float | None = None) -> Self:
-        """A client for another corpus, perhaps with a shorter timeout, that shares this one's channel."""
+        """A client for another corpus, perhaps with a shorter timeout, that shares this one's channels."""
         other = copy.copy(self)
         other.corpus, other.timeout = corpus, self.timeout if timeout is None else min(timeout, self.timeout)
         return other
 
     def close(self) -> None:
-        self._channel.close()
+        for channel in self._channels.values():
+            channel.close()
 
     def __enter__(self) -> Self:
         return self
@@ -42,29 +59,36 @@ class Connection:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _call(self, method: Callable[..., Response], request: Any) -> Response:
-        with translated(self.address):
-            return method(request, timeout=self.timeout)
+    def _options(self) -> dict[str, Any]:
+        """A call that is made to answer another takes over its id and its deadline."""
+        call = current_call()
+        request_id = ((REQUEST_ID, call.request_id),) if call.request_id else ()
+        return {"timeout": call.time_left(self.timeout), "metadata": self._credentials.metadata + request_id}
 
-    def _stream(self, method: Callable[..., Iterator[Response]], request: Any) -> Iterator[Response]:
-        with translated(self.address):
-            yield from method(request, timeout=self.timeout)
+    def _call(self, address: str, method: Callable[..., Response], request: Any) -> Response:
+        with translated(address):
+            return method(request, **self._options())
+
+    def _stream(self, address: str, method: Callable[..., Iterator[Response]], request: Any) -> list[Response]:
+        with translated(address):
+            return list(method(request, **self._options()))
 
     def _ask(self, call: Callable[[Iterator[Any]], Response], request: Any, header: Any, text: str | bytes) -> Response:
-        """Upload a text with a question, and ask again if the corpus's version was retired meanwhile."""
+        """Upload a text with a question."""
         content = as_bytes(text)
         check_size(len(content))
-        return retried(lambda: call(pieces(request, header, content)))
+        return self._retried(lambda: call(pieces(request, header, content)), Reason.VERSION_RETIRED)
 
-
-def retried(call: Callable[[], Response]) -> Response:
-    for _ in range(_TRIES - 1):
-        try:
-            return call()
-        except QuillprintError as error:
-            if error.reason is not Reason.VERSION_RETIRED:
-                raise
-    return call()
+    def _retried(self, call: Callable[[], Response], *also: Reason) -> Response:
+        end = time.monotonic() + current_call().time_left(self.timeout)
+        for pause in _PAUSES:
+            try:
+                return call()
+            except QuillprintError as error:
+                if error.reason not in {*self._PASSING, *also} or time.monotonic() + pause >= end:
+                    raise
+            time.sleep(pause * random.uniform(0.5, 1))
+        return call()
 
 
 def as_bytes(text: str | bytes) -> bytes:

@@ -1,5 +1,7 @@
 """The classifier service's call for the features of a text."""
 
+from functools import partial
+
 from quillprint.client.connection import Connection
 from quillprint.results import ChunkFeatures, FeatureNames, TextFeatures
 from quillprint.rpc.wire import from_wire, overrides_to_wire
@@ -24,9 +26,5 @@ class FeaturesClient(Connection):
         return "".join(piece.text for piece in self._extract(header, text))
 
     def _extract(self, header: pb.ExtractFeaturesHeader, text: str | bytes) -> list[pb.ExtractFeaturesResponse]:
-        return self._ask(
-            lambda requests: list(self._stream(ClassifierServiceStub(self._channel).ExtractFeatures, requests)),
-            pb.ExtractFeaturesRequest,
-            header,
-            text,
-        )
+        method = ClassifierServiceStub(self._channels[self.address]).ExtractFeatures
+        return self._ask(partial(self._stream, self.address, method), pb.ExtractFeaturesRequest, header, text)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
-from quillprint.client.connection import Connection, as_bytes
+from quillprint.client.connection import Connection, Response, as_bytes
 from quillprint.results import AddResult, Corpus, Document, DocumentHeader
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
@@ -21,27 +22,27 @@ _BATCH_BYTES = 64 * 2**20
 class IngestClient(Connection):
     @cached_property
     def _ingest(self) -> IngestServiceStub:
-        return IngestServiceStub(self._channel)
+        return IngestServiceStub(self._channels[self._ingest_address])
 
     def create_corpus(self, settings: Overrides = NO_OVERRIDES, *, language: str = "") -> Corpus:
         """Makes the corpus unless it exists. Without a language, it takes that of its first texts."""
         request = pb.CreateCorpusRequest(corpus=self.corpus, profile=overrides_to_wire(settings), language=language)
-        return from_wire(self._call(self._ingest.CreateCorpus, request).corpus, Corpus)
+        return from_wire(self._write(self._ingest.CreateCorpus, request).corpus, Corpus)
 
     def info(self) -> Corpus:
-        return from_wire(self._call(self._ingest.GetCorpus, pb.GetCorpusRequest(corpus=self.corpus)).corpus, Corpus)
+        return from_wire(self._read(self._ingest.GetCorpus, pb.GetCorpusRequest(corpus=self.corpus)).corpus, Corpus)
 
     def corpora(self) -> Iterator[Corpus]:
         request = pb.ListCorporaRequest()
         while True:
-            response = self._call(self._ingest.ListCorpora, request)
+            response = self._read(self._ingest.ListCorpora, request)
             yield from (from_wire(corpus, Corpus) for corpus in response.corpora)
             if not response.next_page_token:
                 return
             request.page_token = response.next_page_token
 
     def delete_corpus(self) -> None:
-        self._call(self._ingest.DeleteCorpus, pb.DeleteCorpusRequest(corpus=self.corpus))
+        self._write(self._ingest.DeleteCorpus, pb.DeleteCorpusRequest(corpus=self.corpus))
 
     def add(
         self,
@@ -59,7 +60,7 @@ class IngestClient(Connection):
             author=author, title=title, id=id, replace=replace, metadata=metadata or {}, file_name=file_name
         )
         requests = pieces(pb.AddDocumentRequest, *self._upload(header, text))
-        return from_wire(self._call(self._ingest.AddDocument, requests).result, AddResult)
+        return from_wire(self._write(self._ingest.AddDocument, requests).result, AddResult)
 
     def add_many(self, documents: Iterable[tuple[DocumentHeader, str | bytes]]) -> Iterator[AddResult]:
         """Stores documents as the results are consumed: one for each, in order. A refusal is a result, not an error."""
@@ -75,7 +76,7 @@ class IngestClient(Connection):
     def documents(self, *, author: str = "") -> Iterator[Document]:
         request = pb.ListDocumentsRequest(corpus=self.corpus, author=author)
         while True:
-            response = self._call(self._ingest.ListDocuments, request)
+            response = self._read(self._ingest.ListDocuments, request)
             yield from (from_wire(document, Document) for document in response.documents)
             if not response.next_page_token:
                 return
@@ -84,25 +85,33 @@ class IngestClient(Connection):
     def text(self, document_id: str) -> str:
         """A stored document's text: what was kept of its file, normalised."""
         request = pb.ReadDocumentRequest(corpus=self.corpus, id=document_id)
-        return "".join(piece.text for piece in self._stream(self._ingest.ReadDocument, request))
+        read = self._retried(lambda: self._stream(self._ingest_address, self._ingest.ReadDocument, request))
+        return "".join(piece.text for piece in read)
 
     def remove(self, *, ids: Sequence[str] = (), author: str = "", title: str = "") -> int:
         """Returns how many documents were removed. An author alone means all of theirs."""
         request = pb.RemoveDocumentsRequest(corpus=self.corpus, ids=ids, author=author, title=title)
-        return int(self._call(self._ingest.RemoveDocuments, request).removed)
+        return int(self._write(self._ingest.RemoveDocuments, request).removed)
 
     def rename(self, author: str, new_name: str, *, merge: bool = False) -> int:
         """Returns how many documents were relabelled."""
         request = pb.RenameAuthorRequest(corpus=self.corpus, author=author, new_name=new_name, merge=merge)
-        return int(self._call(self._ingest.RenameAuthor, request).documents)
+        return int(self._write(self._ingest.RenameAuthor, request).documents)
 
     def publish(self, on_progress: OnProgress | None = None) -> Corpus:
         """Brings the corpus up to date, and waits for that."""
-        return self._watch(self._call(self._ingest.Publish, pb.PublishRequest(corpus=self.corpus)).job_id, on_progress)
+        return self._watch(self._write(self._ingest.Publish, pb.PublishRequest(corpus=self.corpus)).job_id, on_progress)
 
     def refit(self, settings: Overrides = NO_OVERRIDES, on_progress: OnProgress | None = None) -> Corpus:
         request = pb.RefitRequest(corpus=self.corpus, profile=overrides_to_wire(settings))
-        return self._watch(self._call(self._ingest.Refit, request).job_id, on_progress)
+        return self._watch(self._write(self._ingest.Refit, request).job_id, on_progress)
+
+    def _read(self, method: Callable[..., Response], request: Any) -> Response:
+        return self._retried(lambda: self._call(self._ingest_address, method, request))
+
+    def _write(self, method: Callable[..., Response], request: Any) -> Response:
+        """Made once: a removal or a rename that was done, but whose answer was lost, would fail the second time."""
+        return self._call(self._ingest_address, method, request)
 
     def _upload(self, header: DocumentHeader, text: str | bytes) -> tuple[pb.DocumentHeader, bytes]:
         message, content = to_wire(header, pb.DocumentHeader), as_bytes(text)
@@ -111,11 +120,11 @@ class IngestClient(Connection):
 
     def _add_batch(self, batch: list[tuple[pb.DocumentHeader, bytes]]) -> list[AddResult]:
         requests = (piece for header, content in batch for piece in pieces(pb.AddDocumentsRequest, header, content))
-        return [from_wire(result, AddResult) for result in self._call(self._ingest.AddDocuments, requests).results]
+        return [from_wire(result, AddResult) for result in self._write(self._ingest.AddDocuments, requests).results]
 
     def _watch(self, job_id: str, on_progress: OnProgress | None) -> Corpus:
-        with translated(self.address):  # no deadline: a refit takes as long as its corpus needs
-            for update in self._ingest.WatchJob(pb.WatchJobRequest(job_id=job_id)):
+        with translated(self._ingest_address):  # no deadline: a refit takes as long as its corpus needs
+            for update in self._ingest.WatchJob(pb.WatchJobRequest(job_id=job_id), metadata=self._credentials.metadata):
                 if on_progress and update.stage:
                     on_progress(update.stage, update.done, update.total)
         return from_wire(update.corpus, Corpus)

@@ -1,10 +1,12 @@
 """Calls to the search service."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any, ClassVar
 
 from quillprint.client.connection import Connection
-from quillprint.errors import require
+from quillprint.errors import QuillprintError, Reason, require
 from quillprint.results import AuthorScores, Filter, FragmentSearch, PointSet, Version
 from quillprint.rpc.wire import from_wire, overrides_to_wire, to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
@@ -20,9 +22,11 @@ _BATCH_RESULTS = 1000
 class SearchClient(Connection):
     """Queries come from `features(text).fragments()`. Pass the version that came with them."""
 
+    _KEEP_REMOVED: ClassVar = False
+
     @cached_property
     def _search(self) -> SearchServiceStub:
-        return SearchServiceStub(self._channel)
+        return SearchServiceStub(self._channels[self._search_address])
 
     def search(
         self,
@@ -33,17 +37,10 @@ class SearchClient(Connection):
         filter: Filter = _EVERYTHING,
     ) -> FragmentSearch:
         """The stored fragments nearest to each query."""
-        parts: list[FragmentSearch] = []
-        for batch in _batches(queries, _BATCH_RESULTS // (settings.k or 20)):
-            request = pb.SearchFragmentsRequest(
-                corpus=self.corpus,
-                version=to_wire(version, common_pb2.Version) if version else None,
-                queries=batch,
-                settings=overrides_to_wire(settings).search,
-                filter=to_wire(filter, pb.Filter),
-            )
-            parts.append(from_wire(self._call(self._search.SearchFragments, request), FragmentSearch))
-            version = parts[0].version
+        request = pb.SearchFragmentsRequest(settings=overrides_to_wire(settings).search)
+        most = _BATCH_RESULTS // (settings.k or 20)
+        responses = self._in_batches(self._search.SearchFragments, request, queries, most, version, filter)
+        parts = [from_wire(response, FragmentSearch) for response in responses]
         work = sum((part.work for part in parts[1:]), parts[0].work)
         return FragmentSearch(tuple(result for part in parts for result in part.results), parts[0].version, work)
 
@@ -56,23 +53,35 @@ class SearchClient(Connection):
         limit: int = 100,
     ) -> list[AuthorScores]:
         """The authors whose means are nearest to the mean of each query."""
-        results: list[AuthorScores] = []
-        for batch in _batches(queries, 10 * _BATCH_RESULTS // max(limit, 1)):
-            request = pb.ScoreAuthorsRequest(
-                corpus=self.corpus,
-                version=to_wire(version, common_pb2.Version) if version else None,
-                queries=batch,
-                filter=to_wire(filter, pb.Filter),
-                limit=limit,
-            )
-            response = self._call(self._search.ScoreAuthors, request)
-            results += [from_wire(result, AuthorScores) for result in response.results]
-            version = from_wire(response.version, Version)
-        return results
+        request, most = pb.ScoreAuthorsRequest(limit=limit), 10 * _BATCH_RESULTS // (limit or 100)
+        responses = self._in_batches(self._search.ScoreAuthors, request, queries, most, version, filter)
+        return [from_wire(result, AuthorScores) for response in responses for result in response.results]
+
+    def _in_batches(
+        self, method: Any, request: Any, queries: Sequence[PointSet], most: int, version: Version | None, which: Filter
+    ) -> Iterator[Any]:
+        """The responses, all of one version. A batch whose response would be too large is halved."""
+        request.corpus, request.keep_removed = self.corpus, self._KEEP_REMOVED
+        request.filter.CopyFrom(to_wire(which, pb.Filter))
+        if version:
+            request.version.CopyFrom(to_wire(version, common_pb2.Version))
+        batches = deque(_batches(queries, most))
+        while batches:
+            request.queries.clear()
+            request.queries.extend(batch := batches.popleft())
+            try:
+                response = self._retried(lambda: self._call(self._search_address, method, request))
+            except QuillprintError as error:
+                if error.reason is not Reason.FILE_TOO_LARGE or len(batch) == 1:
+                    raise
+                batches.extendleft([batch[len(batch) // 2 :], batch[: len(batch) // 2]])
+            else:
+                request.version.CopyFrom(response.version)
+                yield response
 
 
 def _batches(queries: Sequence[PointSet], most: int) -> Iterator[list[pb.PointSet]]:
-    """Small enough that neither a request nor its response nears gRPC's limit of 4 MiB."""
+    """Small enough that no request, and hardly any response, nears gRPC's limit of 4 MiB."""
     require(queries, "Give at least one query.")
     batch: list[pb.PointSet] = []
     size = 0

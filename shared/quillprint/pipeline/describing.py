@@ -16,6 +16,7 @@ def describe_document(document: Document) -> results.Document:
 
 
 def describe_corpus(snapshot: Snapshot) -> results.Corpus:
+    """A fit's notes name documents, so they are dropped once any that it saw is removed."""
     generation = snapshot.usable_generation
     return results.Corpus(
         name=snapshot.name,
@@ -29,5 +30,5 @@ def describe_corpus(snapshot: Snapshot) -> results.Corpus:
         dimensions=generation.dimensions if generation else 0,
         unpublished_authors=len(snapshot.unpublished_authors),
         stale=snapshot.stale,
-        notes=generation.notes if generation else (),
+        notes=generation.notes if generation and snapshot.fitted_documents.total() == generation.documents else (),
     )

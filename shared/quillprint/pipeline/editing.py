@@ -22,6 +22,8 @@ from quillprint.text.sketches import SketchIndex
 
 LARGEST_METADATA = 2000
 """Characters, over all keys and values."""
+_MOST_KEYS = 400
+"""With the other limits, this keeps a reply that holds 256 documents under 4 MiB."""
 _NEAR_COPY = 0.6
 """The share of a new text's wording that a draft or another edition of it, already stored, has too."""
 _NEAR_COPY_OF_ANOTHERS = 0.7
@@ -31,6 +33,7 @@ _NEAR_COPY_OF_ANOTHERS = 0.7
 def checked_header(header: DocumentHeader) -> DocumentHeader:
     size = sum(len(key) + len(value) for key, value in header.metadata.items())
     require(size <= LARGEST_METADATA, f"The metadata has {size:,} characters, and the limit is {LARGEST_METADATA:,}.")
+    require(len(header.metadata) <= _MOST_KEYS, f"The metadata may have at most {_MOST_KEYS} keys.")
     require(not header.id or checked_name(header.id, "id") == header.id, f"The id {header.id!r} has stray spaces.")
     return replace(
         header, author=checked_name(header.author, "author's name"), title=checked_name(header.title, "title")
@@ -58,7 +61,7 @@ class Editor:
                     check_same_language(text.language, language)
                     outcome, document = _add(transaction, sketches, header, text)
                 except QuillprintError as error:
-                    if error.reason is Reason.STORE_UNAVAILABLE:
+                    if error.reason in (Reason.STORE_UNAVAILABLE, Reason.DEADLINE_EXCEEDED):
                         raise
                     results.append(refused(error))
                     continue

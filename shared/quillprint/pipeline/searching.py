@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, unit
+from quillprint.calls import current_call
 from quillprint.pipeline.describing import describe_document, version_of
 from quillprint.pipeline.fragment_table import FragmentTable, StoredPoints
 from quillprint.pipeline.model import Model
@@ -17,11 +18,17 @@ from quillprint.similarity.best_first import best_first
 from quillprint.similarity.c2lsh import CollisionIndex
 from quillprint.similarity.distances import Nearest
 from quillprint.similarity.scan import ScanIndex
-from quillprint.store.generations import GenerationStore
+from quillprint.store.generations import GenerationStore, Summary
 from quillprint.store.snapshot import Snapshot
 
 _LOAD_DOCUMENTS = 64
 _LOAD_FRAGMENTS = 128
+_ViewKey = tuple[int, int, Filter]
+
+
+def _view_key(snapshot: Snapshot, which: Filter) -> _ViewKey:
+    """The count tells a revision from the same less the documents that were removed since."""
+    return snapshot.revision, len(snapshot.records), which
 
 
 def admitted_documents(snapshot: Snapshot, which: Filter) -> dict[int, int]:
@@ -50,8 +57,8 @@ class GenerationIndex:
         self._scan = ScanIndex()
         self._collisions = CollisionIndex(model.hasher)
         self._lock = threading.RLock()
-        self._last_view: tuple[tuple[int, Filter], Ints, Bools] | None = None
-        self._last_means: tuple[tuple[int, Filter], Ints, Floats] | None = None
+        self._last_view: tuple[_ViewKey, Ints, Bools] | None = None
+        self._last_means: tuple[_ViewKey, Ints, Floats] | None = None
 
     @property
     def scan_bytes(self) -> int:
@@ -75,6 +82,7 @@ class GenerationIndex:
             collisions = self._loaded_collisions() if profile.strategy is Strategy.RANGE else None
         started, found = time.perf_counter(), []
         for query in queries:
+            current_call().check_wanted()
             if scan is not None:
                 found.append(scan.search(query, allowed, k=profile.k, percentiles=profile.percentiles))
                 continue
@@ -111,32 +119,36 @@ class GenerationIndex:
 
     def _author_means(self, snapshot: Snapshot, which: Filter) -> tuple[Ints, Floats]:
         with self._lock:
-            if self._last_means is None or self._last_means[0] != (snapshot.revision, which):
+            if self._last_means is None or self._last_means[0] != _view_key(snapshot, which):
                 table, authors, _ = self._view(snapshot, which)
                 rows = np.flatnonzero((authors > 0) & (table.chunks > 0))
                 author_ids, authors = np.unique(authors[rows], return_inverse=True)
                 means = unit(author_means(table.means[rows], table.chunks[rows], authors))
                 means *= np.array([self._scales.get(author_id, 1.0) for author_id in author_ids.tolist()])[:, None]
-                self._last_means = (snapshot.revision, which), author_ids, means
+                self._last_means = _view_key(snapshot, which), author_ids, means
             return self._last_means[1:]
 
     def _view(self, snapshot: Snapshot, which: Filter) -> tuple[FragmentTable, Ints, Bools]:
         """The table, each of its documents' author id or 0 if it is not admitted, and which fragments are admitted."""
         with self._lock:
-            if self._last_view is None or self._last_view[0] != (snapshot.revision, which):
+            if self._last_view is None or self._last_view[0] != _view_key(snapshot, which):
                 admitted = admitted_documents(snapshot, which)
                 self._load_summaries(snapshot)
                 authors = np.array([admitted.get(number, 0) for number in self._table.documents.tolist()], np.int64)
                 allowed = np.isin(self._table.owners, self._table.documents[authors > 0])
-                self._last_view = (snapshot.revision, which), authors, allowed
+                self._last_view = _view_key(snapshot, which), authors, allowed
             return self._table, self._last_view[1], self._last_view[2]
 
     def _load_summaries(self, snapshot: Snapshot) -> None:
         known = set(self._table.documents.tolist())
         new = [document.number for document in snapshot.documents if document.number not in known]
-        pages = (new[start : start + _LOAD_DOCUMENTS] for start in range(0, len(new), _LOAD_DOCUMENTS))
-        if new:
-            self._table = self._table.extended(new, [one for page in pages for one in self._store.summaries(page)])
+        summaries: list[Summary] = []
+        try:
+            for start in range(0, len(new), _LOAD_DOCUMENTS):
+                summaries += self._store.summaries(new[start : start + _LOAD_DOCUMENTS])
+        finally:  # if the caller's deadline passes, the next call goes on from here
+            if summaries:
+                self._table = self._table.extended(new[: len(summaries)], summaries)
 
     def _loaded_scan(self) -> ScanIndex:
         for start in range(len(self._scan), len(self._table.ids), _LOAD_FRAGMENTS):

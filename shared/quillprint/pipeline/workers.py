@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
+from quillprint.calls import current_call
+from quillprint.cores import core_count
+
 Result = TypeVar("Result")
 _WORTH_A_POOL = 4 * 2**20  # bytes of text; less is done sooner than a process starts
 _IDLE_SECONDS = 60  # also how long a worker outlives a parent that was killed
@@ -46,9 +49,9 @@ class Workers:
         for size, arguments in tasks:
             pending.append(self.submit(function, *arguments, size=size))
             if len(pending) > 4 * max(self._count, 1):
-                yield pending.popleft().result()
+                yield current_call().awaited(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield current_call().awaited(pending.popleft())
 
     def close(self) -> None:
         with self._lock:
@@ -59,7 +62,7 @@ class Workers:
     def _submit_to_pool(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Future[Result]:
         import loky
 
-        self._count = self._count or loky.cpu_count()
+        self._count = self._count or core_count()
         if self._pool:
             try:
                 return self._pool.submit(function, *arguments)

@@ -8,7 +8,7 @@ import grpc
 from google.rpc import status_pb2
 from grpc_status import rpc_status
 
-from quillprint.errors import QuillprintError, Reason
+from quillprint.errors import QuillprintError, Reason, too_large
 from quillprint.results import Failure
 from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.v1 import common_pb2
@@ -39,10 +39,20 @@ def _error_of(error: grpc.RpcError, address: str) -> QuillprintError:
         return QuillprintError(failure.reason, failure.message)
     if error.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
         return QuillprintError(Reason.DEADLINE_EXCEEDED, f"The server at {address} did not answer in time. Try again.")
-    if error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.UNIMPLEMENTED, grpc.StatusCode.CANCELLED):
+    if error.code() is grpc.StatusCode.UNIMPLEMENTED:
+        return QuillprintError(
+            Reason.SETTINGS_CONFLICT,
+            f"The server at {address} does not offer this call. Where the services run apart, give the classifier's "
+            "address with --server and ingest's with --ingest-server.",
+        )
+    if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
+        if "larger than max" in (error.details() or ""):
+            return too_large("The request is larger than gRPC's limit of 4 MiB. Send less at once.")
+        return QuillprintError(Reason.OVERLOADED, f"The server at {address} is busy. Ask again after a pause.")
+    if error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
         return QuillprintError(
             Reason.SERVICE_UNAVAILABLE,
-            f"No Quillprint server answers at {address}. Start one with `quillprint serve`, or leave out --server "
-            f"(and QUILLPRINT_SERVER) to work on the local data folder. ({error.details()})",
+            f"No Quillprint server answers at {address}. Check that it runs, and that both sides or neither use TLS; "
+            f"or leave out --server (and QUILLPRINT_SERVER) to work on the local data folder. ({error.details()})",
         )
     return QuillprintError(Reason.INTERNAL, f"The call failed with {error.code().name}: {error.details()}")

@@ -1,32 +1,49 @@
-"""The services' log. It never holds a text. Services inside a command log nothing, and so skip importing structlog."""
+"""The services' events. They never hold a text or a token. Nobody listens to those of services inside a command."""
 
 import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
-_logger: Any = None
+from quillprint.calls import current_call
+
+Listener = Callable[[str, Mapping[str, Any]], None]
+_listeners: list[Listener] = []
 
 
-def log_as_json() -> None:
-    """From now on, write each event as a line on standard error."""
-    global _logger
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
+def json_lines(service: str) -> Listener:
+    """Writes each event as a line on standard error."""
     import structlog
 
-    _logger = structlog.wrap_logger(
+    logger = structlog.wrap_logger(
         structlog.WriteLogger(sys.stderr),
         processors=[
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso"),
-            structlog.processors.format_exc_info,
             structlog.processors.JSONRenderer(),
         ],
-    )
+    ).bind(service=service)
+    return lambda event, fields: (logger.error if event == "fault" else logger.info)(event, **fields)
 
 
 def log(event: str, **fields: object) -> None:
-    if _logger:
-        _logger.info(event, **fields)
+    if request_id := current_call().request_id:
+        fields["request_id"] = request_id
+    for listener in tuple(_listeners):
+        listener(event, fields)
 
 
 def log_fault(error: Exception) -> None:
-    if _logger:
-        _logger.error("fault", exc_info=error)
+    """Its type and place. Its message might quote a text."""
+    frames = traceback.extract_tb(error.__traceback__)
+    log("fault", error=type(error).__name__, stack=[f"{one.filename}:{one.lineno} {one.name}" for one in frames])

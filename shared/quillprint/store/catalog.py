@@ -11,22 +11,29 @@ from quillprint.store.qdrant import MissingCollectionError, Payload, Qdrant, Whe
 from quillprint.store.records import MANIFESTS, Document, Generation, Kind, Manifest, Record, manifest_id
 from quillprint.store.snapshot import Snapshot, suggestion
 
+_KEPT_SNAPSHOTS = 4
+
 
 @dataclass
 class _History:
     """The commit records of one corpus, up to `revision`."""
 
-    uid: str
+    uid: str = ""
     revision: int = 0
     records: dict[int, Record] = field(default_factory=dict)
     latest: Snapshot | None = None
+    earlier: dict[tuple[int, int], Snapshot] = field(default_factory=dict)
+    """By generation and revision: those that questions under way have asked for since `latest` was made."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def restart(self, uid: str) -> None:
+        self.uid, self.revision, self.records, self.latest = uid, 0, {}, None
 
 
 class Catalog:
     def __init__(self, qdrant: Qdrant) -> None:
         self.qdrant = qdrant
         self._histories: dict[int, _History] = {}
-        self._lock = threading.Lock()
 
     def manifest_payloads(self) -> list[Payload]:
         """Of every corpus, in whatever format."""
@@ -45,25 +52,22 @@ class Catalog:
             return None
         return Manifest.from_payload(payload) if payload else None
 
-    def snapshot(self, corpus: str, version: tuple[int, int] | None = None) -> Snapshot:
-        """The corpus now, or at a (generation, revision) that is still kept."""
-        with self._lock, still_kept(corpus):
-            manifest = self.find(corpus)
-            if manifest is None or manifest.deleting:
-                self._histories.pop(manifest_id(corpus), None)
-                raise self._not_found(corpus)
-            history = self._caught_up(manifest)
+    def snapshot(self, corpus: str, version: tuple[int, int] | None = None, *, keep_removed: bool = True) -> Snapshot:
+        """The corpus now, or at a (generation, revision) that is still kept, perhaps less what was removed since."""
+        manifest = self._manifest(corpus)
+        history = self._histories.setdefault(manifest_id(corpus), _History())
+        with history.lock, still_kept(corpus):
             if history.latest is None or history.latest.manifest != manifest:
-                history.latest = _at(history, manifest, manifest.revision, manifest.generation)
+                manifest = self._catch_up(history, corpus)
+                history.latest, history.earlier = _at(history, manifest, manifest.revision, manifest.generation), {}
+            latest = history.latest
             if version is None or version == (manifest.generation and manifest.generation.number, manifest.revision):
-                return history.latest
-            number, revision = version
-            for generation in (manifest.generation, *manifest.retired):
-                if generation and generation.number == number:
-                    last = generation.until or manifest.revision
-                    if max(generation.since, manifest.swept) <= revision <= last:
-                        return _at(history, manifest, revision, generation)
-            raise version_retired(corpus)
+                return latest
+            snapshot = history.earlier.get(version) or _earlier(history, manifest, *version)
+            history.earlier = dict([*history.earlier.items(), (version, snapshot)][-_KEPT_SNAPSHOTS:])
+        if keep_removed or snapshot.records.keys() <= latest.records.keys():
+            return snapshot
+        return replace(snapshot, records={key: one for key, one in snapshot.records.items() if key in latest.records})
 
     def packed_text(self, snapshot: Snapshot, document: Document) -> bytes:
         with still_kept(snapshot.name):
@@ -71,23 +75,34 @@ class Catalog:
 
     def removed_records(self, corpus: str) -> list[Record]:
         """As of the last snapshot."""
-        with self._lock:
-            return [record for record in self._histories[manifest_id(corpus)].records.values() if record.removed]
+        history = self._histories[manifest_id(corpus)]
+        with history.lock:
+            return [record for record in history.records.values() if record.removed]
 
     def forget(self, corpus: str) -> None:
-        with self._lock:
-            self._histories.pop(manifest_id(corpus), None)
+        self._histories.pop(manifest_id(corpus), None)
 
-    def _caught_up(self, manifest: Manifest) -> _History:
-        history = self._histories.get(manifest_id(manifest.name))
-        if (
-            history is None
-            or history.uid != manifest.uid
-            or not manifest.swept <= history.revision <= manifest.revision
-        ):
-            history = self._histories[manifest_id(manifest.name)] = _History(manifest.uid)
-        if history.revision < manifest.revision:
-            for _, payload in self.qdrant.scroll(manifest.documents, Where(above={"changed": history.revision})):
+    def _manifest(self, corpus: str) -> Manifest:
+        manifest = self.find(corpus)
+        if manifest is None or manifest.deleting:
+            self.forget(corpus)
+            raise self._not_found(corpus)
+        return manifest
+
+    def _catch_up(self, history: _History, corpus: str) -> Manifest:
+        """Reads the manifest anew, since another thread may have brought the history beyond the one that was seen."""
+        manifest = self._manifest(corpus)
+        while True:
+            if history.uid != manifest.uid or not manifest.swept <= history.revision <= manifest.revision:
+                history.restart(manifest.uid)
+            if history.revision == manifest.revision:
+                return manifest
+            changed = list(self.qdrant.scroll(manifest.documents, Where(above={"changed": history.revision})))
+            after = self._manifest(corpus)
+            if (after.uid, after.swept) != (manifest.uid, manifest.swept):  # the record of a removal may be missing
+                manifest = after
+                continue
+            for _, payload in changed:
                 record = Record.from_payload(payload)
                 # What lies beyond the manifest is not committed, and may yet be rolled back.
                 if record.removed > manifest.revision:
@@ -95,7 +110,6 @@ class Catalog:
                 if record.added <= manifest.revision:
                     history.records[record.number] = record
             history.revision = manifest.revision
-        return history
 
     def _not_found(self, corpus: str) -> QuillprintError:
         names = self.names()
@@ -105,6 +119,15 @@ class Catalog:
             f"There is no corpus {corpus!r}.{suggestion(corpus, names)}{others} "
             "`quillprint ingest` makes one from a folder of known texts.",
         )
+
+
+def _earlier(history: _History, manifest: Manifest, number: int, revision: int) -> Snapshot:
+    for generation in (manifest.generation, *manifest.retired):
+        if generation and generation.number == number:
+            last = generation.until or manifest.revision
+            if max(generation.since, manifest.swept) <= revision <= last:
+                return _at(history, manifest, revision, generation)
+    raise version_retired(manifest.name)
 
 
 def _at(history: _History, manifest: Manifest, revision: int, generation: Generation | None) -> Snapshot:

@@ -12,9 +12,8 @@ from filelock import FileLock, Timeout
 
 from quillprint.arrays import Floats
 from quillprint.errors import QuillprintError, Reason
-from quillprint.store.qdrant import Hits, MissingCollectionError, Payload, Point, Where
+from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
 
-_VECTOR = "style"
 _PAGE = 2048
 
 
@@ -83,7 +82,7 @@ class EdgeQdrant:
             shutil.rmtree(self._scratch, ignore_errors=True)
             self._scratch.mkdir(mode=0o700)
             config = edge.EdgeConfig(
-                vectors={_VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid)},
+                vectors={VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid)},
                 optimizers=edge.EdgeOptimizersConfig(indexing_threshold=0),  # building HNSW would hold the GIL
             )
             shard = edge.EdgeShard.create(str(self._scratch), config)
@@ -101,16 +100,16 @@ class EdgeQdrant:
                 shutil.rmtree(self._scratch, ignore_errors=True)
                 shutil.rmtree((self._collections / collection).rename(self._scratch))
 
-    def upsert(self, collection: str, points: Sequence[Point]) -> None:
-        if not all(point.vector is None or np.isfinite(point.vector).all() for point in points):
-            raise ValueError("Edge would store a vector that is not finite.")
+    def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
+        check_finite(points)
+        condition = edge.Filter(must_not=[_filter(unless)]) if unless else None
         for start in range(0, len(points), _PAGE):
             page = [
-                edge.Point(point.id, {} if point.vector is None else {_VECTOR: point.vector.tolist()}, point.payload)
+                edge.Point(point.id, {} if point.vector is None else {VECTOR: point.vector.tolist()}, point.payload)
                 for point in points[start : start + _PAGE]
             ]
             with self._shard(collection) as shard:
-                shard.update(edge.UpdateOperation.upsert_points(page))
+                shard.update(edge.UpdateOperation.upsert_points(page, condition))
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None:
         with self._shard(collection) as shard:
@@ -133,7 +132,7 @@ class EdgeQdrant:
             page = ids[start : start + _PAGE]
             with self._shard(collection) as shard:
                 records = shard.retrieve(list(page), False, True)
-            found = {record.id: vector[_VECTOR] for record in records if isinstance(vector := record.vector, dict)}
+            found = {record.id: vector[VECTOR] for record in records if isinstance(vector := record.vector, dict)}
             pages.append(np.array([found[point] for point in page], np.float32))
         return np.concatenate(pages)
 
@@ -150,7 +149,7 @@ class EdgeQdrant:
     def nearest(self, collection: str, queries: Floats, *, limit: int, where: Where) -> list[Hits]:
         within, exact = _filter(where), edge.SearchParams(exact=True)
         requests = [
-            edge.QueryRequest(limit, query=edge.Query.Nearest(query, _VECTOR), filter=within, params=exact)
+            edge.QueryRequest(limit, query=edge.Query.Nearest(query, VECTOR), filter=within, params=exact)
             for query in queries.tolist()
         ]
         with self._shard(collection) as shard:

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import numpy as np
+
 from quillprint.arrays import Floats, Ints
 
 Payload = dict[str, Any]
+VECTOR = "style"
 
 
 class MissingCollectionError(LookupError):
@@ -36,6 +39,11 @@ class Hits:
     distances: Floats
 
 
+def check_finite(points: Sequence[Point]) -> None:
+    if not all(point.vector is None or np.isfinite(point.vector).all() for point in points):
+        raise ValueError("Qdrant would store a vector that is not finite.")
+
+
 class Qdrant(Protocol):
     """Safe to call from several threads. A batch is not atomic, and a write is durable only after `flush`."""
 
@@ -47,7 +55,8 @@ class Qdrant(Protocol):
     def drop(self, collection: str) -> None:
         """Does nothing if the collection is missing."""
 
-    def upsert(self, collection: str, points: Sequence[Point]) -> None: ...
+    def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
+        """A stored point that meets `unless` stays as it is, silently: read it back."""
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None: ...
 

@@ -340,7 +340,9 @@ class DocumentHeader(_message.Message):
     size: _builtins.int
     """The bytes that follow. Give it: without it, an upload that is cancelled at the wrong moment looks complete."""
     @_builtins.property
-    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """At most 400 keys, and 2,000 characters in all."""
+
     def __init__(
         self,
         *,

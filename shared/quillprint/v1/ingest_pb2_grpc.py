@@ -27,6 +27,7 @@ if _version_not_supported:
 
 class IngestServiceStub:
     """Owns every write. A write that has been acknowledged survives a kill.
+    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
     """
 
     def __init__(self, channel):
@@ -104,6 +105,7 @@ class IngestServiceStub:
 
 class IngestServiceServicer:
     """Owns every write. A write that has been acknowledged survives a kill.
+    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
     """
 
     def CreateCorpus(self, request, context):
@@ -279,6 +281,7 @@ def add_IngestServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class IngestService:
     """Owns every write. A write that has been acknowledged survives a kill.
+    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
     """
 
     @staticmethod

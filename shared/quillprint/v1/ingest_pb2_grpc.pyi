@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class IngestServiceStub:
-    """Owns every write. A write that has been acknowledged survives a kill."""
+    """Owns every write. A write that has been acknowledged survives a kill.
+    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -69,7 +71,9 @@ class IngestServiceStub:
 
 @_typing.type_check_only
 class IngestServiceAsyncStub(IngestServiceStub):
-    """Owns every write. A write that has been acknowledged survives a kill."""
+    """Owns every write. A write that has been acknowledged survives a kill.
+    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateCorpus: _aio.UnaryUnaryMultiCallable[_ingest_pb2.CreateCorpusRequest, _ingest_pb2.CreateCorpusResponse]  # type: ignore[assignment]
@@ -107,7 +111,9 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """Streams a job's progress until it ends. If the job fails, so does this call. Cancelling leaves the job running."""
 
 class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Owns every write. A write that has been acknowledged survives a kill."""
+    """Owns every write. A write that has been acknowledged survives a kill.
+    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
+    """
 
     @_abc_1.abstractmethod
     def CreateCorpus(

@@ -89,7 +89,12 @@ class SearchFragmentsRequest(_message.Message):
     QUERIES_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     FILTER_FIELD_NUMBER: _builtins.int
+    KEEP_REMOVED_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
+    keep_removed: _builtins.bool
+    """Documents that were removed since `version` are left out, unless this is set. The classifier sets it, so that a
+    question that is under way ends on the corpus that it began with.
+    """
     @_builtins.property
     def version(self) -> _common_pb2.Version:
         """The version whose space gave the points. Not set: the current one."""
@@ -108,10 +113,11 @@ class SearchFragmentsRequest(_message.Message):
         queries: _abc.Iterable[Global___PointSet] | None = ...,
         settings: _common_pb2.SearchSettings | None = ...,
         filter: Global___Filter | None = ...,
+        keep_removed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "settings", b"settings", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "filter", b"filter", "queries", b"queries", "settings", b"settings", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "filter", b"filter", "keep_removed", b"keep_removed", "queries", b"queries", "settings", b"settings", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -178,9 +184,12 @@ class ScoreAuthorsRequest(_message.Message):
     QUERIES_FIELD_NUMBER: _builtins.int
     FILTER_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    KEEP_REMOVED_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     limit: _builtins.int
     """Authors for each query: at most 1,000, by default 100."""
+    keep_removed: _builtins.bool
+    """As in SearchFragmentsRequest."""
     @_builtins.property
     def version(self) -> _common_pb2.Version:
         """The version whose space gave the points. Not set: the current one."""
@@ -197,10 +206,11 @@ class ScoreAuthorsRequest(_message.Message):
         queries: _abc.Iterable[Global___PointSet] | None = ...,
         filter: Global___Filter | None = ...,
         limit: _builtins.int = ...,
+        keep_removed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "filter", b"filter", "limit", b"limit", "queries", b"queries", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "filter", b"filter", "keep_removed", b"keep_removed", "limit", b"limit", "queries", b"queries", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

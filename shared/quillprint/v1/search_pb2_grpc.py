@@ -27,6 +27,7 @@ if _version_not_supported:
 
 class SearchServiceStub:
     """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points.
+    A call whose reply would pass 4 MiB fails with FILE_TOO_LARGE: send fewer queries at once.
     """
 
     def __init__(self, channel):
@@ -49,6 +50,7 @@ class SearchServiceStub:
 
 class SearchServiceServicer:
     """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points.
+    A call whose reply would pass 4 MiB fails with FILE_TOO_LARGE: send fewer queries at once.
     """
 
     def SearchFragments(self, request, context):
@@ -88,6 +90,7 @@ def add_SearchServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class SearchService:
     """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points.
+    A call whose reply would pass 4 MiB fails with FILE_TOO_LARGE: send fewer queries at once.
     """
 
     @staticmethod

@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class SearchServiceStub:
-    """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points."""
+    """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points.
+    A call whose reply would pass 4 MiB fails with FILE_TOO_LARGE: send fewer queries at once.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -40,7 +42,9 @@ class SearchServiceStub:
 
 @_typing.type_check_only
 class SearchServiceAsyncStub(SearchServiceStub):
-    """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points."""
+    """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points.
+    A call whose reply would pass 4 MiB fails with FILE_TOO_LARGE: send fewer queries at once.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SearchFragments: _aio.UnaryUnaryMultiCallable[_search_pb2.SearchFragmentsRequest, _search_pb2.SearchFragmentsResponse]  # type: ignore[assignment]
@@ -49,7 +53,9 @@ class SearchServiceAsyncStub(SearchServiceStub):
     """Finds the authors whose mean vectors are nearest to the mean of each query's points."""
 
 class SearchServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points."""
+    """Compares point sets with a corpus. ClassifierService.ExtractFeatures turns a text into such points.
+    A call whose reply would pass 4 MiB fails with FILE_TOO_LARGE: send fewer queries at once.
+    """
 
     @_abc_1.abstractmethod
     def SearchFragments(

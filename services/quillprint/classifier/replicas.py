@@ -1,0 +1,32 @@
+"""The classifier's client for the search service."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from quillprint.calls import current_call
+from quillprint.client.connection import Response
+from quillprint.client.search import SearchClient
+from quillprint.errors import QuillprintError, Reason
+from quillprint.rpc.failures import translated
+
+
+class SearchReplicas(SearchClient):
+    """Its calls end with the classifier's own, and a failure to reach search is not put down to the caller."""
+
+    _KEEP_REMOVED: ClassVar = True
+    _PASSING: ClassVar = SearchClient._PASSING | {Reason.STORE_UNAVAILABLE}
+
+    def _call(self, address: str, method: Callable[..., Response], request: Any) -> Response:
+        stub: Any = method
+        try:
+            with translated(address):
+                response: Response = current_call().awaited(stub.future(request, **self._options()))
+                return response
+        except QuillprintError as error:
+            if error.reason is Reason.BAD_TOKEN:
+                cause = "refuses the classifier's token. Give both services the same tokens"
+            elif error.reason in (Reason.SERVICE_UNAVAILABLE, Reason.SETTINGS_CONFLICT):
+                cause = "does not answer the classifier. Check that it runs there, and the TLS settings of both"
+            else:
+                raise
+            raise QuillprintError(Reason.SERVICE_UNAVAILABLE, f"The search service at {address} {cause}.") from None

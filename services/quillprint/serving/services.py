@@ -1,0 +1,102 @@
+"""The services of one process, and the store under them."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import grpc
+
+from quillprint.classifier.replicas import SearchReplicas
+from quillprint.classifier.service import ClassifierService
+from quillprint.client.connection import LONGEST_CALL
+from quillprint.cores import core_count
+from quillprint.errors import require
+from quillprint.ingest.service import IngestService
+from quillprint.pipeline.model import Models
+from quillprint.pipeline.workers import Workers
+from quillprint.roles import Role
+from quillprint.rpc.access import Access
+from quillprint.rpc.admission import Admission
+from quillprint.rpc.server import running
+from quillprint.search.service import SearchService
+from quillprint.serving.options import ServerOptions
+from quillprint.store.catalog import Catalog
+from quillprint.store.edge import EdgeQdrant
+from quillprint.store.lease import Lease
+from quillprint.store.writer import Writer
+from quillprint.v1.classifier_pb2_grpc import add_ClassifierServiceServicer_to_server
+from quillprint.v1.ingest_pb2_grpc import add_IngestServiceServicer_to_server
+from quillprint.v1.search_pb2_grpc import add_SearchServiceServicer_to_server
+
+
+@dataclass
+class Services:
+    catalog: Catalog
+    lease: Lease | None
+    admission: Admission
+    by_name: dict[str, Callable[[grpc.Server], None]] = field(default_factory=dict)
+    """What adds each to a server."""
+
+    def obstacle(self) -> str:
+        """Why they are not ready, if they are not. Raises if the store does not answer."""
+        self.catalog.find("")
+        return "" if self.lease is None or self.lease.held else "waiting for the lease"
+
+
+def open_store(
+    stack: ExitStack,
+    folder: Path | str | None,
+    options: ServerOptions,
+    on_wait: Callable[[], None],
+    on_loss: Callable[[], None],
+) -> tuple[Catalog, Lease | None]:
+    if options.qdrant is None:
+        require(folder, "Give a data folder, or a Qdrant server.")
+        edge = EdgeQdrant(Path(folder or ""), patience=options.patience, on_wait=on_wait)
+        return Catalog(stack.enter_context(closing(edge))), None
+    from quillprint.store.remote import RemoteQdrant  # takes two seconds
+
+    remote = stack.enter_context(closing(RemoteQdrant(options.qdrant)))
+    if options.role not in (Role.ALL, Role.INGEST):
+        return Catalog(remote), None
+    lease = Lease(remote, options.lease, patience=options.patience, on_wait=on_wait, on_loss=on_loss)
+    stack.callback(lease.close)
+    if options.listen:  # a command takes it only if it writes
+        lease.seek()
+    return Catalog(remote.fenced(lease.check)), lease
+
+
+def start_services(
+    stack: ExitStack, catalog: Catalog, lease: Lease | None, options: ServerOptions, private: str
+) -> Services:
+    """`private` is a folder for sockets."""
+    calls = options.calls or max(8, 4 * core_count())
+    services = Services(catalog, lease, Admission(calls, options.queue))
+    models, workers = Models(), stack.enter_context(closing(Workers(options.workers)))
+    if options.role in (Role.ALL, Role.SEARCH):
+        search = SearchService(catalog, models, memory_budget=options.memory_budget * 2**20)
+        add_search = partial(add_SearchServiceServicer_to_server, search)
+        services.by_name["quillprint.v1.SearchService"] = add_search
+    if options.role is Role.ALL:
+        # The classifier reaches search through a server of its own, so that its calls cannot use up the turns that
+        # they are waiting for.
+        inner = f"unix:{private}/search"
+        stack.enter_context(running(inner, add_search, Access(), Admission(calls, calls)))
+        replicas = SearchReplicas(inner)
+    elif options.role is Role.CLASSIFIER:
+        replicas = SearchReplicas(options.search, credentials=options.search_credentials)
+    if options.role in (Role.ALL, Role.CLASSIFIER):
+        classifier = ClassifierService(catalog, models, workers, stack.enter_context(replicas))
+        services.by_name["quillprint.v1.ClassifierService"] = partial(
+            add_ClassifierServiceServicer_to_server, classifier
+        )
+    if options.role in (Role.ALL, Role.INGEST):
+        writer = Writer(catalog, retention=options.retention or (LONGEST_CALL if lease else 0), lease=lease)
+        ingest = IngestService(
+            writer, workers, models, publish_after=options.publish_after, sweeps=bool(options.listen)
+        )
+        stack.callback(ingest.close)
+        services.by_name["quillprint.v1.IngestService"] = partial(add_IngestServiceServicer_to_server, ingest)
+    return services

@@ -1,0 +1,160 @@
+"""The right to write to a Qdrant server, which one process holds at a time.
+
+The holder keeps raising a serial number. Another process takes over once it has watched the number stand still for the
+lease's length, so no two clocks are ever compared. Each step is a conditional write, and is read back.
+"""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+
+from quillprint.calls import current_call
+from quillprint.errors import QuillprintError, Reason
+from quillprint.rpc.logs import log
+from quillprint.store.qdrant import MissingCollectionError, Payload, Point, Qdrant, Where
+
+LEASES = "quillprint-lease"
+_POINT = 1
+_RENEWALS = 5
+"""In the length of a lease."""
+_FREE: Payload = {"holder": "", "serial": 0, "seconds": 0}
+
+
+class Lease:
+    """Once lost, it stays lost: what the process had begun to write may since have been undone or overtaken."""
+
+    def __init__(
+        self,
+        qdrant: Qdrant,
+        seconds: float,
+        *,
+        patience: float = 0,
+        on_wait: Callable[[], None] = lambda: None,
+        on_loss: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._qdrant, self._seconds, self._patience = qdrant, seconds, patience
+        self._on_wait, self._on_loss = on_wait, on_loss
+        self._name = uuid.uuid4().hex
+        self._serial = 0
+        self._safe_until = 0.0
+        self._lost = False
+        self._failure: QuillprintError | None = None
+        self._taken, self._closing = threading.Event(), threading.Event()
+        self._lock, self._starting = threading.Lock(), threading.Lock()
+        self._thread = threading.Thread(target=self._keep, name="lease", daemon=True)
+
+    @property
+    def held(self) -> bool:
+        return self._taken.is_set() and not self._lost
+
+    def seek(self) -> None:
+        """From now on, take the lease when it is free, and keep it."""
+        with self._starting:
+            if self._thread.ident is None:
+                self._thread.start()
+
+    def hold(self) -> None:
+        """Waits for the lease: long enough for a killed holder's to expire, and `patience` seconds more."""
+        self.seek()
+        end = time.monotonic() + 2 * self._seconds + self._patience
+        while not self._taken.wait(0.05):
+            current_call().check_wanted()
+            if self._failure:
+                raise QuillprintError(self._failure.reason, self._failure.message)
+            if time.monotonic() > end:
+                raise QuillprintError(
+                    Reason.STORE_UNAVAILABLE,
+                    "Another Quillprint process is writing to this Qdrant. Wait for it to end or, if it is "
+                    "`quillprint serve`, pass its address with --server.",
+                )
+        self.check()
+
+    def check(self) -> None:
+        """Before each write. It makes a request only if the renewals have fallen behind."""
+        if not self.held or time.monotonic() >= self._safe_until:
+            self._renew()
+
+    def confirm(self) -> None:
+        """Before each commit."""
+        if self._read()["holder"] != self._name:
+            raise self._lose()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread.ident is not None:
+            self._thread.join()
+        with self._lock, suppress(QuillprintError):  # it then expires
+            if self.held:
+                self._lost = True
+                self._write("", self._serial)
+
+    def _keep(self) -> None:
+        if self._take():
+            while not self._closing.wait(self._seconds / _RENEWALS) and not self._lost:
+                with suppress(QuillprintError):
+                    self._renew()
+
+    def _take(self) -> bool:
+        seen, since, told = None, 0.0, False
+        while True:
+            try:
+                now = self._read()
+                self._failure = None
+                if now != seen:
+                    seen, since = now, time.monotonic()
+                if now["holder"] in ("", self._name) or time.monotonic() - since >= now["seconds"]:
+                    self._qdrant.create(LEASES, indexed=("serial",))
+                    if self._claim(now["serial"]):
+                        self._taken.set()
+                        log("lease", state="held")
+                        return True
+                elif not told:
+                    told = True
+                    log("lease", state="waiting")
+                    self._on_wait()
+            except QuillprintError as error:
+                self._failure = error
+            if self._closing.wait(min(0.5, self._seconds / _RENEWALS)):
+                return False
+
+    def _renew(self) -> None:
+        with self._lock:
+            if not self.held:
+                raise _not_held()
+            now = self._read()  # a renewal whose answer was lost may have raised the number
+            if now["holder"] != self._name or not self._claim(now["serial"]):
+                raise self._lose()
+
+    def _claim(self, serial: int) -> bool:
+        started = time.monotonic()
+        self._write(self._name, serial)
+        now = self._read()
+        if now["holder"] == self._name:
+            self._serial, self._safe_until = now["serial"], started + self._seconds / 2
+        return bool(now["holder"] == self._name)
+
+    def _write(self, holder: str, serial: int) -> None:
+        point = Point(_POINT, {"holder": holder, "serial": serial + 1, "seconds": self._seconds})
+        self._qdrant.upsert(LEASES, [point], unless=Where(above={"serial": serial}))
+
+    def _read(self) -> Payload:
+        try:
+            return self._qdrant.payloads(LEASES, [_POINT]).get(_POINT, _FREE)
+        except MissingCollectionError:
+            return _FREE
+
+    def _lose(self) -> QuillprintError:
+        if not self._lost:
+            self._lost = True
+            log("lease", state="lost")
+            self._on_loss()
+        return _not_held()
+
+
+def _not_held() -> QuillprintError:
+    return QuillprintError(
+        Reason.STORE_UNAVAILABLE,
+        "This process has lost the lease on Qdrant, so it writes no more. What it acknowledged is safe. Restart it.",
+    )

@@ -1,0 +1,194 @@
+"""Qdrant as a server or cluster, through qdrant-client's gRPC stubs, which take a deadline for each request."""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+import numpy as np
+from qdrant_client import grpc as api
+from qdrant_client.conversions.conversion import grpc_to_payload, payload_to_grpc
+
+from quillprint.arrays import Floats
+from quillprint.store.link import CollectionExistsError, Link
+from quillprint.store.location import QdrantServer, ReadConsistency
+from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
+
+_BATCH_BYTES = 4 * 2**20
+_BATCH_POINTS = 1024
+_PAYLOADS = 32  # one may hold a part of 1 MiB
+_RECORDS = 256
+_QUERIES = 16
+_IN_ORDER = api.WriteOrdering(type=api.WriteOrderingType.Strong)
+
+
+class RemoteQdrant:
+    def __init__(self, server: QdrantServer) -> None:
+        """Connects at the first request."""
+        self._server, self._link = server, Link(server)
+        self._points, self._collections = self._link.points, self._link.collections
+        self._before_write: Callable[[], None] = lambda: None
+        self._timeout = math.ceil(server.timeout)
+        self._consistency = (
+            api.ReadConsistency(factor=1)
+            if server.read_consistency is ReadConsistency.ONE
+            else api.ReadConsistency(type=api.ReadConsistencyType.Value(server.read_consistency.title()))
+        )
+
+    def fenced(self, check: Callable[[], None]) -> Self:
+        """The same store, but `check` is called before each request that writes, and may forbid it by raising."""
+        other = copy.copy(self)
+        other._before_write = check
+        return other
+
+    def collections(self) -> list[str]:
+        response = self._link.read(self._collections.List, api.ListCollectionsRequest())
+        return sorted(one.name for one in response.collections)
+
+    def create(self, collection: str, *, dimensions: int = 1, indexed: Sequence[str] = ()) -> None:
+        server = self._server
+        vector = api.VectorParams(size=dimensions, distance=api.Distance.Euclid, on_disk=True)
+        request = api.CreateCollection(
+            collection_name=collection,
+            vectors_config=api.VectorsConfig(params_map=api.VectorParamsMap(map={VECTOR: vector})),
+            hnsw_config=api.HnswConfigDiff(m=0),  # every query is exact, so a graph would never be used
+            shard_number=server.shards,
+            replication_factor=server.replicas,
+            write_consistency_factor=server.write_consistency or server.replicas // 2 + 1,
+            timeout=self._timeout,
+        )
+        with suppress(CollectionExistsError):
+            self._link.write(self._collections.Create, request, self._before_write)
+        for name in indexed:  # also where it existed: its maker may have been killed before this
+            index = api.CreateFieldIndexCollection(field_name=name, field_type=api.FieldType.FieldTypeInteger)
+            self._update(self._points.CreateFieldIndex, collection, index)
+
+    def drop(self, collection: str) -> None:
+        request = api.DeleteCollection(collection_name=collection, timeout=self._timeout)
+        with suppress(MissingCollectionError):
+            self._link.write(self._collections.Delete, request, self._before_write)
+
+    def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
+        check_finite(points)
+        condition = api.Filter(must_not=[api.Condition(filter=_filter(unless))]) if unless else None
+        for batch in _batches(map(_point, points)):
+            self._update(self._points.Upsert, collection, api.UpsertPoints(points=batch, update_filter=condition))
+
+    def delete(self, collection: str, which: Where | Sequence[int]) -> None:
+        if isinstance(which, Where):
+            selectors = [api.PointsSelector(filter=_filter(which))]
+        else:
+            selectors = [api.PointsSelector(points=api.PointsIdsList(ids=ids)) for ids in _pages(which, _BATCH_POINTS)]
+        for selector in selectors:
+            self._update(self._points.Delete, collection, api.DeletePoints(points=selector))
+
+    def flush(self, collection: str) -> None:
+        """A completed write is in the server's log already."""
+
+    def payloads(self, collection: str, ids: Sequence[int]) -> dict[int, Payload]:
+        found = {one.id.num: grpc_to_payload(one.payload) for one in self._get(collection, ids, vectors=False)}
+        # Replicas that are taking a new value of a point disagree for a moment, and a consistent read leaves it out.
+        again = self._get(collection, [one for one in ids if one not in found], vectors=False)
+        return found | {one.id.num: grpc_to_payload(one.payload) for one in again}
+
+    def vectors(self, collection: str, ids: Sequence[int]) -> Floats:
+        found = {
+            one.id.num: np.array(vectors[VECTOR].dense.data, np.float32)
+            for one in self._get(collection, ids, vectors=True)
+            if VECTOR in (vectors := one.vectors.vectors.vectors)
+        }
+        return np.array([found[one] for one in ids])
+
+    def scroll(self, collection: str, where: Where) -> Iterator[tuple[int, Payload]]:
+        request = api.ScrollPoints(filter=_filter(where), limit=_RECORDS, **_selectors(vectors=False))
+        while True:
+            response = self._read(self._points.Scroll, collection, request)
+            yield from ((one.id.num, grpc_to_payload(one.payload)) for one in response.result)
+            if not response.HasField("next_page_offset"):
+                return
+            request.offset.CopyFrom(response.next_page_offset)
+
+    def nearest(self, collection: str, queries: Floats, *, limit: int, where: Where) -> list[Hits]:
+        within, results = _filter(where), []
+        for start in range(0, len(queries), _QUERIES):
+            batch = [
+                api.QueryPoints(
+                    collection_name=collection,
+                    query=api.Query(nearest=api.VectorInput(dense=api.DenseVector(data=query))),
+                    using=VECTOR,
+                    filter=within,
+                    params=api.SearchParams(exact=True),
+                    limit=limit,
+                )
+                for query in queries[start : start + _QUERIES].tolist()
+            ]
+            results += self._read(self._points.QueryBatch, collection, api.QueryBatchPoints(query_points=batch)).result
+        return [
+            Hits(np.array([hit.id.num for hit in one.result], np.int64), np.array([hit.score for hit in one.result]))
+            for one in results
+        ]
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _get(self, collection: str, ids: Sequence[int], *, vectors: bool) -> Iterator[Any]:
+        for page in _pages(ids, _BATCH_POINTS if vectors else _PAYLOADS):
+            request = api.GetPoints(ids=page, **_selectors(vectors=vectors))
+            yield from self._read(self._points.Get, collection, request).result
+
+    def _read(self, method: Any, collection: str, request: Any) -> Any:
+        request.collection_name, request.timeout = collection, self._timeout
+        request.read_consistency.CopyFrom(self._consistency)
+        return self._link.read(method, request)
+
+    def _update(self, method: Any, collection: str, request: Any) -> None:
+        request.collection_name, request.wait, request.timeout = collection, True, self._timeout
+        request.ordering.CopyFrom(_IN_ORDER)
+        status = self._link.write(method, request, self._before_write).result.status
+        if status != api.UpdateStatus.Completed:
+            raise self._link.failure(f"did not complete a write ({api.UpdateStatus.Name(status)}). Try again.")
+
+
+def _point(point: Point) -> api.PointStruct:
+    named = {} if point.vector is None else {VECTOR: api.Vector(dense=api.DenseVector(data=point.vector.tolist()))}
+    return api.PointStruct(
+        id=api.PointId(num=point.id),
+        payload=payload_to_grpc(point.payload),
+        vectors=api.Vectors(vectors=api.NamedVectors(vectors=named)),
+    )
+
+
+def _batches(points: Iterable[api.PointStruct]) -> Iterator[list[api.PointStruct]]:
+    batch: list[api.PointStruct] = []
+    size = 0
+    for point in points:
+        if batch and (len(batch) == _BATCH_POINTS or size + point.ByteSize() > _BATCH_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(point)
+        size += point.ByteSize()
+    if batch:
+        yield batch
+
+
+def _pages(ids: Sequence[int], size: int) -> Iterator[list[api.PointId]]:
+    return ([api.PointId(num=one) for one in ids[start : start + size]] for start in range(0, len(ids), size))
+
+
+def _selectors(*, vectors: bool) -> dict[str, Any]:
+    return {
+        "with_payload": api.WithPayloadSelector(enable=not vectors),
+        "with_vectors": api.WithVectorsSelector(enable=vectors),
+    }
+
+
+def _filter(where: Where) -> api.Filter:
+    conditions = [
+        *(
+            api.FieldCondition(key=name, match=api.Match(integers=api.RepeatedIntegers(integers=values)))
+            for name, values in where.among.items()
+        ),
+        *(api.FieldCondition(key=name, range=api.Range(gt=value)) for name, value in where.above.items()),
+    ]
+    return api.Filter(must=[api.Condition(field=one) for one in conditions])

@@ -1,0 +1,232 @@
+"""The part of Qdrant's gRPC API that Quillprint uses, answered by Edge. It shows nothing about a cluster.
+
+Like a server in strict mode, it refuses filters on fields without an index. `python -m tests.stand_in FOLDER [PORT]`
+runs it as a process, and prints its URL.
+"""
+
+import json
+import signal
+import sys
+import threading
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import grpc
+import qdrant_edge as edge
+from qdrant_client import grpc as api
+from qdrant_client.conversions.conversion import grpc_to_payload, payload_to_grpc
+
+from quillprint.errors import QuillprintError
+from quillprint.store.edge import EdgeQdrant
+from quillprint.store.qdrant import VECTOR, MissingCollectionError
+
+LARGEST_REQUEST = 32 * 2**20
+WRITES = {"Create", "Delete", "CreateFieldIndex", "Upsert"}
+
+
+class RefusalError(Exception):
+    """Takes a status code and a message."""
+
+
+class Collections:
+    def __init__(self, store, folder):
+        self.store, self.file = store, folder / "indexes.json"
+        self.indexes = json.loads(self.file.read_text()) if self.file.exists() else {}
+        self.lock = threading.Lock()
+
+    def index(self, collection, names):
+        self.indexes[collection] = names
+        self.file.with_suffix(".new").write_text(json.dumps(self.indexes))
+        self.file.with_suffix(".new").replace(self.file)
+
+    def List(self, request):
+        return api.ListCollectionsResponse(collections=[{"name": name} for name in self.store.collections()])
+
+    def Create(self, request):
+        with self.lock:
+            if request.collection_name in self.store.collections():
+                raise RefusalError(grpc.StatusCode.ALREADY_EXISTS, "Collection already exists!")
+            vector = request.vectors_config.params_map.map[VECTOR]
+            assert vector.distance == api.Distance.Euclid
+            self.index(request.collection_name, [])
+            self.store.create(request.collection_name, dimensions=vector.size)
+        return api.CollectionOperationResponse(result=True)
+
+    def Delete(self, request):
+        self.store.drop(request.collection_name)
+        return api.CollectionOperationResponse(result=True)
+
+
+class Points:
+    def __init__(self, collections):
+        self.collections, self.shard = collections, collections.store._shard
+
+    def filter(self, collection, given):
+        def condition(one):
+            if one.HasField("filter"):
+                return self.filter(collection, one.filter)
+            field = one.field
+            if collection in self.collections.indexes and field.key not in self.collections.indexes[collection]:
+                raise RefusalError(grpc.StatusCode.INVALID_ARGUMENT, f"Index required but not found for {field.key}")
+            if field.HasField("range"):
+                return edge.FieldCondition(field.key, range=edge.RangeFloat(gt=field.range.gt))
+            return edge.FieldCondition(field.key, match=edge.MatchAny(list(field.match.integers.integers)))
+
+        return edge.Filter(must=list(map(condition, given.must)), must_not=list(map(condition, given.must_not)))
+
+    def update(self, request, operation):
+        with self.shard(request.collection_name) as shard:
+            shard.update(operation)
+        status = api.UpdateStatus.Completed if request.wait else api.UpdateStatus.Acknowledged
+        return api.PointsOperationResponse(result={"status": status})
+
+    def CreateFieldIndex(self, request):
+        name, field = request.collection_name, request.field_name
+        assert request.field_type == api.FieldType.FieldTypeInteger
+        response = self.update(request, edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Integer))
+        with self.collections.lock:
+            self.collections.index(name, sorted({*self.collections.indexes[name], field}))
+        return response
+
+    def Upsert(self, request):
+        points = [
+            edge.Point(
+                one.id.num,
+                {name: list(vector.dense.data) for name, vector in one.vectors.vectors.vectors.items()},
+                grpc_to_payload(one.payload),
+            )
+            for one in request.points
+        ]
+        only = (
+            self.filter(request.collection_name, request.update_filter) if request.HasField("update_filter") else None
+        )
+        return self.update(request, edge.UpdateOperation.upsert_points(points, only))
+
+    def Delete(self, request):
+        if request.points.HasField("filter"):
+            which = self.filter(request.collection_name, request.points.filter)
+            return self.update(request, edge.UpdateOperation.delete_points_by_filter(which))
+        return self.update(request, edge.UpdateOperation.delete_points([one.num for one in request.points.points.ids]))
+
+    def Get(self, request):
+        ids = [one.num for one in request.ids]
+        with self.shard(request.collection_name) as shard:
+            records = shard.retrieve(ids, request.with_payload.enable, request.with_vectors.enable)
+        return api.GetResponse(result=map(retrieved, records))
+
+    def Scroll(self, request):
+        scroll = edge.ScrollRequest(
+            request.offset.num if request.HasField("offset") else None,
+            request.limit or 10,
+            self.filter(request.collection_name, request.filter),
+            with_payload=request.with_payload.enable,
+            with_vector=request.with_vectors.enable,
+        )
+        with self.shard(request.collection_name) as shard:
+            records, offset = shard.scroll(scroll)
+        after = None if offset is None else api.PointId(num=offset)
+        return api.ScrollResponse(result=map(retrieved, records), next_page_offset=after)
+
+    def QueryBatch(self, request):
+        queries = [
+            edge.QueryRequest(
+                one.limit or 10,
+                query=edge.Query.Nearest(list(one.query.nearest.dense.data), one.using),
+                filter=self.filter(one.collection_name, one.filter),
+                params=edge.SearchParams(exact=one.params.exact),
+            )
+            for one in request.query_points
+        ]
+        with self.shard(request.collection_name) as shard:
+            results = shard.query_batch(edge.QueryBatchRequest(queries))
+        return api.QueryBatchResponse(
+            result=[{"result": [{"id": {"num": hit.id}, "score": hit.score} for hit in hits]} for hits in results]
+        )
+
+
+def retrieved(record):
+    named = {name: {"dense": {"data": values}} for name, values in (record.vector or {}).items()}
+    return api.RetrievedPoint(
+        id={"num": record.id},
+        payload=payload_to_grpc(record.payload or {}),
+        vectors={"vectors": {"vectors": named}} if named else None,
+    )
+
+
+class StandIn:
+    """`intercept(method, request, context)` sees each request first. It may answer it, or raise `RefusalError`."""
+
+    def __init__(self, folder, *, port=0, api_key="", read_key="", credentials=None):
+        self.folder, self.port, self.credentials = Path(folder), port, credentials
+        self.api_key, self.read_key = api_key, read_key
+        self.intercept = lambda method, request, context: None
+        self.requests = deque(maxlen=0)
+        self.store = EdgeQdrant(self.folder)
+        self.collections = Collections(self.store, self.folder)
+        self.points = Points(self.collections)
+        self.start()
+
+    @property
+    def url(self):
+        return f"{'https' if self.credentials else 'http'}://127.0.0.1:{self.port}"
+
+    def start(self):
+        self.threads = ThreadPoolExecutor(16)
+        self.server = grpc.server(self.threads, options=[("grpc.max_receive_message_length", LARGEST_REQUEST)])
+        api.add_CollectionsServicer_to_server(self.servicer(api.CollectionsServicer, self.collections), self.server)
+        api.add_PointsServicer_to_server(self.servicer(api.PointsServicer, self.points), self.server)
+        address = f"127.0.0.1:{self.port}"
+        secure = self.credentials and self.server.add_secure_port(address, self.credentials)
+        self.port = secure or self.server.add_insecure_port(address)
+        self.server.start()
+
+    def stop(self):
+        self.server.stop(0).wait()
+        self.threads.shutdown()
+
+    def close(self):
+        self.stop()
+        self.store.close()
+
+    def servicer(self, kind, answers):
+        servicer = kind()
+        for name in vars(type(answers)):
+            if name[0].isupper():
+                setattr(servicer, name, self.handler(name, getattr(answers, name)))
+        return servicer
+
+    def handler(self, method, answer):
+        def handle(request, context):
+            key = dict(context.invocation_metadata()).get("api-key", "")
+            try:
+                if self.api_key and (not key or key not in (self.api_key, self.read_key)):
+                    raise RefusalError(grpc.StatusCode.UNAUTHENTICATED, "Invalid API key or JWT")
+                if self.api_key and key != self.api_key and method in WRITES:
+                    raise RefusalError(grpc.StatusCode.PERMISSION_DENIED, "Global manage access is required")
+                self.requests.append((method, request))
+                return self.intercept(method, request, context) or answer(request)
+            except MissingCollectionError as error:
+                context.abort(grpc.StatusCode.NOT_FOUND, f"Not found: Collection `{error}` doesn't exist!")
+            except QuillprintError as error:
+                context.abort(grpc.StatusCode.INTERNAL, f"Service internal error: {error}")
+            except RefusalError as error:
+                context.abort(*error.args)
+
+        return handle
+
+
+@contextmanager
+def stand_in(folder, **options):
+    """Yields its URL."""
+    with closing(StandIn(folder, **options)) as server:
+        yield server.url
+
+
+if __name__ == "__main__":
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    with stand_in(sys.argv[1], port=int(sys.argv[2]) if sys.argv[2:] else 0) as url:
+        print(url, flush=True)
+        stopping.wait()
