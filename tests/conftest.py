@@ -2,17 +2,19 @@ import json
 import os
 import sys
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import trustme
 from hypothesis import settings
 from typer.testing import CliRunner
 
 from quillprint.cli.main import app
 from quillprint.client import Client, QuillprintError
 from quillprint.serving import ServerOptions, serving
+from tests.stand_in import StandIn
 from tests.texts import KNOWN, known
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
@@ -54,6 +56,25 @@ def small(client):
     list(client.add_many(known("Jefferson", "Coolidge", "Reagan", count=4)))
     client.publish()
     return client
+
+
+@pytest.fixture
+def stand_in_server(tmp_path):
+    with closing(StandIn(tmp_path / "qdrant")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def certificates(tmp_path_factory):
+    """A folder with ca.pem, and own.pem and own.key from it; and the same under other-*, from another authority."""
+    folder = tmp_path_factory.mktemp("tls")
+    for prefix in ("", "other-"):
+        authority = trustme.CA()
+        issued = authority.issue_cert("127.0.0.1", "localhost")
+        authority.cert_pem.write_to_path(folder / f"{prefix}ca.pem")
+        issued.cert_chain_pems[0].write_to_path(folder / f"{prefix}own.pem")
+        issued.private_key_pem.write_to_path(folder / f"{prefix}own.key")
+    return folder
 
 
 @pytest.fixture

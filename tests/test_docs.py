@@ -1,19 +1,54 @@
+import io
 import re
+import subprocess
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import pytest
+from tests.deploy.cluster import tool
 
+from quillprint.serving import Access, ServerOptions, serving
 from tests.texts import held_back, known, write_folder
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
-    write_folder(tmp_path / "known", known("Jefferson", "Coolidge", "Reagan"))
-    (tmp_path / "questioned.txt").write_text(held_back("Coolidge"), encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)[1], {})
-    assert capsys.readouterr().out.startswith("attributed Coolidge")
+def examples(language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)
+
+
+@pytest.fixture(scope="module")
+def first_example(tmp_path_factory):
+    """The folder in which it ran, and what it printed."""
+    folder = tmp_path_factory.mktemp("example")
+    write_folder(folder / "known", known("Jefferson", "Coolidge", "Reagan"))
+    (folder / "questioned.txt").write_text(held_back("Coolidge"), encoding="utf-8")
+    with chdir(folder), redirect_stdout(io.StringIO()) as printed:
+        exec(examples("python")[0], {})
+    return folder, printed.getvalue()
+
+
+@pytest.fixture
+def its_server(first_example, monkeypatch):
+    monkeypatch.chdir(first_example[0])
+    monkeypatch.setenv("QUILLPRINT_TOKEN", "t" * 20)
+    with serving("data", ServerOptions(listen="127.0.0.1:0", access=Access(read_token="t" * 20))) as address:
+        monkeypatch.setenv("QUILLPRINT_SERVER", address)
+        monkeypatch.setenv("QUILLPRINT_INGEST_SERVER", address)
+        yield
+
+
+def test_the_python_examples_run(first_example, its_server, capsys):
+    assert first_example[1].startswith("attributed Coolidge")
+    exec(examples("python")[1], {})
+    assert capsys.readouterr().out == "3 authors\nCoolidge\n"
+
+
+def test_the_grpcurl_example_runs(its_server):
+    tool("grpcurl")
+    printed = subprocess.run(["sh", "-ec", *examples("sh")], capture_output=True, text=True, check=True).stdout
+    for expected in ("quillprint.v1.SearchService", "CORPUS_STATE_READY", "VERDICT_ATTRIBUTED", '"author": "Coolidge"'):
+        assert expected in printed
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from quillprint.classifier.replicas import SearchReplicas
 from quillprint.client import Client, Distance, Filter, Overrides, Reason, Strategy
 from quillprint.results import Version
 from quillprint.serving import ServerOptions, serving
@@ -81,7 +82,12 @@ def test_a_query_keeps_its_version_while_the_corpus_moves_on(small):
     before = small.search(features.fragments(), version=features.version)
     small.remove(author="Reagan")
     small.publish()
-    assert small.search(features.fragments(), version=features.version).results == before.results
+    with SearchReplicas(small.address, small.corpus) as under_way:
+        assert under_way.search(features.fragments(), version=features.version).results == before.results
+    later = small.search(features.fragments(), version=features.version)
+    assert later.version == features.version
+    assert {one.document.author for one in later.results[0].neighbours} == {"Jefferson", "Coolidge"}
+    assert "Reagan" not in small.score_authors(features.fragments(), version=features.version)[0].authors
 
 
 @pytest.mark.parametrize("lsh_preset", [False, True])

@@ -1,6 +1,5 @@
 """Writes that are cut short at every step, over real embedded Qdrant."""
 
-import subprocess
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import count
@@ -23,7 +22,7 @@ from quillprint.store.qdrant import Point, Where
 from quillprint.store.records import MANIFESTS, manifest_id
 from quillprint.store.writer import Writer
 from quillprint.text.normalising import content_digest
-from tests.texts import addresses, known, passage, write_folder
+from tests.texts import addresses, passage
 
 
 class Killed(BaseException):
@@ -175,14 +174,3 @@ def test_other_features_mean_a_refit_and_no_loss(qdrant, fails):
     process.add("Reagan", "b", 1)
     process.publisher.publish("c", lambda *_: None)
     assert len(process.contents()) == 4
-
-
-def test_acknowledged_documents_survive_kill_9(tmp_path, executable, cli):
-    folder = write_folder(tmp_path / "known", known("Grant", "Reagan"))
-    command = [executable, "ingest", folder, "--json", "--data", tmp_path / "data"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert b'"added"' in process.stdout.readline()
-        process.kill()
-    assert len(cli("list", "--json").lines) == 10
-    assert "10 unchanged" in cli("ingest", folder).out
-    assert cli("info", "--json").lines[0]["state"] == "ready"

@@ -1,7 +1,8 @@
 """Commands that show or change a stored corpus."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,7 @@ from quillprint.cli.export import export
 from quillprint.cli.options import Fitting, Target
 from quillprint.cli.output import counted, progress_bar, say, show, show_json, show_table
 from quillprint.cli.session import connected, data_folder
-from quillprint.errors import require
+from quillprint.errors import QuillprintError, Reason, require
 from quillprint.results import Corpus, CorpusState
 
 if TYPE_CHECKING:
@@ -23,6 +24,19 @@ def publish(client: "Client", target: Target) -> None:
     with progress_bar() as progress:
         corpus = client.publish(progress)
     _summarise(corpus, target, refitted=corpus.version.generation != before)
+
+
+@contextmanager
+def _then_publishing(client: "Client", target: Target) -> Iterator[None]:
+    """Also when what is named is gone: the same command may have been killed between its commit and its refit."""
+    try:
+        yield
+    except QuillprintError as error:
+        if error.reason in (Reason.AUTHOR_NOT_FOUND, Reason.DOCUMENT_NOT_FOUND):
+            with progress_bar() as progress:
+                client.publish(progress)
+        raise
+    publish(client, target)
 
 
 def _summarise(corpus: Corpus, target: Target, *, refitted: bool) -> None:
@@ -57,7 +71,7 @@ def info(target: Target) -> None:
         return
     facts = {
         "name": corpus.name,
-        "stored": target.server or data_folder(target.data),
+        "stored": target.ingest_server or target.server or target.qdrant_url or data_folder(target.data),
         "state": f"{corpus.state}{', due for a refit' if corpus.stale else ''}",
         **{
             name: getattr(corpus, name) for name in ("language", "authors", "unpublished_authors", "documents", "words")
@@ -84,10 +98,9 @@ def remove(
     """Remove documents, or an author with all their documents."""
     require("" not in (author, title), "--author or --title is empty, so nothing was removed.")
     require(bool(id) != bool(author or title), "Say what to remove: --id, or else --author, --title or both.")
-    with connected(target) as client:
+    with connected(target) as client, _then_publishing(client, target):
         removed = client.remove(ids=id or (), author=author or "", title=title or "")
         _report(target, f"Removed {counted(removed, 'document')}.", removed=removed)
-        publish(client, target)
 
 
 def rename(
@@ -97,10 +110,9 @@ def rename(
     merge: Annotated[bool, typer.Option("--merge", help="Allow NEW_NAME to be another stored author's.")] = False,
 ) -> None:
     """Rename an author, or merge one into another."""
-    with connected(target) as client:
+    with connected(target) as client, _then_publishing(client, target):
         moved = client.rename(author, new_name, merge=merge)
         _report(target, f"{counted(moved, 'document')} now under {new_name}.", author=new_name, documents=moved)
-        publish(client, target)
 
 
 def refit(target: Target, fitting: Fitting) -> None:

@@ -1,4 +1,4 @@
-"""Channels to a service, spread over its replicas."""
+"""Channels to a server, spread over its replicas."""
 
 import ipaddress
 import json
@@ -10,7 +10,7 @@ import grpc
 from quillprint.errors import require
 
 REQUEST_ID = "x-request-id"
-CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
+_OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.enable_http_proxy", 0),  # a proxy set for the web would otherwise be sent users' texts
     ("grpc.initial_reconnect_backoff_ms", 200),
     ("grpc.max_reconnect_backoff_ms", 1000),
@@ -43,9 +43,11 @@ class Credentials:
         return (("authorization", f"Bearer {self.token.strip()}"),) if self.token.strip() else ()
 
 
-def channel_to(address: str, credentials: Credentials) -> grpc.Channel:
+def channel_to(address: str, credentials: Credentials, *, any_size: bool = False) -> grpc.Channel:
     """`address` is `HOST:PORT`, whose every IP address is used, or several `IP:PORT` with commas, or `unix:PATH`."""
-    options = [*CHANNEL_OPTIONS, ("grpc.service_config", _ROUND_ROBIN)]
+    options = [*_OPTIONS, ("grpc.service_config", _ROUND_ROBIN)]
+    if any_size:
+        options.append(("grpc.max_receive_message_length", -1))
     if "," in address and not address.startswith("unix:"):
         replicas = [one.strip() for one in address.split(",")]
         require(all(map(_is_ipv4, replicas)), f"A list of servers must be IPv4 addresses with ports, not {address!r}.")

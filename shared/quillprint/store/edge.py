@@ -15,6 +15,8 @@ from quillprint.errors import QuillprintError, Reason
 from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
 
 _PAGE = 2048
+# Edge maps sparse files into memory. Where the disk cannot back a page, the process is killed without a word.
+_ROOM_TO_READ, _ROOM_TO_WRITE = 4 * 2**20, 64 * 2**20
 
 
 class EdgeQdrant:
@@ -60,9 +62,19 @@ class EdgeQdrant:
                     f"The data folder {self._folder} cannot be used: {error}. Check its permissions and free space.",
                 ) from error
 
+    def _check_room(self, needed: int) -> None:
+        if (free := shutil.disk_usage(self._folder).free) < needed:
+            raise QuillprintError(
+                Reason.STORE_UNAVAILABLE,
+                f"The disk of the data folder {self._folder} is full: {free >> 20:,} MiB are free, and this step needs "
+                f"{needed >> 20:,}. What was stored is safe. Free some space, and run the command again.",
+            )
+
     @contextmanager
-    def _shard(self, collection: str) -> Iterator[edge.EdgeShard]:
+    def _shard(self, collection: str, *, room: int = 0) -> Iterator[edge.EdgeShard]:
         with self._guarded():
+            if room or collection not in self._shards:
+                self._check_room(room or _ROOM_TO_READ)
             if collection not in self._shards:
                 if not self._owner.is_locked:
                     raise QuillprintError(Reason.STORE_UNAVAILABLE, "The store has been closed.")
@@ -80,6 +92,7 @@ class EdgeQdrant:
             if (self._collections / collection).is_dir():
                 return
             shutil.rmtree(self._scratch, ignore_errors=True)
+            self._check_room(_ROOM_TO_WRITE)
             self._scratch.mkdir(mode=0o700)
             config = edge.EdgeConfig(
                 vectors={VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid)},
@@ -108,11 +121,12 @@ class EdgeQdrant:
                 edge.Point(point.id, {} if point.vector is None else {VECTOR: point.vector.tolist()}, point.payload)
                 for point in points[start : start + _PAGE]
             ]
-            with self._shard(collection) as shard:
+            parts = sum(len(point.payload.get("data", "")) for point in points[start : start + _PAGE])
+            with self._shard(collection, room=_ROOM_TO_WRITE + 3 * parts) as shard:
                 shard.update(edge.UpdateOperation.upsert_points(page, condition))
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None:
-        with self._shard(collection) as shard:
+        with self._shard(collection, room=_ROOM_TO_WRITE) as shard:
             if isinstance(which, Where):
                 shard.update(edge.UpdateOperation.delete_points_by_filter(_filter(which)))
             else:

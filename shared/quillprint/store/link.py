@@ -5,13 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import grpc
-from qdrant_client import QdrantClient
-from qdrant_client.common.client_exceptions import ResourceExhaustedResponse
+from qdrant_client import grpc as api
 
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason
-from quillprint.rpc.channels import CHANNEL_OPTIONS
-from quillprint.rpc.pem import certificates
+from quillprint.rpc.channels import Credentials, channel_to
 from quillprint.store.location import QdrantServer
 from quillprint.store.qdrant import MissingCollectionError
 
@@ -30,33 +28,26 @@ class Link:
 
     def __init__(self, server: QdrantServer) -> None:
         self._server = server
-        options: dict[str, Any] = dict(CHANNEL_OPTIONS)
-        if server.ca:
-            options["root_certificates"] = certificates(server.ca)
-        self._client = QdrantClient(
-            host=server.host,
-            grpc_port=server.port,
-            https=server.tls,
-            prefer_grpc=True,
-            check_compatibility=False,
-            headers={"api-key": server.api_key} if server.api_key else None,  # `api_key` would warn outside the log
-            grpc_options=options,
-            pool_size=1,
-        )
-        self.points: Any = self._client.grpc_points
-        self.collections: Any = self._client.grpc_collections
+        host = f"[{server.host}]" if ":" in server.host else server.host
+        # QdrantClient's own channel waits for each answer inside an interceptor, so a request could not be cancelled.
+        self._channel = channel_to(f"{host}:{server.port}", Credentials(tls=server.tls, ca=server.ca), any_size=True)
+        self._metadata = (("api-key", server.api_key),) if server.api_key else ()
+        self.points: Any = api.PointsStub(self._channel)
+        self.collections: Any = api.CollectionsStub(self._channel)
 
     def read(self, method: Any, request: Any) -> Any:
         """Ends with the call that it is made for."""
-        call = current_call()
-        return self._send(lambda: call.awaited(method.future(request, timeout=call.time_left(self._server.timeout))))
+        call, most = current_call(), self._server.timeout
+        return self._send(
+            lambda: call.awaited(method.future(request, timeout=call.time_left(most), metadata=self._metadata))
+        )
 
     def write(self, method: Any, request: Any, before: Callable[[], None]) -> Any:
         """Once sent it is awaited, whether or not the caller stays, so that its outcome is known."""
 
         def attempt() -> Any:
             before()
-            return method(request, timeout=self._server.timeout)
+            return method(request, timeout=self._server.timeout, metadata=self._metadata)
 
         return self._send(attempt)
 
@@ -64,7 +55,7 @@ class Link:
         return QuillprintError(Reason.STORE_UNAVAILABLE, f"Qdrant at {self._server.url} {what}")
 
     def close(self) -> None:
-        self._client.close()
+        self._channel.close()
 
     def _send(self, attempt: Callable[[], Any]) -> Any:
         pauses = iter(_PAUSES)
@@ -73,14 +64,14 @@ class Link:
             pause = next(pauses, 0)
             try:
                 return attempt()
-            except ResourceExhaustedResponse as error:
-                if not pause:
-                    raise self.failure(f"is limiting the rate of requests. ({error})") from None
-                pause = min(error.retry_after_s, self._server.timeout)
             except grpc.RpcError as error:
-                if error.code() not in _UNREACHED or not 0 < pause <= current_call().time_left(pause):
+                if pause and (asked := _retry_after(error)):
+                    pause = min(asked, self._server.timeout)
+                elif error.code() not in _UNREACHED:
+                    pause = 0
+                if not 0 < pause <= current_call().time_left(pause):
                     raise self._explained(error) from None
-            time.sleep(max(current_call().time_left(pause), 0))
+            time.sleep(pause)
 
     def _explained(self, error: grpc.RpcError) -> Exception:
         code, details = error.code(), error.details() or ""
@@ -95,3 +86,9 @@ class Link:
         if code is grpc.StatusCode.DEADLINE_EXCEEDED:
             return self.failure("did not answer in time. Try again, or raise QUILLPRINT_QDRANT_TIMEOUT.")
         return self.failure(f"failed with {code.name}: {details}")
+
+
+def _retry_after(error: Any) -> int:
+    """The seconds that a server which limits the rate of requests asks for, or 0."""
+    seconds = dict(error.trailing_metadata() or ()).get("retry-after", "")
+    return int(seconds) if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and seconds.isdecimal() else 0

@@ -1,0 +1,57 @@
+"""What is particular to the embedded store: its lock, and a disk that fills."""
+
+import shutil
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from quillprint.errors import Reason
+from quillprint.store.edge import EdgeQdrant
+from tests.texts import known, write_folder
+
+ON_A_SMALL_DISK = """
+mount -t tmpfs -o size=300m none "$1" && export QUILLPRINT_DATA="$1/data" && "$0" ingest "$2" > /dev/null || exit
+for free in 0 75000; do
+  rm -f "$1/ballast"
+  fallocate -l $(($(df -k --output=avail "$1" | tail -n 1) - free))K "$1/ballast"
+  "$0" ingest "$3" > /dev/null; echo $?
+done
+rm "$1/ballast"
+"$0" ingest "$3" && "$0" list --json | wc -l
+"""
+
+
+def test_a_second_opener_is_told_why(tmp_path, fails):
+    with closing(EdgeQdrant(tmp_path)), fails(Reason.STORE_UNAVAILABLE, "Another Quillprint process"):
+        EdgeQdrant(tmp_path)
+
+
+def test_two_commands_on_one_folder_take_turns(tmp_path, executable, cli):
+    folders = [write_folder(tmp_path / name, known(name, count=2)) for name in ("Grant", "Reagan")]
+    with closing(EdgeQdrant(tmp_path / "data")):
+        commands = [[executable, "ingest", folder, "--data", tmp_path / "data"] for folder in folders]
+        processes = [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for command in commands]
+        for process in processes:
+            assert any("Waiting for another Quillprint process" in line for line in process.stderr)
+    for process in processes:
+        process.communicate()
+        assert process.returncode == 0
+    (corpus,) = cli("info", "--json").lines
+    assert (corpus["state"], corpus["documents"], corpus["stale"]) == ("ready", 4, False)
+
+
+def test_a_full_disk_is_named_and_loses_nothing(tmp_path, executable):
+    apart, disk = ["unshare", "--map-root-user", "--mount"], tmp_path / "disk"
+    disk.mkdir()
+    if not shutil.which("unshare") or subprocess.run([*apart, "mount", "-t", "tmpfs", "none", disk]).returncode:
+        pytest.skip("needs Linux's unshare, to mount a small disk")
+    first = write_folder(tmp_path / "first", known("Grant", "Reagan", count=2))
+    more = write_folder(tmp_path / "more", known("Coolidge", count=2))
+    run = subprocess.run([*apart, "sh", "-c", ON_A_SMALL_DISK, executable, disk, first, more], capture_output=True)
+    lines = run.stdout.decode().splitlines()
+    assert lines[:2] == ["1", "1"]
+    assert run.stderr.count(b"is full") == 2
+    assert "3 authors, 6 documents" in lines[-2]
+    assert "Ready" in lines[-2]
+    assert lines[-1] == "6"

@@ -1,0 +1,60 @@
+"""Stores that earlier releases wrote must open, whole. Never change a dump: add one."""
+
+import base64
+import json
+import lzma
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from quillprint.client import Client, Overrides, Strategy
+from quillprint.serving import QdrantServer, ServerOptions, serving
+from quillprint.store.edge import EdgeQdrant
+from quillprint.store.qdrant import Point
+from quillprint.store.records import FORMAT_VERSION
+from quillprint.store.remote import RemoteQdrant
+from tests.texts import addresses, passage
+
+FOLDER = Path(__file__).with_name("formats")
+
+
+def load(qdrant, collections):
+    for name, collection in collections.items():
+        points = [
+            Point(number, payload, np.frombuffer(base64.b64decode(vector), "<f4") if vector else None)
+            for number, payload, vector in collection["points"]
+        ]
+        dimensions = max((len(one.vector) for one in points if one.vector is not None), default=1)
+        qdrant.create(name, dimensions=dimensions, indexed=collection["indexed"])
+        qdrant.upsert(name, points)
+        qdrant.flush(name)
+
+
+def contents(client):
+    return [[one.id, one.author, one.title, one.metadata, client.text(one.id)] for one in client.documents()]
+
+
+@pytest.mark.parametrize("embedded", [True, False])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_corpus_opens_answers_and_takes_writes(version, embedded, tmp_path, stand_in_server):
+    dump = json.loads(lzma.decompress((FOLDER / f"{version}.json.xz").read_bytes()))
+    server = None if embedded else QdrantServer(stand_in_server.url)
+    with closing(RemoteQdrant(server) if server else EdgeQdrant(tmp_path)) as qdrant:
+        load(qdrant, dump["collections"])
+    with serving(tmp_path, ServerOptions(qdrant=server)) as address, Client(address) as any_corpus:
+        for name, expected in dump["expected"].items():
+            client = any_corpus.using(name)
+            assert contents(client) == expected["documents"]
+            if client.info().state == "ready":  # a release with other features asks for a refit instead
+                answer = client.attribute(expected["question"], settings=Overrides(strategy=Strategy.RANGE))
+                assert answer.candidates[0].author == next(iter(expected["candidates"]))
+                found = {one.author: one.probability for one in client.attribute(expected["question"]).candidates}
+                assert found == pytest.approx(expected["candidates"], abs=1e-3)
+            added = client.add(passage(addresses("Coolidge")[5], 300), author="Coolidge", title="new").document
+            client.refit()
+            assert [one for one in contents(client) if one[0] != added.id] == expected["documents"]
+            assert {one.author for one in client.attribute(expected["question"]).candidates} == {
+                *expected["candidates"]
+            }
