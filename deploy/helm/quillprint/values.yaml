@@ -1,0 +1,144 @@
+image:
+  # Required. No image is published: build deploy/Dockerfile and push it to a registry of your own.
+  repository: ""
+  # Empty: the chart's appVersion. A digest (sha256:...) is used instead of the tag.
+  tag: ""
+  digest: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+auth:
+  # A Secret with the keys `token` and `read-token` and, for the bundled Qdrant, `qdrant-api-key` and
+  # `qdrant-read-key`. Empty: the chart generates one. Required where `helm template` renders the chart, as in Argo CD.
+  existingSecret: ""
+
+tls:
+  # A Secret with `tls.crt` and `tls.key`, for all three Services' names. Empty: no TLS.
+  existingSecret: ""
+  # Its key for the authority that signed the certificate. Empty: a public authority did.
+  caKey: ca.crt
+  # Whether callers must show a certificate from that authority, as well as a token.
+  clientCertificates: false
+
+ingest:
+  # Processes that read texts. 0: as many as the CPU limit.
+  workers: 0
+  # Seconds without a write after which a corpus is published. 0: never.
+  publishAfter: 10
+  # Seconds for which a stopping pod still takes calls, and that calls under way may then take.
+  drainDelay: 0
+  grace: 20
+  resources:
+    requests: {cpu: "1", memory: 3Gi}
+    limits: {cpu: "2", memory: 4Gi}
+  # Each of the four workloads takes these.
+  extraEnv: []
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+search:
+  # Used only without autoscaling.
+  replicas: 2
+  autoscaling:
+    enabled: true
+    minReplicas: 2
+    maxReplicas: 8
+    # Percent of the CPU request.
+    targetCPU: 70
+  disruptionBudget:
+    enabled: true
+    maxUnavailable: 1
+  # MiB of vectors that a replica holds. Keep the memory limit about 1 GiB above it.
+  memoryBudget: 1024
+  workers: 0
+  drainDelay: 10
+  grace: 20
+  resources:
+    requests: {cpu: "1", memory: 1536Mi}
+    limits: {cpu: "2", memory: 2Gi}
+  extraEnv: []
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+classifier:
+  replicas: 2
+  workers: 0
+  drainDelay: 10
+  grace: 20
+  resources:
+    requests: {cpu: 500m, memory: 768Mi}
+    limits: {cpu: "2", memory: 2Gi}
+  extraEnv: []
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+# For the three services. Where the platform assigns ids, as OpenShift does, set each to null.
+podSecurityContext:
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+
+qdrant:
+  # Seconds that a call to Qdrant may take.
+  timeout: 60
+
+  # With a URL, nothing is bundled.
+  external:
+    # The gRPC port, such as https://qdrant.example.com:6334.
+    url: ""
+    # The Secret with its API key. Empty: it has none.
+    existingSecret: ""
+    apiKeyKey: api-key
+    # That Secret's key for a read-only API key, which search and the classifier then get instead.
+    readKeyKey: ""
+    # A Secret with the authority that signed Qdrant's certificate. Empty: a public authority did.
+    caSecret: ""
+    caKey: ca.crt
+    # For collections made from now on.
+    shards: 1
+    replicas: 1
+    # Replicas that must take a write. 0: a majority.
+    writeConsistency: 0
+    # majority, quorum, all or one.
+    readConsistency: majority
+
+  # One node. Its volume outlives the release.
+  bundled:
+    image: docker.io/qdrant/qdrant:v1.20.2-unprivileged
+    # Neither can be changed by an upgrade. Empty class: the cluster's default.
+    storage: 20Gi
+    storageClass: ""
+    podSecurityContext:
+      runAsUser: 1000
+      runAsGroup: 1000
+      fsGroup: 1000
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}
+      limits: {memory: 4Gi}
+    extraEnv: []
+    podAnnotations: {}
+    podLabels: {}
+    nodeSelector: {}
+    tolerations: []
+    affinity: {}
+
+# Each list holds NetworkPolicy peers.
+networkPolicy:
+  enabled: true
+  # Who may call the three services. By default, every pod of the release's namespace. Empty: nobody.
+  clients:
+    - podSelector: {}
+  # Who may read their metrics. Empty: nobody.
+  monitoring: []
+  # Where an external Qdrant is. Empty: any address, on the URL's port.
+  externalQdrant: []

@@ -1,0 +1,289 @@
+"""The chart on a real API server, with the controllers that make its pods and its volume claim."""
+
+import re
+import tomllib
+from collections import Counter
+
+import pytest
+import yaml
+
+from tests.deploy.cluster import CHART, IMAGE, ROLES, ROOT, eventually
+
+COMPONENT = "app.kubernetes.io/component"
+COMPONENTS = (*ROLES, "qdrant")
+EXTERNAL = {"url": "https://qdrant.example.com:7334"}
+
+
+@pytest.fixture(scope="module")
+def installed(cluster):
+    """A release with the default values that no test may change."""
+    namespace = cluster.namespace()
+    namespace.deploy()
+    return namespace
+
+
+def components(pods):
+    return Counter(pod["metadata"]["labels"][COMPONENT] for pod in pods.values())
+
+
+def wait_for_pods(namespace, **counts):
+    eventually(lambda: components(namespace.all("pods")) == counts, lambda: namespace.all("events"))
+
+
+def allowed(namespace, direction, others):
+    """What the policies let through, as (component, peer, port). `others` has the labels of more pods beside them."""
+    pods = {name: namespace.template(name)["metadata"]["labels"] for name in COMPONENTS} | others
+
+    def selected(selector):
+        return [name for name, labels in pods.items() if selector.get("matchLabels", {}).items() <= labels.items()]
+
+    found, guarded = set(), set()
+    for policy in namespace.all("networkpolicies").values():
+        assert policy["spec"]["policyTypes"] == ["Ingress", "Egress"]
+        (component,) = selected(policy["spec"]["podSelector"])
+        guarded.add(component)
+        for rule in policy["spec"].get(direction, []):
+            peers = rule.get("from" if direction == "ingress" else "to", [])
+            names = [name for peer in peers for name in selected(peer["podSelector"])] if peers else ["anyone"]
+            found |= {(component, name, port["port"]) for name in names for port in rule["ports"]}
+    assert guarded == set(COMPONENTS)
+    return found
+
+
+def test_the_chart_lints_and_has_the_project_s_version(namespace):
+    assert "0 chart(s) failed" in namespace.run("lint", "--strict", CHART, f"--set=image.repository={IMAGE}")
+    chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
+    assert chart["appVersion"] == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert "dependencies" not in chart
+
+
+def test_restricted_pod_security_admits_every_pod(installed):
+    wait_for_pods(installed, ingest=1, search=2, classifier=2, qdrant=1)  # the second search pod is the autoscaler's
+    for pod in installed.all("pods").values():
+        (container,) = pod["spec"]["containers"]
+        assert container["securityContext"]["readOnlyRootFilesystem"]
+        assert "/tmp" in [mount["mountPath"] for mount in container["volumeMounts"]]
+        assert container["resources"]["requests"].keys() == {"cpu", "memory"}
+        assert {"startupProbe", "livenessProbe", "readinessProbe"} <= container.keys()
+        assert not pod["spec"]["enableServiceLinks"]
+        assert not pod["spec"]["automountServiceAccountToken"]
+
+    plain = {"metadata": {"name": "plain"}, "spec": {"containers": [{"name": "plain", "image": IMAGE}]}}
+    assert "violates PodSecurity" in installed.cluster.api.post(installed.path("pods"), json=plain).text
+
+
+def test_services_and_the_disruption_budget_find_their_pods(installed):
+    wait_for_pods(installed, ingest=1, search=2, classifier=2, qdrant=1)
+    services = installed.all("services")
+    for component in COMPONENTS:
+        service = services[f"quillprint-{component}"]["spec"]
+        assert components(installed.all("pods", service["selector"])).keys() == {component}
+        assert (service["clusterIP"] == "None") == (component in ("search", "classifier"))
+        ports = {port["name"]: port["containerPort"] for port in installed.container(component)["ports"]}
+        # A headless Service maps no ports.
+        assert [ports[port["targetPort"]] for port in service["ports"]] == [port["port"] for port in service["ports"]]
+
+    def budget():
+        return installed.all("poddisruptionbudgets")["quillprint-search"]["status"]
+
+    eventually(lambda: (budget()["expectedPods"], budget()["desiredHealthy"]) == (2, 1), budget)
+
+
+def test_two_ingest_pods_never_overlap(installed):
+    ingest = installed.all("deployments")["quillprint-ingest"]["spec"]
+    assert (ingest["replicas"], ingest["strategy"]) == (1, {"type": "Recreate"})
+
+
+def test_each_pod_gets_only_the_secrets_that_it_needs(installed):
+    keys = {value: key for key, value in installed.secret().items()}
+    assert min(map(len, keys)) >= 32
+    held = {name: {keys[one] for one in installed.environment(name).values() if one in keys} for name in COMPONENTS}
+    assert held == {
+        "ingest": {"token", "read-token", "qdrant-api-key"},
+        "search": {"read-token", "qdrant-read-key"},
+        "classifier": {"token", "read-token", "qdrant-read-key"},
+        "qdrant": {"qdrant-api-key", "qdrant-read-key"},
+    }
+    shown = installed.run("get", "manifest", "quillprint") + installed.run("get", "notes", "quillprint")
+    assert not any(value in shown for value in keys)
+
+
+def test_network_policies_open_only_the_paths_in_use(installed, namespace):
+    others = {"caller": {"app": "caller"}, "prometheus": {"app": "prometheus"}}
+    assert allowed(installed, "egress", others) == {
+        *((role, "anyone", 53) for role in ROLES),
+        *((role, "qdrant", 6334) for role in ROLES),
+        ("classifier", "search", 50051),
+    }
+    inner = {("search", "classifier", 50051), *(("qdrant", role, 6334) for role in ROLES)}
+    neighbours = {(role, peer, 50051) for role in ROLES for peer in (*COMPONENTS, *others)}
+    assert allowed(installed, "ingress", others) == inner | neighbours
+
+    namespace.deploy({"networkPolicy": {"clients": []}})
+    assert allowed(namespace, "ingress", others) == inner
+
+    caller, prometheus = ([{"podSelector": {"matchLabels": labels}}] for labels in others.values())
+    namespace.deploy({"networkPolicy": {"clients": caller, "monitoring": prometheus}})
+    named = {(role, *peer) for role in ROLES for peer in (("caller", 50051), ("prometheus", 9090))}
+    assert allowed(namespace, "ingress", others) == inner | named
+
+
+def test_tokens_survive_an_upgrade_and_a_rollback(installed, namespace):
+    namespace.deploy({"image": {"tag": "old"}})
+    first = namespace.secret()
+    assert not set(first.values()) & set(installed.secret().values())
+
+    namespace.deploy({"image": {"tag": "new"}})
+    assert {namespace.container(role)["image"] for role in ROLES} == {f"{IMAGE}:new"}
+    assert namespace.secret() == first
+
+    namespace.run("rollback", "quillprint", 1)
+    assert {namespace.container(role)["image"] for role in ROLES} == {f"{IMAGE}:old"}
+    assert namespace.secret() == first
+
+
+def test_a_replaced_token_does_not_come_back(namespace):
+    namespace.deploy()
+    expected = namespace.secret() | {"token": "a-replacement-for-a-leaked-one"}
+    namespace.patch("secrets", "quillprint-auth", {"stringData": {"token": expected["token"]}})
+    namespace.deploy({"image": {"tag": "new"}})
+    namespace.run("rollback", "quillprint", 1)
+    assert namespace.secret() == expected
+
+
+def test_an_upgrade_keeps_the_autoscaler_s_replicas(namespace):
+    namespace.deploy({"search": {"autoscaling": {"minReplicas": 3}}})
+    wait_for_pods(namespace, ingest=1, search=3, classifier=2, qdrant=1)
+    namespace.deploy({"search": {"memoryBudget": 512}})
+    assert namespace.all("deployments")["quillprint-search"]["spec"]["replicas"] == 3
+    namespace.deploy({"search": {"autoscaling": {"enabled": False}, "replicas": 4}})
+    assert namespace.all("deployments")["quillprint-search"]["spec"]["replicas"] == 4
+
+
+def test_the_volume_and_tokens_outlive_the_release(namespace):
+    namespace.deploy({"qdrant": {"bundled": {"storage": "5Gi", "storageClass": "fast"}}})
+    ((name, claim),) = eventually(lambda: namespace.all("persistentvolumeclaims")).items()
+    assert (claim["spec"]["storageClassName"], claim["spec"]["resources"]["requests"]) == ("fast", {"storage": "5Gi"})
+    tokens = namespace.secret()
+
+    namespace.run("uninstall", "quillprint")
+    wait_for_pods(namespace)
+    namespace.deploy()
+    pod = eventually(lambda: namespace.all("pods").get("quillprint-qdrant-0"))
+    assert {"claimName": name} in [volume.get("persistentVolumeClaim") for volume in pod["spec"]["volumes"]]
+    kept = namespace.all("persistentvolumeclaims")[name]["metadata"]
+    assert (kept["uid"], kept.get("deletionTimestamp")) == (claim["metadata"]["uid"], None)
+    assert namespace.secret() == tokens
+
+
+def test_an_existing_secret_is_used_and_none_is_made(namespace):
+    keys = ("token", "read-token", "qdrant-api-key", "qdrant-read-key")
+    namespace.add_secret("mine", {key: f"my-{key}" for key in keys})
+    assert "get secret mine" in namespace.deploy({"auth": {"existingSecret": "mine"}})
+    assert "quillprint-auth" not in namespace.all("secrets")
+    assert namespace.environment("ingest")["QUILLPRINT_TOKEN"] == "my-token"
+    assert namespace.environment("qdrant")["QDRANT__SERVICE__READ_ONLY_API_KEY"] == "my-qdrant-read-key"
+
+    namespace.deploy({"auth": {"existingSecret": ""}})
+    assert namespace.environment("ingest")["QUILLPRINT_TOKEN"] == namespace.secret()["token"]
+    assert namespace.secret("mine")["token"] == "my-token"
+
+
+def test_an_external_qdrant(namespace):
+    namespace.add_secret("qdrant", {"api-key": "writes", "reader": "reads", "root.pem": "an authority"})
+    external = EXTERNAL | {"existingSecret": "qdrant", "caSecret": "qdrant", "caKey": "root.pem"}
+    external |= {"shards": 6, "replicas": 3, "writeConsistency": 2, "readConsistency": "quorum"}
+    namespace.deploy({"qdrant": {"external": external}})
+    assert not namespace.all("statefulsets")
+    assert namespace.all("services").keys() == {f"quillprint-{role}" for role in ROLES}
+    for role in ROLES:
+        found = {name.removeprefix("QUILLPRINT_QDRANT_"): one for name, one in namespace.environment(role).items()}
+        names = ("URL", "API_KEY", "SHARDS", "REPLICAS", "WRITE_CONSISTENCY", "READ_CONSISTENCY")
+        assert [found[name] for name in names] == [EXTERNAL["url"], "writes", "6", "3", "2", "quorum"]
+        assert namespace.files(role) == {found["CA"]: "an authority"}
+
+    peers = [{"ipBlock": {"cidr": "192.0.2.0/24"}}]
+    external["readKeyKey"] = "reader"
+    namespace.deploy({"qdrant": {"external": external}, "networkPolicy": {"externalQdrant": peers}})
+    assert [namespace.environment(role)["QUILLPRINT_QDRANT_API_KEY"] for role in ROLES] == ["writes", "reads", "reads"]
+    for policy in namespace.all("networkpolicies").values():
+        assert {"to": peers, "ports": [{"port": 7334, "protocol": "TCP"}]} in policy["spec"]["egress"]
+
+
+def test_a_certificate_from_a_public_authority_needs_no_ca(namespace):
+    namespace.add_secret("tls", {"tls.crt": "certificate", "tls.key": "key"})
+    assert "TLS is off" not in namespace.deploy({"tls": {"existingSecret": "tls", "caKey": ""}})
+    for role in ROLES:
+        files, environment = namespace.files(role), namespace.environment(role)
+        found = {name: files[path] for name, path in environment.items() if "_TLS_" in name}
+        assert found == {"QUILLPRINT_TLS_CERT": "certificate", "QUILLPRINT_TLS_KEY": "key"}
+
+
+def test_values_reach_the_pods(namespace):
+    digest = "sha256:" + "ab" * 32
+    no_ids = dict.fromkeys(("runAsUser", "runAsGroup", "fsGroup"))
+    search = {
+        **{"replicas": 5, "autoscaling": {"enabled": False}, "disruptionBudget": {"maxUnavailable": "25%"}},
+        **{"memoryBudget": 2_000_000, "drainDelay": 30, "grace": 300},
+        **{"nodeSelector": {"pool": "large"}, "tolerations": [{"key": "large", "operator": "Exists"}]},
+        **{"podLabels": {"team": "a", COMPONENT: "other"}, "podAnnotations": {"note": "b"}},
+        "extraEnv": [{"name": "TZ", "value": "Asia/Bangkok"}],
+    }
+    image = {"digest": digest, "pullSecrets": ["registry"]}
+    namespace.deploy(
+        {"image": image, "search": search, "podSecurityContext": no_ids, "networkPolicy": {"enabled": False}}
+    )
+    assert namespace.all("deployments")["quillprint-search"]["spec"]["replicas"] == 5
+    assert namespace.all("poddisruptionbudgets")["quillprint-search"]["spec"]["maxUnavailable"] == "25%"
+    assert namespace.all("horizontalpodautoscalers") == namespace.all("networkpolicies") == {}
+    metadata, pod = map(namespace.template("search").get, ("metadata", "spec"))
+    assert {"team": "a", COMPONENT: "search"}.items() <= metadata["labels"].items()
+    assert metadata["annotations"] == {"note": "b"}
+    assert (pod["nodeSelector"], pod["tolerations"]) == (search["nodeSelector"], search["tolerations"])
+    assert (pod["containers"][0]["image"], pod["imagePullSecrets"]) == (f"{IMAGE}@{digest}", [{"name": "registry"}])
+    assert pod["terminationGracePeriodSeconds"] > search["drainDelay"] + search["grace"]
+    assert not pod["securityContext"].keys() & no_ids
+    environment = namespace.environment("search")
+    assert (environment["QUILLPRINT_MEMORY_BUDGET"], environment["TZ"]) == ("2000000", "Asia/Bangkok")
+
+
+def test_releases_with_the_longest_names_share_a_namespace(namespace):
+    for last in "ab":
+        namespace.deploy(release="x" * 52 + last)
+    wait_for_pods(namespace, ingest=2, search=4, classifier=4, qdrant=2)
+    for service in namespace.all("services").values():
+        pods = namespace.all("pods", service["spec"]["selector"])
+        assert pods
+        assert all(name.startswith(service["metadata"]["name"]) for name in pods)
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ("image.repository=", "Set image.repository"),
+        ("image.repository=registry.example.com/quillprint:1", "image.repository"),
+        ("ingest.replicas=2", "replicas"),
+        ("serach.replicas=2", "serach"),
+        ("search.memoryBudget=1Gi", "search.memoryBudget"),
+        ("search.resources.limits.memory=2GB", "search.resources.limits.memory"),
+        ("search.resources.requests=null", "search.resources.requests.cpu"),
+        ("search.autoscaling.minReplicas=9", "above maxReplicas"),
+        ("classifier.replicas=-1", "classifier.replicas"),
+        ("podSecurityContext.runAsUser=0", "podSecurityContext.runAsUser"),
+        ("tls.clientCertificates=true", "needs tls.existingSecret"),
+        ("networkPolicy.clients[0].podselector.a=b", "podselector"),
+        ("qdrant.bundled.storage=20", "qdrant.bundled.storage"),
+        ("qdrant.external.url=qdrant:6334", "qdrant.external.url"),
+        ("qdrant.external.url=https://qdrant", "qdrant.external.url"),
+        ("qdrant.external.replicas=3", "need qdrant.external.url"),
+        ("qdrant.external.readConsistency=most", "qdrant.external.readConsistency"),
+        ("qdrant.external.url=http://qdrant:6334,qdrant.external.writeConsistency=2", "above replicas"),
+        ("qdrant.external.url=http://qdrant:6334,qdrant.external.caSecret=ca", "needs an https"),
+        ("qdrant.external.url=http://qdrant:6334,qdrant.external.readKeyKey=a", "needs qdrant.external.existingSecret"),
+    ],
+)
+def test_bad_values_are_refused_by_name(namespace, settings, complaint):
+    finished = namespace.helm("install", "quillprint", CHART, f"--set=image.repository={IMAGE},{settings}")
+    assert finished.returncode == 1
+    assert re.search(complaint, finished.stderr)  # the dots also match Helm's /paths/to/values
+    assert namespace.all("secrets") == namespace.all("deployments") == {}
