@@ -1,0 +1,80 @@
+# The three services and Qdrant on one host. docs/deploy.md says how to make the four secrets.
+name: quillprint
+
+x-hardened: &hardened
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+
+x-service: &service
+  <<: *hardened
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  init: true
+  stop_grace_period: 30s # calls under way get 20 s
+  healthcheck:
+    test: [CMD, quillprint, health]
+    interval: 15s
+    timeout: 10s
+    start_period: 60s
+  depends_on: [qdrant]
+  networks: [default, store]
+
+x-environment: &environment
+  QUILLPRINT_LISTEN: 0.0.0.0:50051
+  QUILLPRINT_HEALTH_LISTEN: 127.0.0.1:50052
+  QUILLPRINT_METRICS_LISTEN: 0.0.0.0:9090
+  QUILLPRINT_READ_TOKEN: ${QUILLPRINT_READ_TOKEN:?set it to a random string of 16 characters or more}
+  QUILLPRINT_QDRANT_URL: http://qdrant:6334
+  QUILLPRINT_QDRANT_API_KEY: &qdrant-read-key ${QDRANT_READ_KEY:?set it to a random string}
+
+services:
+  ingest:
+    <<: *service
+    command: [serve, ingest]
+    environment:
+      <<: *environment
+      QUILLPRINT_TOKEN: &token ${QUILLPRINT_TOKEN:?set it to a random string of 16 characters or more}
+      QUILLPRINT_QDRANT_API_KEY: &qdrant-key ${QDRANT_API_KEY:?set it to a random string}
+    ports: ["127.0.0.1:50061:50051"]
+
+  search: # no published port, so that `--scale search=3` works
+    <<: *service
+    command: [serve, search]
+    environment:
+      <<: *environment
+      QUILLPRINT_MEMORY_BUDGET: ${QUILLPRINT_MEMORY_BUDGET:-1024}
+
+  classifier:
+    <<: *service
+    command: [serve, classifier]
+    environment:
+      <<: *environment
+      QUILLPRINT_TOKEN: *token # a client sends one token to both ingest and the classifier
+      QUILLPRINT_SEARCH: search:50051
+    depends_on: [qdrant, search]
+    ports: ["127.0.0.1:50051:50051"]
+
+  qdrant:
+    <<: *hardened
+    image: docker.io/qdrant/qdrant:v1.20.2-unprivileged
+    environment:
+      QDRANT__SERVICE__API_KEY: *qdrant-key
+      QDRANT__SERVICE__READ_ONLY_API_KEY: *qdrant-read-key
+      QDRANT__TELEMETRY_DISABLED: "true"
+      QDRANT_INIT_FILE_PATH: /tmp/qdrant-initialized
+    volumes:
+      - storage:/qdrant/storage
+      - snapshots:/qdrant/snapshots
+    networks: [store]
+
+networks:
+  store:
+    internal: true
+
+volumes:
+  storage:
+  snapshots:
