@@ -15,7 +15,9 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def namespace(cluster):
-    return cluster.namespace()
+    namespace = cluster.namespace()
+    yield namespace
+    cluster.api.delete(namespace.path("horizontalpodautoscalers"))  # each keeps its controller busy
 
 
 @pytest.fixture
