@@ -287,3 +287,15 @@ def test_bad_values_are_refused_by_name(namespace, settings, complaint):
     assert finished.returncode == 1
     assert re.search(complaint, finished.stderr)  # the dots also match Helm's /paths/to/values
     assert namespace.all("secrets") == namespace.all("deployments") == {}
+
+
+def test_the_manual_s_values_install(namespace):
+    examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/deploy.md").read_text(encoding="utf-8"), re.S)
+    values = {}
+    for example in examples:
+        for name, group in yaml.safe_load(example).items():
+            values[name] = values.get(name, {}) | group
+    namespace.deploy(values)
+    ingress = namespace.all("networkpolicies")["quillprint-ingest"]["spec"]["ingress"]
+    assert [rule["from"] for rule in ingress] == [values["networkPolicy"][name] for name in ("clients", "monitoring")]
+    assert not namespace.all("statefulsets")
