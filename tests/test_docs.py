@@ -5,9 +5,9 @@ from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import pytest
-from tests.deploy.cluster import tool
 
 from quillprint.serving import Access, ServerOptions, serving
+from tests.deploy.cluster import tool
 from tests.texts import held_back, known, write_folder
 
 ROOT = Path(__file__).parents[1]

@@ -32,8 +32,8 @@ class Link:
         # QdrantClient's own channel waits for each answer inside an interceptor, so a request could not be cancelled.
         self._channel = channel_to(f"{host}:{server.port}", Credentials(tls=server.tls, ca=server.ca), any_size=True)
         self._metadata = (("api-key", server.api_key),) if server.api_key else ()
-        self.points: Any = api.PointsStub(self._channel)
-        self.collections: Any = api.CollectionsStub(self._channel)
+        self.points: Any = api.PointsStub(self._channel)  # type: ignore[no-untyped-call]
+        self.collections: Any = api.CollectionsStub(self._channel)  # type: ignore[no-untyped-call]
 
     def read(self, method: Any, request: Any) -> Any:
         """Ends with the call that it is made for."""
