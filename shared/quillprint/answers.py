@@ -81,6 +81,11 @@ class Evidence:
     timeline: tuple[TimelinePoint, ...] = ()
     map: tuple[MapPoint, ...] = ()
 
+    @property
+    def largely_borrowed(self) -> bool:
+        """Whether half of the text or more is shared by several authors, or repeats stored texts."""
+        return max(self.shared_share, sum(repeat.share for repeat in self.repeats)) >= 0.5
+
 
 class Verdict(StrEnum):
     ATTRIBUTED = "attributed"

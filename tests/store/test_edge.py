@@ -8,7 +8,7 @@ import pytest
 
 from quillprint.errors import Reason
 from quillprint.store.edge import EdgeQdrant
-from tests.texts import known, write_folder
+from tests.texts import held_back, known, write_folder
 
 ON_A_SMALL_DISK = """
 mount -t tmpfs -o size=300m none "$1" && export QUILLPRINT_DATA="$1/data" && "$0" ingest "$2" > /dev/null || exit
@@ -55,3 +55,13 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, executable):
     assert "3 authors, 6 documents" in lines[-2]
     assert "Ready" in lines[-2]
     assert lines[-1] == "6"
+
+
+def test_a_copy_of_the_folder_is_a_backup(tmp_path, cli):
+    folder = write_folder(tmp_path / "known", known("Grant", "Reagan", count=2))
+    (tmp_path / "q.txt").write_text(held_back("Grant"), encoding="utf-8")
+    cli("ingest", folder)
+    before = cli("attribute", tmp_path / "q.txt", "--json").lines[0]["candidates"]
+    subprocess.run(["cp", "-R", tmp_path / "data", tmp_path / "copy"], check=True)
+    cli("corpus", "delete", "default", "--yes")
+    assert cli("attribute", tmp_path / "q.txt", "--json", "--data", tmp_path / "copy").lines[0]["candidates"] == before

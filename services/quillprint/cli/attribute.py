@@ -12,7 +12,7 @@ from quillprint.cli.output import percent, show, show_table
 from quillprint.cli.report import Report
 from quillprint.cli.session import connected
 from quillprint.cli.showing import collect, show_grounds, show_heading, wants_detail
-from quillprint.cli.wording import largely_borrowed, verdict_in_words
+from quillprint.cli.wording import verdict_in_words
 from quillprint.names import name_key
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _show(answered: Sequence[tuple[File, Attribution]], *, closed_set: bool) -> 
     if len(answered) == 1:
         file, answer = answered[0]
         show_heading(file, answer)
-        if not largely_borrowed(answer.evidence):
+        if not answer.evidence.largely_borrowed:
             show()
             show("Probabilities, if one of the candidates wrote it:")
             rows = ([one.rank, one.author, percent(one.probability)] for one in answer.candidates[:5])
@@ -87,7 +87,7 @@ def _show(answered: Sequence[tuple[File, Attribution]], *, closed_set: bool) -> 
 
 def leading(answer: Attribution) -> list[str]:
     """The first two candidates."""
-    if largely_borrowed(answer.evidence):
+    if answer.evidence.largely_borrowed:
         return ["", ""]
     tie = " (tie)" if len(answer.candidates) > 1 and answer.candidates[1].rank == 1 else ""
     return [*(f"{one.author} {percent(one.probability)}{tie}" for one in answer.candidates[:2]), ""][:2]

@@ -65,16 +65,12 @@ def feature_in_words(feature: str) -> str:
     return " ".join(map(part, feature.split(" "))).replace("” “", " ")
 
 
-def largely_borrowed(evidence: Evidence) -> bool:
-    return max(evidence.shared_share, sum(repeat.share for repeat in evidence.repeats)) >= 0.5
-
-
 def verdict_in_words(answer: Answer) -> str:
     if isinstance(answer, Segmentation):
         authors = dict.fromkeys(one.author for one in answer.segments if one.author)
         unnamed = " and parts by nobody who can be named" if any(not one.author for one in answer.segments) else ""
         return f"{', '.join(authors)}{unnamed}" if authors else "nobody can be named"
-    if answer.verdict == "inconclusive" and largely_borrowed(answer.evidence):
+    if answer.verdict == "inconclusive" and answer.evidence.largely_borrowed:
         return f"inconclusive: {'repeats a stored text' if answer.evidence.repeats else 'mostly shared passages'}"
     if isinstance(answer, Verification):
         other = f"; attributed to {answer.other_author}" if answer.other_author else ""

@@ -105,8 +105,7 @@ def shared_by_submissions(submissions: Sequence[tuple[str, Tokens]]) -> Ints:
 
 def urgency(verification: Verification) -> tuple[int, float]:
     """Sorts flags first, then texts that are largely not their own words, then the rest from least to most alike."""
-    evidence = verification.evidence
-    borrowed = max([evidence.shared_share, *(repeat.share for repeat in evidence.repeats)]) >= 0.5
+    borrowed = verification.evidence.largely_borrowed
     rank = 0 if verification.verdict is Consistency.INCONSISTENT else 1 if borrowed else 2
     return rank, verification.log10_likelihood_ratio
 
