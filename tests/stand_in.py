@@ -30,6 +30,13 @@ class RefusalError(Exception):
     """Takes a status code and a message."""
 
 
+class Root:
+    version = "1.20.2"
+
+    def HealthCheck(self, request):
+        return api.HealthCheckReply(version=self.version)
+
+
 class Collections:
     def __init__(self, store, folder):
         self.store, self.file = store, folder / "indexes.json"
@@ -71,7 +78,8 @@ class Points:
             if collection in self.collections.indexes and field.key not in self.collections.indexes[collection]:
                 raise RefusalError(grpc.StatusCode.INVALID_ARGUMENT, f"Index required but not found for {field.key}")
             if field.HasField("range"):
-                return edge.FieldCondition(field.key, range=edge.RangeFloat(gt=field.range.gt))
+                bounds = {name.name: value for name, value in field.range.ListFields()}
+                return edge.FieldCondition(field.key, range=edge.RangeFloat(**bounds))
             return edge.FieldCondition(field.key, match=edge.MatchAny(list(field.match.integers.integers)))
 
         return edge.Filter(must=list(map(condition, given.must)), must_not=list(map(condition, given.must_not)))
@@ -166,6 +174,7 @@ class StandIn:
         self.store = EdgeQdrant(self.folder)
         self.collections = Collections(self.store, self.folder)
         self.points = Points(self.collections)
+        self.root = Root()
         self.start()
 
     @property
@@ -177,6 +186,7 @@ class StandIn:
         self.server = grpc.server(self.threads, options=[("grpc.max_receive_message_length", LARGEST_REQUEST)])
         api.add_CollectionsServicer_to_server(self.servicer(api.CollectionsServicer, self.collections), self.server)
         api.add_PointsServicer_to_server(self.servicer(api.PointsServicer, self.points), self.server)
+        api.add_QdrantServicer_to_server(self.servicer(api.QdrantServicer, self.root), self.server)
         address = f"127.0.0.1:{self.port}"
         secure = self.credentials and self.server.add_secure_port(address, self.credentials)
         self.port = secure or self.server.add_insecure_port(address)

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
@@ -75,3 +75,8 @@ def answering(call: Call) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def unhurried() -> AbstractContextManager[None]:
+    """For loading what later calls need too. If each caller's deadline ended it, it might never be finished."""
+    return answering(Call(current_call().request_id))

@@ -126,6 +126,30 @@ def test_a_stream_that_is_dropped_gives_up_its_turn(tmp_path):
         assert client.info().documents == 1
 
 
+def test_an_upload_that_stalls_gives_up_its_turn(tmp_path, monkeypatch):
+    monkeypatch.setattr("quillprint.rpc.guard.LONGEST_STALL", 0.5)
+    released = threading.Event()
+
+    def stalling():
+        yield classifier_pb2.AttributeRequest(header={"corpus": "default"})
+        released.wait()
+
+    with serving(tmp_path, ServerOptions(calls=1)) as address, channel_to(address, Credentials()) as channel:
+        call = classifier_pb2_grpc.ClassifierServiceStub(channel).Attribute.future(stalling())
+        until(call.done)
+        released.set()
+        assert call.code() is grpc.StatusCode.CANCELLED
+        with Client(address) as client:
+            assert not list(client.corpora())
+
+
+def test_a_writer_with_a_read_only_key_says_so(tmp_path, events):
+    with closing(StandIn(tmp_path, api_key="a", read_key="b")) as qdrant:
+        options = ServerOptions(listen="127.0.0.1:0", qdrant=QdrantServer(qdrant.url, api_key="b"))
+        with serving(None, options):
+            until(lambda: any("refuses the API key" in one.get("obstacle", "") for one in events))
+
+
 def test_a_server_that_stops_finishes_its_calls(site):
     stack = ExitStack()
     address = stack.enter_context(service(site.qdrant, Role.CLASSIFIER, search=site.search, grace=120))

@@ -19,6 +19,8 @@ for free in 0 75000; do
 done
 rm "$1/ballast"
 "$0" ingest "$3" && "$0" list --json | wc -l
+fallocate -l $(($(df -k --output=avail "$1" | tail -n 1) - 6000))K "$1/ballast"
+"$0" corpus delete default --yes > /dev/null
 """
 
 
@@ -55,6 +57,7 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, executable):
     assert "3 authors, 6 documents" in lines[-2]
     assert "Ready" in lines[-2]
     assert lines[-1] == "6"
+    assert run.returncode == 0
 
 
 def test_a_copy_of_the_folder_is_a_backup(tmp_path, cli):

@@ -1,18 +1,22 @@
 """What is particular to a Qdrant server: settings, keys, retries and failures, against the stand-in."""
 
+import shutil
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import count
 
 import grpc
 import pytest
 from qdrant_client import grpc as api
 
-from quillprint.client import Client
+from quillprint.client import Client, Overrides
 from quillprint.errors import Reason
 from quillprint.serving import ServerOptions, serving
+from quillprint.store.catalog import Catalog
+from quillprint.store.lease import LEASES
 from quillprint.store.location import QdrantServer, ReadConsistency
 from quillprint.store.parts import in_parts
-from quillprint.store.qdrant import Point
+from quillprint.store.qdrant import MissingCollectionError, Point
 from quillprint.store.records import MANIFESTS, Kind
 from quillprint.store.remote import RemoteQdrant
 from tests.stand_in import RefusalError, StandIn
@@ -90,11 +94,11 @@ def test_a_write_that_times_out_is_an_error_and_is_not_sent_again(stand_in_serve
             qdrant.upsert("c", [Point(1, {})])
     assert len(stand_in_server.requests) == 1
     released = threading.Event()
-    stand_in_server.intercept = lambda *_: released.wait() and late
-    with connect(stand_in_server, timeout=0.2) as qdrant, fails(Reason.STORE_UNAVAILABLE, "in time"):
+    stand_in_server.intercept = lambda method, *_: method == "Upsert" and released.wait() and late
+    with connect(stand_in_server, timeout=2) as qdrant, fails(Reason.STORE_UNAVAILABLE, "in time"):
         qdrant.upsert("c", [Point(1, {})])
     released.set()
-    assert len(stand_in_server.requests) <= 2
+    assert [method for method, _ in stand_in_server.requests].count("Upsert") == 2
 
 
 @pytest.fixture
@@ -129,17 +133,77 @@ def test_an_outage_or_a_full_server_is_named_and_loses_nothing(remote, stand_in_
     assert remote.attribute(held_back("Reagan"), closed_set=True).author == "Reagan"
 
 
-def test_a_commit_that_arrives_late_undoes_nothing(remote, stand_in_server):
-    stand_in_server.requests = []
-    remote.rename("Reagan", "Ronald")
-    commit = [
-        one for method, one in stand_in_server.requests if method == "Upsert" and one.collection_name == MANIFESTS
-    ]
-    remote.rename("Ronald", "Dutch")
-    stand_in_server.points.Upsert(commit[-1])
-    assert {one.author for one in remote.documents()} == {"Jefferson", "Dutch"}
+def contents(url):
+    """What a reader finds that starts now."""
+    with serving(None, ServerOptions(qdrant=QdrantServer(url))) as address, Client(address) as client:
+        found = client.search(client.features(held_back("Reagan")).fragments(), settings=Overrides(k=100)).results
+        return [(one, client.text(one.id)) for one in client.documents()], found
+
+
+@pytest.mark.parametrize("write", ["replace", "refit"])
+def test_the_requests_of_a_failed_write_do_no_harm_however_late_they_arrive(remote, stand_in_server, write, fails):
+    late = []
+
+    def hold_back(method, request, context):
+        if method == "Upsert" and request.collection_name != LEASES:
+            late.append(request)
+            if request.collection_name == MANIFESTS:
+                stand_in_server.intercept = lambda *_: None
+                return api.PointsOperationResponse(result={"status": api.UpdateStatus.WaitTimeout})
+        return None
+
+    stand_in_server.intercept = hold_back
+    with fails(Reason.STORE_UNAVAILABLE):
+        if write == "refit":
+            remote.refit()
+        else:
+            remote.add(addresses("Reagan")[6], author="Reagan", title="address 0", replace=True)
+    remote.add(addresses("Jefferson")[6], author="Jefferson", title="acknowledged")
+    before = contents(stand_in_server.url)
+    assert len(before[0]) == 7
+    for request in late:
+        with suppress(MissingCollectionError):
+            stand_in_server.points.Upsert(request)
+    assert contents(stand_in_server.url) == before
+
+
+def test_a_refit_rebuilds_vectors_that_were_lost(tmp_path):
+    with serving(tmp_path) as address, Client(address) as client:
+        client.create_corpus()
+        list(client.add_many(known("Jefferson", "Reagan", count=2)))
+        client.publish()
+    shutil.rmtree(next(tmp_path.glob("collections/*-g1")))
+    with serving(tmp_path) as address, Client(address) as client:
+        client.refit()
+        assert client.attribute(held_back("Reagan")).candidates[0].author == "Reagan"
+
+
+def test_a_read_that_leaves_a_record_out_is_not_believed(remote, stand_in_server, fails):
+    def disagreeing(times):
+        def intercept(method, request, context):
+            if method == "Scroll" and not request.HasField("offset") and next(times, None) is not None:
+                return api.ScrollResponse(result=stand_in_server.points.Scroll(request).result[1:3])
+            return None
+
+        return intercept
+
+    with connect(stand_in_server) as qdrant:
+        stand_in_server.intercept = disagreeing(iter([1]))
+        assert len(Catalog(qdrant).snapshot("default").documents) == 6
+        stand_in_server.intercept = disagreeing(count())
+        with fails(Reason.STORE_UNAVAILABLE, "gave 5 of the 6 documents"):
+            Catalog(qdrant).snapshot("default")
+
+
+def test_a_server_without_conditional_writes_is_not_written_to(stand_in_server, fails):
+    stand_in_server.root.version = "1.15.5"
+    with connect(stand_in_server) as qdrant, fails(Reason.STORE_UNAVAILABLE, "1.16 or later"):
+        qdrant.create("c")
 
 
 def test_a_command_works_on_a_server_and_keeps_no_folder(remote, stand_in_server, cli, tmp_path):
     assert len(cli("list", "--json", QUILLPRINT_QDRANT_URL=stand_in_server.url).lines) == 6  # while another writes
     assert not (tmp_path / "data").exists()
+    assert not cli(
+        "corpus", "list", "--json", "--data", tmp_path / "own", QUILLPRINT_QDRANT_URL=stand_in_server.url
+    ).lines

@@ -109,8 +109,8 @@ qdrant:
     replicas: 1
     # Replicas that must take a write. 0: a majority.
     writeConsistency: 0
-    # majority, quorum, all or one.
-    readConsistency: majority
+    # quorum, majority, all or one. The second and third need every replica to be up.
+    readConsistency: quorum
 
   # One node. Its volume outlives the release.
   bundled:

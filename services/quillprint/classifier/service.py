@@ -12,7 +12,7 @@ from quillprint.answers import FLAG_RATE, OUTSIDER_RATE, Screened
 from quillprint.calls import current_call
 from quillprint.classifier.features import extract_features
 from quillprint.client.search import SearchClient
-from quillprint.errors import QuillprintError, Reason, require
+from quillprint.errors import QuillprintError, Reason, require, too_large
 from quillprint.pipeline.attributing import attribute
 from quillprint.pipeline.extraction import file_tokens
 from quillprint.pipeline.model import Models
@@ -33,6 +33,8 @@ from quillprint.v1 import common_pb2, features_pb2
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
 _MOST_SUBMISSIONS = 2000
+_MOST_WORDS = 100_000_000
+_READ_AHEAD = 16
 
 
 class ClassifierService(ClassifierServiceServicer):
@@ -66,13 +68,19 @@ class ClassifierService(ClassifierServiceServicer):
         first = next(stream)
         ask, language = self._asking(first.header.corpus, NO_OVERRIDES, calibrated=True)
         read: list[tuple[Any, float, Future[Tokens]]] = []
+        words = 0
         for upload in chain([first], stream):
+            if len(read) >= _READ_AHEAD:
+                words += _words(read[-_READ_AHEAD][2])
+            if words > _MOST_WORDS:
+                raise too_large(f"One call takes at most {_MOST_WORDS:,} words. Screen fewer submissions at once.")
             require(len(read) < _MOST_SUBMISSIONS, f"One call takes at most {_MOST_SUBMISSIONS:,} submissions.")
             require(upload.header.corpus == first.header.corpus, "All submissions must name the same corpus.")
             read.append((upload.header, _rate(upload.header, "flag_rate", FLAG_RATE), self._tokens(upload, language)))
-        shared = shared_by_submissions([(one.author, text.result()) for one, _, text in read if not text.exception()])
+        shared = shared_by_submissions([(one.author, text.result()) for one, _, text in read if _words(text)])
         results = []
         for position, (header, rate, tokens) in enumerate(read):
+            current_call().check_wanted()
             try:
                 answer = verify(
                     ask(tokens.result()), header.author, flag_rate=rate, detailed=header.detailed, also_shared=shared
@@ -132,6 +140,15 @@ class ClassifierService(ClassifierServiceServicer):
         return partial(
             Question, shelf, generation.profile.overridden(overrides), search=search
         ), snapshot.manifest.language
+
+
+def _words(tokens: Future[Tokens]) -> int:
+    """Waits until the file is read. 0 if it was refused."""
+    try:
+        return current_call().awaited(tokens).runs
+    except QuillprintError:
+        current_call().check_wanted()
+        return 0
 
 
 def _rate(header: Any, name: str, default: float) -> float:

@@ -48,7 +48,7 @@ class Storage:
     qdrant_shards: Annotated[int, _rare("qdrant-shards")] = 1
     qdrant_replicas: Annotated[int, _rare("qdrant-replicas")] = 1
     qdrant_write_consistency: Annotated[int, _rare("qdrant-write-consistency")] = 0
-    qdrant_read_consistency: Annotated[ReadConsistency, _rare("qdrant-read-consistency")] = ReadConsistency.MAJORITY
+    qdrant_read_consistency: Annotated[ReadConsistency, _rare("qdrant-read-consistency")] = ReadConsistency.QUORUM
     qdrant_timeout: Annotated[float, _rare("qdrant-timeout")] = 60
     lease: Annotated[float, _rare("lease", min=1)] = 15
 
@@ -111,13 +111,22 @@ class Fitting(Tuning):
     ] = None
 
 
+def _prefer_typed_place(context: typer.Context, values: dict[str, Any]) -> None:
+    """A folder or server that is named on the command line is used, whatever other the variables name."""
+    sources = {name: context.get_parameter_source(name) for name in ("data", "qdrant_url", "server", "ingest_server")}
+    typed = {name for name, source in sources.items() if source and source.name == "COMMANDLINE" and values[name]}
+    if typed - {"ingest_server"}:
+        values |= {name: "" for name in sources.keys() - typed - {"data"} if name in values}
+
+
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """The function as Typer needs it: each group spread into its options, and errors turned into exit statuses."""
     parameters = inspect.signature(function).parameters
     groups = {name: one.annotation for name, one in parameters.items() if is_dataclass(one.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}  # type: ignore[arg-type]
 
-    def run(**values: Any) -> None:
+    def run(context: typer.Context, **values: Any) -> None:
+        _prefer_typed_place(context, values)
         for name, group in groups.items():
             values[name] = group(**{member: values.pop(member) for member in members[name]})  # type: ignore[operator]
         try:
@@ -130,6 +139,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
     spread = [one for name, one in parameters.items() if name not in groups]
     spread += [one for group in members.values() for one in group.values()]
+    spread.append(inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context))
     run.__signature__ = inspect.Signature([one.replace(kind=one.KEYWORD_ONLY) for one in spread])  # type: ignore[attr-defined]
     run.__annotations__ = {one.name: one.annotation for one in spread}
     run.__doc__ = function.__doc__

@@ -34,6 +34,7 @@ from quillprint.v1 import ingest_pb2 as pb
 from quillprint.v1.ingest_pb2_grpc import IngestServiceServicer
 
 _MOST_DOCUMENTS = 256
+_RETRY_SECONDS = 300
 _COMMIT_BYTES = 16 * 2**20
 _Pending = tuple[results.DocumentHeader, Future[StorableText]] | QuillprintError
 
@@ -120,13 +121,13 @@ class IngestService(IngestServiceServicer):
     def RemoveDocuments(
         self, request: pb.RemoveDocumentsRequest, context: ServicerContext
     ) -> pb.RemoveDocumentsResponse:
-        removed = self._editor.remove(request.corpus, ids=request.ids, author=request.author, title=request.title)
-        self._upkeep.touch(name_key(request.corpus))
+        with self._upkeep.writing(name_key(request.corpus)):
+            removed = self._editor.remove(request.corpus, ids=request.ids, author=request.author, title=request.title)
         return pb.RemoveDocumentsResponse(removed=removed, version=self._version(request.corpus))
 
     def RenameAuthor(self, request: pb.RenameAuthorRequest, context: ServicerContext) -> pb.RenameAuthorResponse:
-        documents = self._editor.rename(request.corpus, request.author, request.new_name, merge=request.merge)
-        self._upkeep.touch(name_key(request.corpus))
+        with self._upkeep.writing(name_key(request.corpus)):
+            documents = self._editor.rename(request.corpus, request.author, request.new_name, merge=request.merge)
         return pb.RenameAuthorResponse(documents=documents, version=self._version(request.corpus))
 
     def Publish(self, request: pb.PublishRequest, context: ServicerContext) -> pb.PublishResponse:
@@ -161,7 +162,7 @@ class IngestService(IngestServiceServicer):
                     self._publisher.publish(corpus, progress)
             except QuillprintError as error:
                 if error.reason is Reason.STORE_UNAVAILABLE:
-                    self._upkeep.touch(name_key(corpus))
+                    self._upkeep.touch(name_key(corpus), delay=_RETRY_SECONDS)
                 raise
             return self._describe(corpus)
 

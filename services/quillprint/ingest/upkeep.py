@@ -31,9 +31,9 @@ class Upkeep:
         finally:
             self.touch(corpus, -1)
 
-    def touch(self, corpus: str, writers: int = 0) -> None:
+    def touch(self, corpus: str, writers: int = 0, *, delay: float = 0) -> None:
         with self._lock:
-            self._writes[corpus] = self._writes.get(corpus, (0, 0))[0] + writers, time.monotonic()
+            self._writes[corpus] = self._writes.get(corpus, (0, 0))[0] + writers, time.monotonic() + delay
 
     def stop(self) -> None:
         self._stopping.set()

@@ -42,7 +42,7 @@ class Services:
     def obstacle(self) -> str:
         """Why they are not ready, if they are not. Raises if the store does not answer."""
         self.catalog.find("")
-        return "" if self.lease is None or self.lease.held else "waiting for the lease"
+        return self.lease.obstacle if self.lease else ""
 
 
 def open_store(

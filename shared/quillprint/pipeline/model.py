@@ -9,6 +9,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.attribution.calibration import Calibration, Insiders, Outsiders
+from quillprint.calls import unhurried
 from quillprint.features.vocabulary import Vocabulary
 from quillprint.pipeline.entries import Entry
 from quillprint.settings import Profile
@@ -103,7 +104,7 @@ class Models:
         self._lock = threading.Lock()
 
     def of(self, store: GenerationStore) -> Model:
-        with self._lock:
+        with self._lock, unhurried():
             model = self._models.pop(store.collection, None) or Model.from_arrays(store.model())
             self._models[store.collection] = model
             if len(self._models) > self._KEPT:

@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 from google.protobuf import descriptor_pb2, descriptor_pool
 
-from quillprint.calls import Call, answering
+from quillprint.calls import Call, answering, current_call
 from quillprint.errors import QuillprintError, Reason, too_large
 from quillprint.rpc.access import Access
 from quillprint.rpc.admission import Admission
@@ -19,6 +19,7 @@ from quillprint.rpc.failures import status_of
 from quillprint.rpc.logs import log, log_fault
 
 LARGEST_REPLY = 4 * 2**20 - 1024
+LONGEST_STALL = 60.0
 _HEALTH, _REFLECTION = "/grpc.health.", "/grpc.reflection."
 _IDLE = (_REFLECTION, "/quillprint.v1.IngestService/WatchJob")
 """These stay open without working, so they take no turn."""
@@ -36,6 +37,13 @@ def internal_error(error: Exception) -> QuillprintError:
 class Guard(grpc.ServerInterceptor):
     def __init__(self, access: Access, admission: Admission) -> None:
         self._access, self._admission = access, admission
+        self._awaited: dict[grpc.ServicerContext, float] = {}
+
+    def cancel_stalled(self) -> None:
+        """Ends the calls whose callers have long neither sent the next message nor taken the last. They hold turns."""
+        for context, since in self._awaited.copy().items():
+            if time.monotonic() - since > LONGEST_STALL:
+                context.cancel()
 
     def intercept_service(self, continuation: Callable[[Any], Any], details: Any) -> Any:
         handler = continuation(details)
@@ -44,19 +52,41 @@ class Guard(grpc.ServerInterceptor):
         kind = "_".join("stream" if one else "unary" for one in (handler.request_streaming, handler.response_streaming))
         behaviour = getattr(handler, kind)
 
+        def answer(request: Any, context: grpc.ServicerContext) -> Any:
+            return behaviour(self._arriving(request, context) if handler.request_streaming else request, context)
+
         def single(request: Any, context: grpc.ServicerContext) -> Any:
             with self._answering(details.method, context):
-                return _small_enough(behaviour(request, context))
+                return _small_enough(answer(request, context))
 
         def streamed(request: Any, context: grpc.ServicerContext) -> Iterator[Any]:
             with self._answering(details.method, context):
-                yield from map(_small_enough, behaviour(request, context))
+                for reply in map(_small_enough, answer(request, context)):
+                    with self._awaiting(context):
+                        yield reply
 
         return getattr(grpc, f"{kind}_rpc_method_handler")(
             streamed if handler.response_streaming else single,
             handler.request_deserializer,
             handler.response_serializer,
         )
+
+    @contextmanager
+    def _awaiting(self, context: grpc.ServicerContext) -> Iterator[None]:
+        self._awaited[context] = time.monotonic()
+        try:
+            yield
+        finally:
+            del self._awaited[context]
+
+    def _arriving(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
+        while True:
+            with self._awaiting(context):
+                request = next(requests, None)
+            if request is None:
+                current_call().check_wanted()
+                return
+            yield request
 
     @contextmanager
     def _answering(self, method: str, context: grpc.ServicerContext) -> Iterator[None]:

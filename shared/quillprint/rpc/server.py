@@ -1,5 +1,6 @@
 """A gRPC server whose calls are guarded."""
 
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -34,18 +35,23 @@ def running(
     """
     most = admission.calls + admission.queue + _SPARE_THREADS
     options = _OPTIONS + [("grpc.max_connection_age_ms", int(connection_age * 1000))] * bool(connection_age)
-    credentials = access.server_credentials()
+    credentials, guard, stopped = access.server_credentials(), Guard(access, admission), threading.Event()
+
+    def watch() -> None:
+        while not stopped.wait(1):
+            guard.cancel_stalled()
+
     with ThreadPoolExecutor(most, "call") as threads:
-        server = grpc.server(
-            threads, interceptors=[Guard(access, admission)], options=options, maximum_concurrent_rpcs=most
-        )
+        server = grpc.server(threads, interceptors=[guard], options=options, maximum_concurrent_rpcs=most)
         register(server)
         try:
             port = server.add_secure_port(address, credentials) if credentials else server.add_insecure_port(address)
         except RuntimeError:
             raise cannot_listen(address) from None
         server.start()
+        threading.Thread(target=watch, name="stalls", daemon=True).start()
         try:
             yield port
         finally:
             server.stop(grace).wait()
+            stopped.set()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from quillprint.calls import unhurried
 from quillprint.errors import QuillprintError, Reason, version_retired
 from quillprint.store.parts import read_values
 from quillprint.store.qdrant import MissingCollectionError, Payload, Qdrant, Where
@@ -12,6 +13,7 @@ from quillprint.store.records import MANIFESTS, Document, Generation, Kind, Mani
 from quillprint.store.snapshot import Snapshot, suggestion
 
 _KEPT_SNAPSHOTS = 4
+_TRIES = 3
 
 
 @dataclass
@@ -58,9 +60,9 @@ class Catalog:
         history = self._histories.setdefault(manifest_id(corpus), _History())
         with history.lock, still_kept(corpus):
             if history.latest is None or history.latest.manifest != manifest:
-                manifest = self._catch_up(history, corpus)
-                history.latest, history.earlier = _at(history, manifest, manifest.revision, manifest.generation), {}
-            latest = history.latest
+                with unhurried():
+                    history.latest, history.earlier = self._latest(history, corpus), {}
+            latest, manifest = history.latest, history.latest.manifest
             if version is None or version == (manifest.generation and manifest.generation.number, manifest.revision):
                 return latest
             snapshot = history.earlier.get(version) or _earlier(history, manifest, *version)
@@ -89,6 +91,19 @@ class Catalog:
             raise self._not_found(corpus)
         return manifest
 
+    def _latest(self, history: _History, corpus: str) -> Snapshot:
+        for _ in range(_TRIES):
+            manifest = self._catch_up(history, corpus)
+            latest = _at(history, manifest, manifest.revision, manifest.generation)
+            if manifest.visible in (0, len(latest.records)):
+                return latest
+            history.restart(manifest.uid)
+        raise QuillprintError(
+            Reason.STORE_UNAVAILABLE,
+            f"Qdrant gave {len(latest.records):,} of the {manifest.visible:,} documents of corpus {manifest.name!r}. "
+            "Check that its replicas agree and, after a restore, that all collections are from one backup.",
+        )
+
     def _catch_up(self, history: _History, corpus: str) -> Manifest:
         """Reads the manifest anew, since another thread may have brought the history beyond the one that was seen."""
         manifest = self._manifest(corpus)
@@ -103,11 +118,7 @@ class Catalog:
                 manifest = after
                 continue
             for _, payload in changed:
-                record = Record.from_payload(payload)
-                # What lies beyond the manifest is not committed, and may yet be rolled back.
-                if record.removed > manifest.revision:
-                    record = replace(record, removed=0, removed_at=0)
-                if record.added <= manifest.revision:
+                if record := Record.from_payload(payload).as_committed(manifest):
                     history.records[record.number] = record
             history.revision = manifest.revision
 

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from quillprint.arrays import Floats
 from quillprint.errors import QuillprintError, Reason
 from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
+from quillprint.store.records import MANIFESTS
 
 _PAGE = 2048
 # Edge maps sparse files into memory. Where the disk cannot back a page, the process is killed without a word.
@@ -122,11 +123,11 @@ class EdgeQdrant:
                 for point in points[start : start + _PAGE]
             ]
             parts = sum(len(point.payload.get("data", "")) for point in points[start : start + _PAGE])
-            with self._shard(collection, room=_ROOM_TO_WRITE + 3 * parts) as shard:
+            with self._shard(collection, room=_room_to_write(collection) + 3 * parts) as shard:
                 shard.update(edge.UpdateOperation.upsert_points(page, condition))
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None:
-        with self._shard(collection, room=_ROOM_TO_WRITE) as shard:
+        with self._shard(collection, room=_room_to_write(collection)) as shard:
             if isinstance(which, Where):
                 shard.update(edge.UpdateOperation.delete_points_by_filter(_filter(which)))
             else:
@@ -180,6 +181,11 @@ class EdgeQdrant:
             self._owner.release()
 
 
+def _room_to_write(collection: str) -> int:
+    """Manifests are small, and deleting a corpus, which frees space, writes nothing else."""
+    return _ROOM_TO_READ if collection == MANIFESTS else _ROOM_TO_WRITE
+
+
 def _id(record: edge.Record) -> int:
     return int(record.id)
 
@@ -188,5 +194,6 @@ def _filter(where: Where) -> edge.Filter:
     conditions: list[edge.ConditionType] = [
         *(edge.FieldCondition(name, match=edge.MatchAny(list(values))) for name, values in where.among.items()),
         *(edge.FieldCondition(name, range=edge.RangeFloat(gt=value)) for name, value in where.above.items()),
+        *(edge.FieldCondition(name, range=edge.RangeFloat(lt=value)) for name, value in where.below.items()),
     ]
     return edge.Filter(must=conditions)

@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 
-from quillprint.calls import current_call
+from quillprint.calls import Call, answering, current_call
 from quillprint.errors import QuillprintError, Reason
 from quillprint.rpc.logs import log
 from quillprint.store.qdrant import MissingCollectionError, Payload, Point, Qdrant, Where
@@ -19,6 +19,7 @@ LEASES = "quillprint-lease"
 _POINT = 1
 _RENEWALS = 5
 """In the length of a lease."""
+_CLOSING_SECONDS = 3
 _FREE: Payload = {"holder": "", "serial": 0, "seconds": 0}
 
 
@@ -38,7 +39,8 @@ class Lease:
         self._on_wait, self._on_loss = on_wait, on_loss
         self._name = uuid.uuid4().hex
         self._serial = 0
-        self._safe_until = 0.0
+        self._renewed = (0.0, 0.0)
+        self._call = Call()
         self._lost = False
         self._failure: QuillprintError | None = None
         self._taken, self._closing = threading.Event(), threading.Event()
@@ -48,6 +50,11 @@ class Lease:
     @property
     def held(self) -> bool:
         return self._taken.is_set() and not self._lost
+
+    @property
+    def obstacle(self) -> str:
+        """Why it is not held, if it is not."""
+        return "" if self.held else self._failure.message if self._failure else "waiting for the lease"
 
     def seek(self) -> None:
         """From now on, take the lease when it is free, and keep it."""
@@ -73,35 +80,40 @@ class Lease:
 
     def check(self) -> None:
         """Before each write. It makes a request only if the renewals have fallen behind."""
-        if not self.held or time.monotonic() >= self._safe_until:
+        # The monotonic clock stands still while a machine is suspended, and the other can be set back.
+        age = max(time.monotonic() - self._renewed[0], time.time() - self._renewed[1])
+        if not self.held or age >= self._seconds / 2:
             self._renew()
 
     def confirm(self) -> None:
-        """Before each commit."""
-        if self._read()["holder"] != self._name:
-            raise self._lose()
+        """At the start of a write, and before its commit."""
+        with self._lock:  # replicas disagree during a renewal
+            if self._read()["holder"] != self._name:
+                raise self._lose()
 
     def close(self) -> None:
+        """Gives the lease up. If Qdrant does not answer soon, it is left to expire."""
         self._closing.set()
         if self._thread.ident is not None:
-            self._thread.join()
-        with self._lock, suppress(QuillprintError):  # it then expires
-            if self.held:
-                self._lost = True
-                self._write("", self._serial)
+            self._thread.join(_CLOSING_SECONDS)
+        self._call.end()
 
     def _keep(self) -> None:
-        if self._take():
-            while not self._closing.wait(self._seconds / _RENEWALS) and not self._lost:
+        with answering(self._call):
+            self._take()
+            while self.held and not self._closing.wait(self._seconds / _RENEWALS):
                 with suppress(QuillprintError):
                     self._renew()
+            with self._lock, suppress(QuillprintError):
+                if self.held:
+                    self._lost = True
+                    self._write("", self._serial)
 
-    def _take(self) -> bool:
+    def _take(self) -> None:
         seen, since, told = None, 0.0, False
         while True:
             try:
                 now = self._read()
-                self._failure = None
                 if now != seen:
                     seen, since = now, time.monotonic()
                 if now["holder"] in ("", self._name) or time.monotonic() - since >= now["seconds"]:
@@ -109,15 +121,16 @@ class Lease:
                     if self._claim(now["serial"]):
                         self._taken.set()
                         log("lease", state="held")
-                        return True
+                        return
                 elif not told:
                     told = True
                     log("lease", state="waiting")
                     self._on_wait()
+                self._failure = None
             except QuillprintError as error:
                 self._failure = error
             if self._closing.wait(min(0.5, self._seconds / _RENEWALS)):
-                return False
+                return
 
     def _renew(self) -> None:
         with self._lock:
@@ -128,11 +141,11 @@ class Lease:
                 raise self._lose()
 
     def _claim(self, serial: int) -> bool:
-        started = time.monotonic()
+        started = time.monotonic(), time.time()
         self._write(self._name, serial)
         now = self._read()
         if now["holder"] == self._name:
-            self._serial, self._safe_until = now["serial"], started + self._seconds / 2
+            self._serial, self._renewed = now["serial"], started
         return bool(now["holder"] == self._name)
 
     def _write(self, holder: str, serial: int) -> None:

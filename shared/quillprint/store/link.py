@@ -1,5 +1,6 @@
 """Requests to a Qdrant server: their deadlines, retries and failures."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +14,7 @@ from quillprint.rpc.channels import Credentials, channel_to
 from quillprint.store.location import QdrantServer
 from quillprint.store.qdrant import MissingCollectionError
 
+_OLDEST = (1, 16)
 _PAUSES = (0.1, 0.4, 1.5)
 _UNREACHED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 _REFUSED = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.PERMISSION_DENIED)
@@ -27,7 +29,7 @@ class Link:
     delivered, or were turned away, are sent again. One that timed out is not: it may still be in Qdrant's queue."""
 
     def __init__(self, server: QdrantServer) -> None:
-        self._server = server
+        self._server, self._version = server, ""
         host = f"[{server.host}]" if ":" in server.host else server.host
         # QdrantClient's own channel waits for each answer inside an interceptor, so a request could not be cancelled.
         self._channel = channel_to(f"{host}:{server.port}", Credentials(tls=server.tls, ca=server.ca), any_size=True)
@@ -45,6 +47,8 @@ class Link:
     def write(self, method: Any, request: Any, before: Callable[[], None]) -> Any:
         """Once sent it is awaited, whether or not the caller stays, so that its outcome is known."""
 
+        self._check_version()
+
         def attempt() -> Any:
             before()
             return method(request, timeout=self._server.timeout, metadata=self._metadata)
@@ -56,6 +60,15 @@ class Link:
 
     def close(self) -> None:
         self._channel.close()
+
+    def _check_version(self) -> None:
+        """An older server would take a conditional write for a plain one."""
+        if not self._version:
+            root: Any = api.QdrantStub(self._channel)  # type: ignore[no-untyped-call]
+            self._version = self.read(root.HealthCheck, api.HealthCheckRequest()).version
+        if tuple(map(int, re.findall(r"\d+", self._version)[:2])) < _OLDEST:
+            version, self._version = self._version, ""
+            raise self.failure(f"is of version {version}, and must be of {_OLDEST[0]}.{_OLDEST[1]} or later.")
 
     def _send(self, attempt: Callable[[], Any]) -> Any:
         pauses = iter(_PAUSES)

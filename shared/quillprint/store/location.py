@@ -11,8 +11,8 @@ _REST_PORT, _GRPC_PORT = 6333, 6334
 
 
 class ReadConsistency(StrEnum):
-    MAJORITY = "majority"
     QUORUM = "quorum"
+    MAJORITY = "majority"
     ALL = "all"
     ONE = "one"
 
@@ -28,7 +28,7 @@ class QdrantServer:
     replicas: int = 1
     write_consistency: int = 0
     """Replicas that must take a write. 0 means a majority. Like the two above, it holds for new collections."""
-    read_consistency: ReadConsistency = ReadConsistency.MAJORITY
+    read_consistency: ReadConsistency = ReadConsistency.QUORUM
     timeout: float = 60
     """Seconds for one request."""
 

@@ -29,6 +29,7 @@ class Where:
 
     among: Mapping[str, Sequence[int]] = field(default_factory=dict)
     above: Mapping[str, int] = field(default_factory=dict)
+    below: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

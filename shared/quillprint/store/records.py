@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
 
 from quillprint.errors import QuillprintError, Reason
@@ -68,6 +68,13 @@ class Record:
     def visible_at(self, revision: int) -> bool:
         return self.added <= revision and not 0 < self.removed <= revision
 
+    def as_committed(self, manifest: "Manifest") -> "Record | None":
+        """Without whatever lies beyond the manifest, or in a revision that it has declared void."""
+        if self.added > manifest.revision or self.added in manifest.void:
+            return None
+        undone = self.removed > manifest.revision or self.removed in manifest.void
+        return replace(self, removed=0, removed_at=0) if undone else self
+
     def to_payload(self) -> Payload:
         return {"record": asdict(self), "changed": max(self.added, self.removed)}
 
@@ -114,6 +121,12 @@ class Manifest:
     """Records removed at or before this revision may be gone."""
     deleting: bool = False
     format_version: int = FORMAT_VERSION
+    void: tuple[int, ...] = ()
+    """On a server: the last few revisions that were skipped, since a writer may have begun them. Records of these do
+    not count, however late they arrive."""
+    visible: int = 0
+    """On a server: how many documents there are, so that a reader can tell if a replica has left some out. 0
+    where they are not counted."""
 
     @property
     def prefix(self) -> str:
@@ -129,11 +142,16 @@ class Manifest:
         """Of the live generation and the retired ones."""
         return [self.collection(kept.number) for kept in (self.generation, *self.retired) if kept]
 
+    @property
+    def live_collections(self) -> list[str]:
+        """Those that a commit writes to."""
+        return [self.documents, *([self.collection(self.generation.number)] if self.generation else [])]
+
     def collection(self, generation: int) -> str:
         return f"{self.prefix}g{generation}"
 
     def to_payload(self) -> Payload:
-        return asdict(self)
+        return {name: one for name, one in asdict(self).items() if name not in ("void", "visible") or one}
 
     @classmethod
     def from_payload(cls, payload: Payload) -> "Manifest":
@@ -147,6 +165,7 @@ class Manifest:
             "profile": _profile(payload["profile"]),
             "generation": payload["generation"] and _generation(payload["generation"]),
             "retired": tuple(map(_generation, payload["retired"])),
+            "void": tuple(payload.get("void", ())),
         }
         return cls(**payload | nested)
 

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Self
@@ -87,14 +88,20 @@ class RemoteQdrant:
         """A completed write is in the server's log already."""
 
     def payloads(self, collection: str, ids: Sequence[int]) -> dict[int, Payload]:
-        found = {one.id.num: grpc_to_payload(one.payload) for one in self._get(collection, ids, vectors=False)}
-        # Replicas that are taking a new value of a point disagree for a moment, and a consistent read leaves it out.
-        again = self._get(collection, [one for one in ids if one not in found], vectors=False)
-        return found | {one.id.num: grpc_to_payload(one.payload) for one in again}
+        """Replicas that are taking a new value of a point disagree for a moment, and a consistent read leaves the
+        point out. So those that are missing are asked for again."""
+        found: dict[int, Payload] = {}
+        for pause in (0, 0, 0.05, 0.25) if self._server.replicas > 1 else (0, 0):
+            if missing := [one for one in ids if one not in found]:
+                time.sleep(pause)
+                found |= {
+                    one.id.num: grpc_to_payload(one.payload) for one in self._get(collection, missing, vectors=False)
+                }
+        return found
 
     def vectors(self, collection: str, ids: Sequence[int]) -> Floats:
         found = {
-            one.id.num: np.array(vectors[VECTOR].dense.data, np.float32)
+            one.id.num: np.array(vectors[VECTOR].dense.data or vectors[VECTOR].data, np.float32)  # 1.16 fills `data`
             for one in self._get(collection, ids, vectors=True)
             if VECTOR in (vectors := one.vectors.vectors.vectors)
         }
@@ -102,12 +109,10 @@ class RemoteQdrant:
 
     def scroll(self, collection: str, where: Where) -> Iterator[tuple[int, Payload]]:
         request = api.ScrollPoints(filter=_filter(where), limit=_RECORDS, **_selectors(vectors=False))
-        while True:
-            response = self._read(self._points.Scroll, collection, request)
-            yield from ((one.id.num, grpc_to_payload(one.payload)) for one in response.result)
-            if not response.HasField("next_page_offset"):
-                return
-            request.offset.CopyFrom(response.next_page_offset)
+        # A page from which a point was left out is short, and Qdrant then takes it for the last.
+        while page := self._read(self._points.Scroll, collection, request).result:
+            yield from ((one.id.num, grpc_to_payload(one.payload)) for one in page)
+            request.offset.num = page[-1].id.num + 1
 
     def nearest(self, collection: str, queries: Floats, *, limit: int, where: Where) -> list[Hits]:
         within, results = _filter(where), []
@@ -190,5 +195,6 @@ def _filter(where: Where) -> api.Filter:
             for name, values in where.among.items()
         ),
         *(api.FieldCondition(key=name, range=api.Range(gt=value)) for name, value in where.above.items()),
+        *(api.FieldCondition(key=name, range=api.Range(lt=value)) for name, value in where.below.items()),
     ]
     return api.Filter(must=[api.Condition(field=one) for one in conditions])

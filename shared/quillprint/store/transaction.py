@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from quillprint.names import name_key
 from quillprint.store.parts import in_parts
-from quillprint.store.qdrant import Point, Qdrant
-from quillprint.store.records import Document, Generation, Kind, Record, point_id
+from quillprint.store.qdrant import Point, Qdrant, Where
+from quillprint.store.records import Document, Generation, Kind, Manifest, Record, point_id
 from quillprint.store.snapshot import Snapshot
 
 
@@ -83,7 +83,7 @@ class Transaction:
                 self.manifest,
                 generation=replace(generation, since=self._revision),
                 profile=generation.profile,
-                next_generation=generation.number + 1,
+                next_generation=max(self.manifest.next_generation, generation.number + 1),
             )
 
     def _take_number(self) -> int:
@@ -106,8 +106,10 @@ class Transaction:
 
     def _write(self, record: Record) -> None:
         self.manifest = replace(self.manifest, revision=self._revision)
-        self._qdrant.upsert(self.manifest.documents, [record_point(record)])
+        write_record(self._qdrant, self.manifest, record, over=self._revision)
 
 
-def record_point(record: Record) -> Point:
-    return Point(point_id(record.number, Kind.RECORD), record.to_payload())
+def write_record(qdrant: Qdrant, manifest: Manifest, record: Record, *, over: int) -> None:
+    """It replaces no record that changed after revision `over`, so a request that was held up undoes nothing."""
+    point = Point(point_id(record.number, Kind.RECORD), record.to_payload())
+    qdrant.upsert(manifest.documents, [point], unless=Where(above={"changed": over}))

@@ -1,11 +1,11 @@
-"""Committing writes, undoing those that were cut short, and sweeping away what no reader can still need."""
+"""Committing writes, and sweeping away what no reader can still need."""
 
 import threading
 import time
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from operator import attrgetter
 
@@ -14,10 +14,11 @@ from quillprint.settings import Profile
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore
 from quillprint.store.lease import Lease
-from quillprint.store.qdrant import Point, Where
-from quillprint.store.records import FORMAT_VERSION, MANIFESTS, Kind, Manifest, Record, manifest_id, point_id
+from quillprint.store.qdrant import MissingCollectionError, Point, Where
+from quillprint.store.records import FORMAT_VERSION, MANIFESTS, Kind, Manifest, manifest_id, point_id
+from quillprint.store.recovery import fenced_off, roll_back
 from quillprint.store.snapshot import Snapshot
-from quillprint.store.transaction import Transaction, record_point
+from quillprint.store.transaction import Transaction
 
 
 class Writer:
@@ -45,7 +46,10 @@ class Writer:
                 self._finish_deleting(manifest)
             if manifest is None or manifest.deleting:
                 self._qdrant.create(MANIFESTS, indexed=("revision",))
-                self._put(Manifest(name=corpus, uid=uuid.uuid4().hex, language=language, profile=profile), over=-1)
+                manifest = Manifest(name=corpus, uid=uuid.uuid4().hex, language=language, profile=profile)
+                self._put(manifest, over=-1)
+                roll_back(self._qdrant, manifest)
+                self._clean.add(manifest.uid)
             return self.catalog.snapshot(corpus)
 
     def delete(self, corpus: str) -> None:
@@ -60,13 +64,17 @@ class Writer:
         with self._alone(corpus):
             snapshot = self._settled(corpus)
             before = snapshot.manifest
-            self._clean.discard(before.uid)
             transaction = Transaction(self._qdrant, snapshot)
-            yield transaction
-            if transaction.manifest != before:
-                self._flush(transaction.manifest)
-                self._put(transaction.manifest, over=before.revision)
-            self._clean.add(before.uid)
+            try:
+                yield transaction
+                if transaction.manifest != before:
+                    self._flush(transaction.manifest)
+                    visible = len(transaction.by_id) if self._lease else 0
+                    self._put(replace(transaction.manifest, visible=visible), over=before.revision)
+            except BaseException:
+                if transaction.manifest != before:
+                    self._clean.discard(before.uid)
+                raise
 
     @contextmanager
     def building(self, corpus: str) -> Iterator[tuple[Snapshot, GenerationStore]]:
@@ -78,6 +86,9 @@ class Writer:
             self._building.add(snapshot.manifest.uid)
         try:
             yield snapshot, store
+        except BaseException:
+            self._clean.discard(snapshot.manifest.uid)  # its writes may yet arrive
+            raise
         finally:
             self._building.discard(snapshot.manifest.uid)
             manifest = self.catalog.find(corpus)
@@ -85,9 +96,16 @@ class Writer:
                 self._qdrant.drop(store.collection)
 
     def sweep_all(self) -> None:
+        """A corpus that fails does not keep the others from being swept."""
+        failures = []
         for payload in self.catalog.manifest_payloads():
-            if payload["format_version"] <= FORMAT_VERSION:
-                self.sweep(payload["name"])
+            try:
+                if payload["format_version"] <= FORMAT_VERSION:
+                    self.sweep(payload["name"])
+            except Exception as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
 
     def sweep(self, corpus: str) -> None:
         with self._alone(corpus):
@@ -107,15 +125,17 @@ class Writer:
     def _settled(self, corpus: str) -> Snapshot:
         """The corpus, with nothing left of a write that was cut short."""
         snapshot = self.catalog.snapshot(corpus)
-        if snapshot.manifest.uid not in self._clean:
-            if self._lease:
-                # That write's commit may still be in the server's queue. This one ends after it, and changes nothing.
-                point = Point(manifest_id(corpus), snapshot.manifest.to_payload())
-                self._qdrant.upsert(MANIFESTS, [point], unless=Where(above={"revision": -1}))
-                snapshot = self.catalog.snapshot(corpus)
-            self._roll_back(snapshot.manifest)
-            self._clean.add(snapshot.manifest.uid)
-        return snapshot
+        manifest = snapshot.manifest
+        if self._lease:
+            # Whoever takes the lease after this will find this revision, or the next, and fence off what follows it.
+            self._lease.confirm()
+        if manifest.uid in self._clean:
+            return snapshot
+        if self._lease:  # first, or that write's commit could arrive after its records have gone
+            self._put(fenced_off(manifest), over=manifest.revision)
+        roll_back(self._qdrant, manifest)
+        self._clean.add(manifest.uid)
+        return self.catalog.snapshot(corpus)
 
     def _sweep(self, snapshot: Snapshot) -> None:
         horizon, before = time.time() - self._retention, snapshot.manifest
@@ -134,29 +154,17 @@ class Writer:
             needed = {*snapshot.records, *(record.document.number for record in removed if record.removed_at > horizon)}
             unneeded = sorted({record.document.number for record in expired} - needed)
             for collection in kept if unneeded else ():
-                self._qdrant.delete(collection, Where(among={"document": unneeded}))
-                self._qdrant.flush(collection)
+                with suppress(MissingCollectionError):
+                    self._qdrant.delete(collection, Where(among={"document": unneeded}))
+                    self._qdrant.flush(collection)
             self._qdrant.delete(manifest.documents, [point_id(record.number, Kind.RECORD) for record in expired])
             self._qdrant.flush(manifest.documents)
             self.catalog.forget(snapshot.name)
 
-    def _roll_back(self, manifest: Manifest) -> None:
-        """Undo whatever lies beyond the manifest, so that the next commit does not adopt it."""
-        self._qdrant.create(manifest.documents, indexed=("document", "changed"))
-        for point, payload in list(
-            self._qdrant.scroll(manifest.documents, Where(above={"changed": manifest.revision}))
-        ):
-            record = Record.from_payload(payload)
-            if record.added > manifest.revision:
-                self._qdrant.delete(manifest.documents, [point])
-            else:
-                self._qdrant.upsert(manifest.documents, [record_point(replace(record, removed=0, removed_at=0))])
-        for collection in _live_collections(manifest):
-            self._qdrant.delete(collection, Where(above={"document": manifest.next_number - 1}))
-
     def _flush(self, manifest: Manifest) -> None:
-        for collection in _live_collections(manifest):
-            self._qdrant.flush(collection)
+        for collection in manifest.live_collections:
+            with suppress(MissingCollectionError):
+                self._qdrant.flush(collection)
 
     def _put(self, manifest: Manifest, *, over: int) -> None:
         """It replaces no revision later than `over`, so a request that was held up cannot undo a commit."""
@@ -184,7 +192,3 @@ class Writer:
 
 
 _progress = attrgetter("uid", "revision", "next_number", "next_generation", "swept", "deleting")
-
-
-def _live_collections(manifest: Manifest) -> list[str]:
-    return [manifest.documents, *([manifest.collection(manifest.generation.number)] if manifest.generation else [])]

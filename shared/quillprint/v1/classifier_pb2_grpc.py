@@ -83,8 +83,9 @@ class ClassifierServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Screen(self, request_iterator, context):
-        """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
-        submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+        """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
+        that several authors' submissions share do not count. Streams the results, those most in need of review first, and
+        then a summary.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,8 +41,9 @@ class ClassifierServiceStub:
     as Screen and Segment do.
     """
     Screen: _grpc.StreamStreamMultiCallable[_classifier_pb2.ScreenRequest, _classifier_pb2.ScreenResponse]
-    """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
-    submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+    """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
+    that several authors' submissions share do not count. Streams the results, those most in need of review first, and
+    then a summary.
     """
     Segment: _grpc.StreamUnaryMultiCallable[_classifier_pb2.SegmentRequest, _classifier_pb2.SegmentResponse]
     """Says who wrote which part of a text."""
@@ -61,8 +62,9 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     as Screen and Segment do.
     """
     Screen: _aio.StreamStreamMultiCallable[_classifier_pb2.ScreenRequest, _classifier_pb2.ScreenResponse]  # type: ignore[assignment]
-    """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
-    submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+    """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
+    that several authors' submissions share do not count. Streams the results, those most in need of review first, and
+    then a summary.
     """
     Segment: _aio.StreamUnaryMultiCallable[_classifier_pb2.SegmentRequest, _classifier_pb2.SegmentResponse]  # type: ignore[assignment]
     """Says who wrote which part of a text."""
@@ -96,8 +98,9 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_classifier_pb2.ScreenRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_classifier_pb2.ScreenResponse], _abc.AsyncIterator[_classifier_pb2.ScreenResponse]]:
-        """Verify for up to 2,000 submissions to one corpus, each starting with its header. Passages that several authors'
-        submissions share do not count. Streams the results, those most in need of review first, and then a summary.
+        """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
+        that several authors' submissions share do not count. Streams the results, those most in need of review first, and
+        then a summary.
         """
 
     @_abc_1.abstractmethod

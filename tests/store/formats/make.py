@@ -1,6 +1,6 @@
 """Writes a small store as a logical dump: `python -m tests.store.formats.make FILE.json.xz`.
 
-Run it once for each new format, and never again for an old one. The texts are from State of the Union addresses.
+It is written as on a server, whose manifests have the most fields. Run it once for each new format, and never again for an old one. The texts are from State of the Union addresses.
 """
 
 import base64
@@ -12,10 +12,12 @@ from contextlib import closing
 from pathlib import Path
 
 from quillprint.client import Client, Overrides
-from quillprint.serving import ServerOptions, serving
+from quillprint.serving import QdrantServer, ServerOptions, serving
 from quillprint.store.edge import EdgeQdrant
+from quillprint.store.lease import LEASES
 from quillprint.store.qdrant import Where
 from quillprint.store.records import MANIFESTS
+from tests.stand_in import stand_in
 from tests.texts import addresses, passage
 
 CORPORA = {"Learned": Overrides(), "paper": Overrides(profile="s3", chunk_words=100, fragment_chunks=2)}
@@ -60,9 +62,13 @@ def dump(qdrant, collection):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        with serving(folder, ServerOptions(retention=600)) as address, Client(address) as client:
-            expected = {name: fill(client.using(name), settings) for name, settings in CORPORA.items()}
+        with stand_in(folder) as url:
+            options = ServerOptions(qdrant=QdrantServer(url))
+            with serving(None, options) as address, Client(address) as client:
+                expected = {name: fill(client.using(name), settings) for name, settings in CORPORA.items()}
+            with serving(None, options) as address, Client(address, "Learned") as client:
+                client.publish()  # a second writer leaves a void revision
         with closing(EdgeQdrant(Path(folder))) as qdrant:
-            collections = {name: dump(qdrant, name) for name in qdrant.collections()}
+            collections = {name: dump(qdrant, name) for name in qdrant.collections() if name != LEASES}
     with lzma.open(sys.argv[1], "wt", encoding="utf-8") as file:
         json.dump({"collections": collections, "expected": expected}, file)

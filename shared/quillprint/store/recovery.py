@@ -1,0 +1,40 @@
+"""Undoing a write that was cut short and, on a server, making sure that no straggling request of it does harm."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from quillprint.store.qdrant import MissingCollectionError, Qdrant, Where
+from quillprint.store.records import Manifest, Record
+from quillprint.store.transaction import write_record
+
+_SKIPPED_NUMBERS = 2**16
+"""Far more than one write takes for its documents."""
+_KEPT_VOIDS = 32
+
+
+def roll_back(qdrant: Qdrant, manifest: Manifest) -> None:
+    """Undo whatever is not committed, so that the next commit does not adopt it."""
+    qdrant.create(manifest.documents, indexed=("document", "changed"))
+    uncommitted = Where(among={"changed": (*manifest.void, manifest.revision + 1)})
+    for point, payload in list(qdrant.scroll(manifest.documents, uncommitted)):
+        if record := Record.from_payload(payload).as_committed(manifest):
+            write_record(qdrant, manifest, record, over=payload["changed"])
+        else:
+            qdrant.delete(manifest.documents, [point])
+    first = manifest.next_number
+    for collection in manifest.live_collections:
+        with suppress(MissingCollectionError):  # lost vectors must not stand in the way of a refit
+            qdrant.delete(
+                collection, Where(above={"document": first - 1}, below={"document": first + _SKIPPED_NUMBERS})
+            )
+
+
+def fenced_off(manifest: Manifest) -> Manifest:
+    """The same corpus, past the revision, the numbers and the generation that an unfinished write may be using."""
+    return replace(
+        manifest,
+        revision=manifest.revision + 2,
+        void=(*manifest.void, manifest.revision + 1)[-_KEPT_VOIDS:],
+        next_number=manifest.next_number + _SKIPPED_NUMBERS,
+        next_generation=manifest.next_generation + 1,
+    )
