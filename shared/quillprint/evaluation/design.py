@@ -1,0 +1,47 @@
+"""What an evaluation is asked to do."""
+
+from dataclasses import dataclass
+
+from quillprint.answers import OUTSIDER_RATE
+from quillprint.errors import require
+from quillprint.evaluation.sweeps import Factor, Sweep
+from quillprint.pipeline.extraction import check_language
+from quillprint.settings import Profile
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """Whatever can be found wrong without the texts is refused at once, and not after the first fits."""
+
+    profile: Profile
+    language: str
+    folds: int = 5
+    seed: int = 0
+    words: int = 0
+    """Of each passage. 0 questions whole texts."""
+    passages: int = 3
+    """The most that are cut from one text."""
+    closed_set: bool = False
+    outsider_rate: float = OUTSIDER_RATE
+    sweeps: tuple[Sweep, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_language(self.profile, self.language)
+        require(self.folds >= 2, f"Cross-validation needs at least 2 folds, not {self.folds}.")
+        require(self.seed >= 0, f"A seed is 0 or more, not {self.seed}.")
+        require(self.passages >= 1, f"At least 1 passage is cut from a text, not {self.passages}.")
+        require(
+            1e-6 <= self.outsider_rate <= 0.5,
+            f"The outsider rate is a share above 0 and at most 0.5, not {self.outsider_rate:g}.",
+        )
+        lengths = [self.words] if self.words else []
+        for sweep in self.sweeps:
+            for value in sweep.given:
+                self.profile.overridden(sweep.overrides(value))
+            lengths += map(int, sweep.given if sweep.factor is Factor.WORDS else ())
+        fewest = self.profile.fewest_words
+        require(
+            min(lengths, default=fewest) >= fewest,
+            f"The {self.profile.name} profile needs passages of at least {fewest:,} words, not "
+            f"{min(lengths, default=0):,}.",
+        )

@@ -1,0 +1,42 @@
+"""The labelled texts of an evaluation, and the passages that are cut from them."""
+
+from dataclasses import dataclass, field
+
+from quillprint.languages import spaced_out, thai
+from quillprint.store.parts import pack_text, unpack_text
+
+
+@dataclass(frozen=True)
+class Text:
+    """Held compressed, since a whole corpus of them is in memory."""
+
+    author: str
+    title: str
+    """For a questioned file, its path."""
+    words: int
+    packed: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, content: str, *, author: str, title: str, words: int) -> "Text":
+        return cls(author, title, words, pack_text(content))
+
+    @property
+    def name(self) -> str:
+        return f"{self.author}: {self.title}"
+
+    def content(self) -> str:
+        return unpack_text(self.packed)
+
+
+def passages(content: str, language: str, *, words: int, most: int) -> list[tuple[int, str]]:
+    """Up to `most` passages of this length, each with its first word's place. They are spread evenly, do not overlap,
+    and keep the author's spacing. 0 words means the whole text."""
+    if not words:
+        return [(0, content)]
+    content = thai.normalised(content) if language == "th" else content
+    runs, ends = spaced_out(content, language).split(), [0]
+    for run in runs:
+        ends.append(content.index(run, ends[-1]) + len(run))
+    count = min(most, len(runs) // words)
+    starts = (((2 * index + 1) * len(runs) // count - words) // 2 for index in range(count))
+    return [(start, content[ends[start] : ends[start + words]].lstrip()) for start in starts]
