@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from quillprint.cli import attribute, demo, features, ingest, manage, segments, serve, verify
+from quillprint.cli import attribute, demo, evaluate, features, ingest, manage, segments, serve, verify
 from quillprint.cli.options import command
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "verify": verify.verify,
     "screen": verify.screen,
     "segments": segments.segments,
+    "evaluate": evaluate.evaluate,
     "features": features.features,
     **manage.COMMANDS,
     "serve": serve.serve,

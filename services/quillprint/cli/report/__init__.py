@@ -13,9 +13,11 @@ from quillprint.cli.files import Failures, File
 from quillprint.cli.output import percent, say
 from quillprint.cli.report import charts
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.settings import NO_OVERRIDES, Overrides
+from quillprint.results import Corpus
+from quillprint.settings import NO_OVERRIDES, Overrides, Profile
 
 if TYPE_CHECKING:
+    from quillprint.cli.evaluation_wording import Section
     from quillprint.client import Client
 
 
@@ -58,27 +60,58 @@ class Report:
     ) -> None:
         if not self.path or not answered:
             return
+        corpus = client.info()
+        self._render(
+            "page.html",
+            corpus,
+            failures,
+            asked,
+            corpus.profile.overridden(overrides),
+            answered=[(str(file.path), self._hashes[file.path], answer) for file, answer in answered],
+            summary=summary,
+            closed_set=bool(asked.get("closed set")),
+            wording=wording,
+            percent=percent,
+        )
+
+    def write_evaluation(
+        self,
+        corpus: Corpus,
+        sections: Sequence["Section"],
+        failures: Failures,
+        asked: Mapping[str, object],
+        profile: Profile,
+    ) -> None:
+        self._render("evaluation.html", corpus, failures, asked, profile, sections=sections)
+
+    def _render(
+        self,
+        template: str,
+        corpus: Corpus,
+        failures: Failures,
+        asked: Mapping[str, object],
+        profile: Profile,
+        **values: object,
+    ) -> None:
+        """The template extends frame.html."""
+        if not self.path:
+            return
         from importlib.metadata import version
 
         from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-        corpus = client.info()
-        profile = asdict(corpus.profile.overridden(overrides))
+        settings = asdict(profile)
         templates = Environment(
             loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
         )
-        page = templates.get_template("page.html").render(
+        page = templates.get_template(template).render(
+            values,
             title=self.title,
-            answered=[(str(file.path), self._hashes[file.path], answer) for file, answer in answered],
             failed=failures.paths,
-            summary=summary,
             corpus=corpus,
-            settings={**asked, "profile": profile.pop("name"), **profile},
-            closed_set=bool(asked.get("closed set")),
+            settings={**asked, "profile": settings.pop("name"), **settings},
             made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC by Quillprint {version('quillprint')}",
-            wording=wording,
             charts=charts,
-            percent=percent,
         )
         try:
             self.path.write_text(page, encoding="utf-8", errors="replace")

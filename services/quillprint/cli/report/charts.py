@@ -26,10 +26,13 @@ class Look:
     shape: str
 
 
+LOOKS = [Look(*look) for look in zip(_COLOURS, _DASHES, _SHAPES, strict=True)]
+
+
 def looks(evidence: Evidence) -> dict[str, Look]:
     """One for each author shown, the same in every chart."""
     authors = dict.fromkeys([*evidence.timeline_authors, *(point.author for point in evidence.map if point.author)])
-    return {name: Look(*look) for name, *look in zip(authors, _COLOURS, _DASHES, _SHAPES, strict=False)}
+    return dict(zip(authors, LOOKS, strict=False))
 
 
 @dataclass(frozen=True)
