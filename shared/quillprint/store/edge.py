@@ -12,10 +12,11 @@ from filelock import FileLock, Timeout
 
 from quillprint.arrays import Floats
 from quillprint.errors import QuillprintError, Reason
-from quillprint.store.qdrant import Hits, MissingCollectionError, Payload, Point, Where
+from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
 
-_VECTOR = "style"
 _PAGE = 2048
+# Edge maps sparse files into memory. Where the disk cannot back a page, the process is killed without a word.
+_ROOM_TO_READ, _ROOM_TO_WRITE = 4 * 2**20, 64 * 2**20
 
 
 class EdgeQdrant:
@@ -61,9 +62,19 @@ class EdgeQdrant:
                     f"The data folder {self._folder} cannot be used: {error}. Check its permissions and free space.",
                 ) from error
 
+    def _check_room(self, needed: int) -> None:
+        if (free := shutil.disk_usage(self._folder).free) < needed:
+            raise QuillprintError(
+                Reason.STORE_UNAVAILABLE,
+                f"The disk of the data folder {self._folder} is full: {free >> 20:,} MiB are free, and this step needs "
+                f"{needed >> 20:,}. What was stored is safe. Free some space, and run the command again.",
+            )
+
     @contextmanager
-    def _shard(self, collection: str) -> Iterator[edge.EdgeShard]:
+    def _shard(self, collection: str, *, room: int = 0) -> Iterator[edge.EdgeShard]:
         with self._guarded():
+            if room or collection not in self._shards:
+                self._check_room(room or _ROOM_TO_READ)
             if collection not in self._shards:
                 if not self._owner.is_locked:
                     raise QuillprintError(Reason.STORE_UNAVAILABLE, "The store has been closed.")
@@ -81,9 +92,10 @@ class EdgeQdrant:
             if (self._collections / collection).is_dir():
                 return
             shutil.rmtree(self._scratch, ignore_errors=True)
+            self._check_room(_ROOM_TO_WRITE)
             self._scratch.mkdir(mode=0o700)
             config = edge.EdgeConfig(
-                vectors={_VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid)},
+                vectors={VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid)},
                 optimizers=edge.EdgeOptimizersConfig(indexing_threshold=0),  # building HNSW would hold the GIL
             )
             shard = edge.EdgeShard.create(str(self._scratch), config)
@@ -101,19 +113,20 @@ class EdgeQdrant:
                 shutil.rmtree(self._scratch, ignore_errors=True)
                 shutil.rmtree((self._collections / collection).rename(self._scratch))
 
-    def upsert(self, collection: str, points: Sequence[Point]) -> None:
-        if not all(point.vector is None or np.isfinite(point.vector).all() for point in points):
-            raise ValueError("Edge would store a vector that is not finite.")
+    def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
+        check_finite(points)
+        condition = edge.Filter(must_not=[_filter(unless)]) if unless else None
         for start in range(0, len(points), _PAGE):
             page = [
-                edge.Point(point.id, {} if point.vector is None else {_VECTOR: point.vector.tolist()}, point.payload)
+                edge.Point(point.id, {} if point.vector is None else {VECTOR: point.vector.tolist()}, point.payload)
                 for point in points[start : start + _PAGE]
             ]
-            with self._shard(collection) as shard:
-                shard.update(edge.UpdateOperation.upsert_points(page))
+            parts = sum(len(point.payload.get("data", "")) for point in points[start : start + _PAGE])
+            with self._shard(collection, room=_ROOM_TO_WRITE + 3 * parts) as shard:
+                shard.update(edge.UpdateOperation.upsert_points(page, condition))
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None:
-        with self._shard(collection) as shard:
+        with self._shard(collection, room=_ROOM_TO_WRITE) as shard:
             if isinstance(which, Where):
                 shard.update(edge.UpdateOperation.delete_points_by_filter(_filter(which)))
             else:
@@ -133,7 +146,7 @@ class EdgeQdrant:
             page = ids[start : start + _PAGE]
             with self._shard(collection) as shard:
                 records = shard.retrieve(list(page), False, True)
-            found = {record.id: vector[_VECTOR] for record in records if isinstance(vector := record.vector, dict)}
+            found = {record.id: vector[VECTOR] for record in records if isinstance(vector := record.vector, dict)}
             pages.append(np.array([found[point] for point in page], np.float32))
         return np.concatenate(pages)
 
@@ -150,7 +163,7 @@ class EdgeQdrant:
     def nearest(self, collection: str, queries: Floats, *, limit: int, where: Where) -> list[Hits]:
         within, exact = _filter(where), edge.SearchParams(exact=True)
         requests = [
-            edge.QueryRequest(limit, query=edge.Query.Nearest(query, _VECTOR), filter=within, params=exact)
+            edge.QueryRequest(limit, query=edge.Query.Nearest(query, VECTOR), filter=within, params=exact)
             for query in queries.tolist()
         ]
         with self._shard(collection) as shard:

@@ -1,0 +1,94 @@
+"""Requests to a Qdrant server: their deadlines, retries and failures."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import grpc
+from qdrant_client import grpc as api
+
+from quillprint.calls import current_call
+from quillprint.errors import QuillprintError, Reason
+from quillprint.rpc.channels import Credentials, channel_to
+from quillprint.store.location import QdrantServer
+from quillprint.store.qdrant import MissingCollectionError
+
+_PAUSES = (0.1, 0.4, 1.5)
+_UNREACHED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+_REFUSED = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.PERMISSION_DENIED)
+
+
+class CollectionExistsError(Exception):
+    pass
+
+
+class Link:
+    """Every request that the store makes names its points, so sending one twice does no harm. Those that were not
+    delivered, or were turned away, are sent again. One that timed out is not: it may still be in Qdrant's queue."""
+
+    def __init__(self, server: QdrantServer) -> None:
+        self._server = server
+        host = f"[{server.host}]" if ":" in server.host else server.host
+        # QdrantClient's own channel waits for each answer inside an interceptor, so a request could not be cancelled.
+        self._channel = channel_to(f"{host}:{server.port}", Credentials(tls=server.tls, ca=server.ca), any_size=True)
+        self._metadata = (("api-key", server.api_key),) if server.api_key else ()
+        self.points: Any = api.PointsStub(self._channel)
+        self.collections: Any = api.CollectionsStub(self._channel)
+
+    def read(self, method: Any, request: Any) -> Any:
+        """Ends with the call that it is made for."""
+        call, most = current_call(), self._server.timeout
+        return self._send(
+            lambda: call.awaited(method.future(request, timeout=call.time_left(most), metadata=self._metadata))
+        )
+
+    def write(self, method: Any, request: Any, before: Callable[[], None]) -> Any:
+        """Once sent it is awaited, whether or not the caller stays, so that its outcome is known."""
+
+        def attempt() -> Any:
+            before()
+            return method(request, timeout=self._server.timeout, metadata=self._metadata)
+
+        return self._send(attempt)
+
+    def failure(self, what: str) -> QuillprintError:
+        return QuillprintError(Reason.STORE_UNAVAILABLE, f"Qdrant at {self._server.url} {what}")
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _send(self, attempt: Callable[[], Any]) -> Any:
+        pauses = iter(_PAUSES)
+        while True:
+            current_call().check_wanted()
+            pause = next(pauses, 0)
+            try:
+                return attempt()
+            except grpc.RpcError as error:
+                if pause and (asked := _retry_after(error)):
+                    pause = min(asked, self._server.timeout)
+                elif error.code() not in _UNREACHED:
+                    pause = 0
+                if not 0 < pause <= current_call().time_left(pause):
+                    raise self._explained(error) from None
+            time.sleep(pause)
+
+    def _explained(self, error: grpc.RpcError) -> Exception:
+        code, details = error.code(), error.details() or ""
+        if code is grpc.StatusCode.NOT_FOUND:
+            return MissingCollectionError(details)
+        if code is grpc.StatusCode.ALREADY_EXISTS:
+            return CollectionExistsError()
+        if code in _REFUSED:
+            return self.failure("refuses the API key, or this use of it. Check QUILLPRINT_QDRANT_API_KEY.")
+        if code in _UNREACHED:
+            return self.failure(f"cannot be reached. Check that it runs, and that this is its gRPC port. ({details})")
+        if code is grpc.StatusCode.DEADLINE_EXCEEDED:
+            return self.failure("did not answer in time. Try again, or raise QUILLPRINT_QDRANT_TIMEOUT.")
+        return self.failure(f"failed with {code.name}: {details}")
+
+
+def _retry_after(error: Any) -> int:
+    """The seconds that a server which limits the rate of requests asks for, or 0."""
+    seconds = dict(error.trailing_metadata() or ()).get("retry-after", "")
+    return int(seconds) if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and seconds.isdecimal() else 0
