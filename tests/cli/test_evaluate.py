@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from quillprint.client import Client, DocumentHeader
+from quillprint.client import Client, Credentials, DocumentHeader
 from quillprint.client.connection import Connection
+from quillprint.rpc.access import Access
+from quillprint.serving import ServerOptions, serving
 from tests.evaluation.corpora import AUTHORS, edited, essays, text
 from tests.texts import addresses, passage, write_folder
 
@@ -55,10 +57,10 @@ def test_cross_validation_only_reads_the_corpus_and_leaves_nothing(evaluate, liv
     before, sent = list(live.corpora()), set()
 
     def recording(call):
-        def recorded(self, method, request):
-            if self.address == live.address:
+        def recorded(self, address, method, request):
+            if address == live.address:
                 sent.add(type(request).__name__)
-            return call(self, method, request)
+            return call(self, address, method, request)
 
         return recorded
 
@@ -90,6 +92,16 @@ def test_a_seed_repeats_on_a_data_folder_whose_corpus_stays_as_it_was(cli, tmp_p
     assert first["profile"] == before[0]["profile"]
     assert first["verdicts"]["outsiders_named"] is None
     assert cli("info", "--json").lines == before
+
+
+def test_a_read_only_token_will_do(cli, tmp_path):
+    access = Access(token="w" * 20, read_token="r" * 20)
+    with serving(tmp_path / "served", ServerOptions(listen="127.0.0.1:0", access=access)) as address:
+        with Client(address, credentials=Credentials(token=access.token)) as writer:
+            writer.create_corpus()
+            list(writer.add_many(uploads(essays(AUTHORS[:2], count=2))))
+        (line,) = cli("evaluate", *QUICK, "--server", address, "--token", access.read_token, "--json").lines
+    assert line["document_accuracy"]["trials"] == 4
 
 
 def test_given_files(evaluate, tmp_path):

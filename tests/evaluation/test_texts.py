@@ -22,7 +22,8 @@ def test_passages_are_spread_out_and_keep_their_spacing():
 
 
 def test_thai_passages_are_counted_in_words_and_gain_no_spaces():
-    content = " ".join(["แมวกินปลาที่บ้านของฉัน"] * 60)
+    content = " ".join(["แมวกินปลาที่โรง เรียนของฉัน"] * 60)
+    assert "โรงเรียน" in spaced_out(content, "th").split()  # a word that spans a space
     ((_, found),) = passages(content, "th", words=100, most=1)
     assert len(spaced_out(found, "th").split()) == 100
     assert found in content

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from quillprint.arrays import offsets
 from quillprint.languages import spaced_out, thai
 from quillprint.store.parts import pack_text, unpack_text
 
@@ -34,9 +37,10 @@ def passages(content: str, language: str, *, words: int, most: int) -> list[tupl
     if not words:
         return [(0, content)]
     content = thai.normalised(content) if language == "th" else content
-    runs, ends = spaced_out(content, language).split(), [0]
-    for run in runs:
-        ends.append(content.index(run, ends[-1]) + len(run))
+    runs = spaced_out(content, language).split()
+    # A Thai word may span one of the author's spaces, so words are placed by counting the other characters.
+    solid = np.flatnonzero(~np.strings.isspace(np.frombuffer(content.encode("utf-32-le"), "<U1")))
+    bounds = offsets(list(map(len, runs)))
     count = min(most, len(runs) // words)
     starts = (((2 * index + 1) * len(runs) // count - words) // 2 for index in range(count))
-    return [(start, content[ends[start] : ends[start + words]].lstrip()) for start in starts]
+    return [(start, content[solid[bounds[start]] : solid[bounds[start + words] - 1] + 1]) for start in starts]
