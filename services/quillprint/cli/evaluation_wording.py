@@ -1,5 +1,6 @@
 """An evaluation as tables, sentences and plots, for the terminal and the report alike."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -22,13 +23,14 @@ _SKIPS = {
     Skip.NOTHING_TO_COMPARE: "as a fold had no usable text by their author or by a second one",
 }
 _FACTORS = {
-    Factor.WORDS: "Words in a passage",
-    Factor.AUTHORS: "Authors",
-    Factor.CHUNK_WORDS: "Words in a chunk",
-    Factor.DISTANCE: "Distance",
-    Factor.K: "k",
-    Factor.KAPPA: "kappa (%)",
+    Factor.WORDS: ("Words", "Words in a passage"),
+    Factor.AUTHORS: ("Authors", "Authors in the corpus"),
+    Factor.CHUNK_WORDS: ("Chunk", "Words in a chunk"),
+    Factor.DISTANCE: ("Distance", "Set distance"),
+    Factor.K: ("k", "Nearest fragments that vote"),
+    Factor.KAPPA: ("kappa", "Per cent of the fragments that count"),
 }
+"""Each one's column heading and axis."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,11 @@ def _rate(share: Share | None) -> str:
 
 def _interval(share: Share | None) -> str:
     return f"{_fraction(share.low)} to {_fraction(share.high)}" if share else _NOTHING
+
+
+def _rough_interval(share: Share | None) -> str:
+    """Rounded outward, to fit a narrow column."""
+    return f"{math.floor(100 * share.low)}% to {math.ceil(100 * share.high)}%" if share else _NOTHING
 
 
 def _counts(share: Share | None) -> str:
@@ -146,11 +153,11 @@ def _verdicts(design: Design, measures: Measures) -> Section:
 def _accuracy(measures: Measures) -> Section:
     rows = _share_rows(
         {
-            "Document accuracy: the true author is first": measures.document_accuracy,
-            "Strong accuracy: first by the fragments' vote alone": measures.strong_accuracy,
-            "Weak accuracy: among the k nearest to any fragment": measures.weak_accuracy,
-            "Fragment accuracy: first for one fragment": measures.fragment_accuracy,
-            "Candidate accuracy: among one fragment's k nearest": measures.candidate_accuracy,
+            "Document accuracy: true author first": measures.document_accuracy,
+            "Strong accuracy: first by the vote alone": measures.strong_accuracy,
+            "Weak accuracy: in any fragment's top k": measures.weak_accuracy,
+            "Fragment accuracy: first for a fragment": measures.fragment_accuracy,
+            "Candidate accuracy: in a fragment's top k": measures.candidate_accuracy,
         }
     )
     rows += [
@@ -247,12 +254,12 @@ def _sweep(factor: Factor, runs: Sequence[Run]) -> Section:
             place,
             f"{one.document_accuracy.trials if one.document_accuracy else 0:,}",
             _rate(one.document_accuracy),
-            _interval(one.document_accuracy),
-            *map(_rate, (one.strong_accuracy, *shares)),
+            _rough_interval(one.document_accuracy),
+            *map(_rate, shares),
         ]
         for place, one, _, *shares in zip(places, measured, *curves.values(), strict=True)
     ]
-    lines = []
+    lines = ["Accuracies; then known authors rightly and wrongly named, and outsiders named."]
     if factor is Factor.AUTHORS:
         lines.append(f"Each smaller size pools up to {MOST_DRAWS} random sets of authors.")
     elif factor is Factor.KAPPA and all(_one_fragment_each(one) for one in measured):
@@ -263,8 +270,6 @@ def _sweep(factor: Factor, runs: Sequence[Run]) -> Section:
         lines.append("Some texts could not be scored at every value, so the rows are not of the same texts.")
     if any(run.authors_too_short != runs[0].authors_too_short for run in runs):
         lines.append("At some values there were fewer candidates, as some authors' documents were all too short.")
-    headings = [">Texts", ">Document", ">95% interval", ">Strong", ">Fragment", ">Rightly named", ">Wrongly named"]
-    axis = _FACTORS[factor]
-    return Section(
-        f"Sweep: {factor}", [f">{axis}", *headings, ">Outsiders named"], rows, lines, curve_plot(axis, places, curves)
-    )
+    column, axis = _FACTORS[factor]
+    headings = [f">{column}", ">Texts", ">Document", ">Interval", ">Fragment", ">Right", ">Wrong", ">Outsiders"]
+    return Section(f"Sweep: {factor}", headings, rows, lines, curve_plot(axis, places, curves))
