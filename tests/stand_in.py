@@ -95,7 +95,7 @@ class Points:
         assert request.field_type == api.FieldType.FieldTypeInteger
         response = self.update(request, edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Integer))
         with self.collections.lock:
-            self.collections.index(name, sorted({*self.collections.indexes[name], field}))
+            self.collections.index(name, sorted({*self.collections.indexes.get(name, ()), field}))
         return response
 
     def Upsert(self, request):

@@ -1,6 +1,7 @@
 """Writes a small store as a logical dump: `python -m tests.store.formats.make FILE.json.xz`.
 
-It is written as on a server, whose manifests have the most fields. Run it once for each new format, and never again for an old one. The texts are from State of the Union addresses.
+One corpus is written embedded, and one as on a server. The texts are from State of the Union addresses. Run it once for
+each new format, and never again for an old one.
 """
 
 import base64
@@ -20,11 +21,11 @@ from quillprint.store.records import MANIFESTS
 from tests.stand_in import stand_in
 from tests.texts import addresses, passage
 
-CORPORA = {"Learned": Overrides(), "paper": Overrides(profile="s3", chunk_words=100, fragment_chunks=2)}
+PAPER = Overrides(profile="s3", chunk_words=100, fragment_chunks=2)
 
 
 def fill(client, settings):
-    """Leaves a retired generation, and documents that were replaced, removed, renamed and added since the fit."""
+    """Leaves documents that were replaced, removed, renamed and added late and, on a server, a retired generation."""
 
     def add(author, number, **labels):
         client.add(passage(addresses(author)[number], 120), author=author, **{"title": str(number)} | labels)
@@ -62,11 +63,13 @@ def dump(qdrant, collection):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        with serving(folder) as address, Client(address, "Learned") as client:
+            expected = {client.corpus: fill(client, Overrides())}
         with stand_in(folder) as url:
             options = ServerOptions(qdrant=QdrantServer(url))
-            with serving(None, options) as address, Client(address) as client:
-                expected = {name: fill(client.using(name), settings) for name, settings in CORPORA.items()}
-            with serving(None, options) as address, Client(address, "Learned") as client:
+            with serving(None, options) as address, Client(address, "paper") as client:
+                expected[client.corpus] = fill(client, PAPER)
+            with serving(None, options) as address, Client(address, "paper") as client:
                 client.publish()  # a second writer leaves a void revision
         with closing(EdgeQdrant(Path(folder))) as qdrant:
             collections = {name: dump(qdrant, name) for name in qdrant.collections() if name != LEASES}
