@@ -70,7 +70,7 @@ if __name__ == "__main__":
             with serving(None, options) as address, Client(address, "paper") as client:
                 expected[client.corpus] = fill(client, PAPER)
             with serving(None, options) as address, Client(address, "paper") as client:
-                client.publish()  # a second writer leaves a void revision
+                client.rename("Reagan", "Reagan")  # a second writer leaves a void revision
         with closing(EdgeQdrant(Path(folder))) as qdrant:
             collections = {name: dump(qdrant, name) for name in qdrant.collections() if name != LEASES}
     with lzma.open(sys.argv[1], "wt", encoding="utf-8") as file:
