@@ -6,12 +6,13 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, cohort, honesty, scale, search, speed, splices, thai
+from benchmarks import accuracy, cohort, honesty, profiles, scale, search, speed, splices, thai
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
     "speed": speed.run,
     "accuracy": accuracy.run,
+    "profiles": profiles.run,
     "honesty": honesty.run,
     "cohort": cohort.run,
     "splices": splices.run,

@@ -1,21 +1,16 @@
-"""Closed-set accuracy, through the command line."""
+"""The default's closed-set accuracy, through the command line."""
 
 import shutil
 from pathlib import Path
 from typing import Any
 
 from benchmarks.bench import Bench, first_is_right, quillprint, report, share
-from benchmarks.protocols import five_folds, linked, passages, works
+from benchmarks.protocols import LENGTHS, five_folds, length_name, linked, passages, works
 
 
 def run(bench: Bench) -> None:
-    questioned = bench.novels.questioned
-    for length in (0, 4500, 1500, 500):
-        lines = _closed(passages(questioned, length) if length else questioned, bench.data())
-        report(f"novels, adaptive, {f'{length:,} words' if length else 'whole works'}", share(first_is_right(lines)))
-    for profile in ("s3", "whole-document"):
-        lines = _closed(questioned, bench.data(profile))
-        report(f"novels, {profile}, whole works", share(first_is_right(lines)))
+    for length in LENGTHS:
+        report(f"novels, adaptive, {length_name(length)}", share(first_is_right(bench.answers("adaptive", length))))
     _late_authors(bench)
     federalist(bench.corpora / "federalist", bench.scratch / "federalist")
 

@@ -15,10 +15,12 @@ from typing import Any
 
 import psutil
 
-from benchmarks.protocols import Split, closed_set
+from benchmarks.protocols import Split, closed_set, passages
+from quillprint.errors import Reason
 
 COMMAND = str(Path(sys.executable).with_name("quillprint"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("QUILLPRINT_")}
+_TOO_SHORT = Reason.TEXT_TOO_SHORT.name.lower()
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ class Run:
     """Resident memory, summed over all its processes, sampled ten times a second."""
 
 
-def quillprint(*arguments: object) -> Run:
-    """Run a command with --json. It must succeed."""
+def quillprint(*arguments: object, may_refuse: bool = False) -> Run:
+    """Run a command with --json. It must succeed, but with `may_refuse` it may find some files too short."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen([COMMAND, *map(str, arguments), "--json"], stdout=output, stderr=errors, env=ENVIRONMENT)
@@ -43,9 +45,10 @@ def quillprint(*arguments: object) -> Run:
         seconds = time.perf_counter() - started
         output.seek(0)
         errors.seek(0)
-        if status:
+        lines = [json.loads(line) for line in output]
+        if status and not (may_refuse and {line["code"] for line in lines if "code" in line} == {_TOO_SHORT}):
             raise RuntimeError(f"quillprint {arguments[0]} failed: {errors.read().decode()[-2000:]}")
-        return Run([json.loads(line) for line in output], seconds, peak)
+        return Run(lines, seconds, peak)
 
 
 def _resident(process: psutil.Process) -> int:
@@ -73,6 +76,7 @@ class Bench:
     scratch: Path
     rival_python: Path | None = None
     _ingests: dict[str, Run] = field(default_factory=dict)
+    _answers: dict[tuple[str, int], Run] = field(default_factory=dict)
 
     @cached_property
     def novels(self) -> Split:
@@ -88,6 +92,13 @@ class Bench:
     def data(self, profile: str = "adaptive") -> Path:
         self.ingest(profile)
         return self.scratch / f"data-{profile}"
+
+    def answers(self, profile: str, length: int) -> list[dict[str, Any]]:
+        """On the closed set's passages of this length. They are asked for once."""
+        if (profile, length) not in self._answers:
+            arguments = passages(self.novels.questioned, length), "--closed-set", "--data", self.data(profile)
+            self._answers[profile, length] = quillprint("attribute", *arguments, may_refuse=True)
+        return self._answers[profile, length].lines
 
 
 def true_author(line: dict[str, Any]) -> str:

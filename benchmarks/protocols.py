@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+LENGTHS = (0, 4500, 1500, 500)
+"""Of questioned passages, in words. 0 stands for whole works."""
+
 
 @dataclass(frozen=True)
 class Split:
@@ -54,8 +57,14 @@ def write(words: list[str], file: Path) -> None:
     file.write_text(" ".join(words), encoding="utf-8")
 
 
+def length_name(length: int) -> str:
+    return f"{length:,} words" if length else "whole works"
+
+
 def passages(questioned: Path, length: int) -> Path:
-    """A folder of the `length` words that start at 20%, 50% and 80% of each questioned file."""
+    """A folder of the `length` words that start at 20%, 50% and 80% of each questioned file, or of the whole files."""
+    if not length:
+        return questioned
     folder = questioned.with_name(f"{questioned.name}-{length}")
     for file in () if folder.exists() else questioned.glob("*/*"):
         words = words_of(file)
