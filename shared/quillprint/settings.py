@@ -24,6 +24,7 @@ class Strategy(StrEnum):
 
 class Features(StrEnum):
     LEARNED = "learned"
+    FUNCTION_WORDS = "function-words"
     S3 = "s3"
     S3_ALL = "s3-all"
     S3_SELECTED = "s3-selected"
@@ -95,7 +96,7 @@ class Profile:
     @property
     def learned(self) -> bool:
         """Learned features are rates, so chunks may have any length. The papers' counts need chunks of one length."""
-        return self.features is Features.LEARNED
+        return self.features in (Features.LEARNED, Features.FUNCTION_WORDS)
 
     @property
     def language(self) -> str:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
+from typing import Self
 
 import numpy as np
 
@@ -62,43 +63,43 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, texts: Sequence[Tokens]) -> "Vocabulary":
-        fewest = math.ceil(DOCUMENT_SHARE * len(texts))
-        draft = cls(_common_terms(texts, fewest), np.empty(0, np.int64), texts[0].tag_names)
-        weights, spread = np.zeros((2, draft._symbols**2))
+        return cls(common_terms(texts)[:TERMS], np.empty(0, np.int64), texts[0].tag_names).with_pairs(texts)
+
+    def with_pairs(self, texts: Sequence[Tokens]) -> Self:
+        """The same terms, and the pairs that are most widespread in these texts."""
+        fewest = _fewest(texts)
+        weights, spread = np.zeros((2, self._symbols**2))
         for tokens in texts:
-            counts = np.bincount(draft._pair_codes(tokens, draft._ranks(tokens)), minlength=len(weights))
+            counts = np.bincount(self._pair_codes(tokens, self._ranks(tokens)), minlength=len(weights))
             weights += np.sqrt(counts)  # widespread before frequent: no one text decides
             spread += counts > 0
         pairs = np.argsort(-weights * (spread >= fewest), kind="stable")[:PAIRS]
-        return cls(draft.terms, pairs[spread[pairs] >= fewest], draft.tag_names)
+        return replace(self, pairs=pairs[spread[pairs] >= fewest])
 
     @cached_property
     def names(self) -> list[str]:
         """Of the counts, then of the measures."""
-        symbols = [*self.terms[:PAIRED_TERMS], *repeat("", PAIRED_TERMS - len(self.terms))]
-        symbols += [f"<{tag}>" for tag in self.tag_names]
-        pairs = (divmod(pair, self._symbols) for pair in self.pairs.tolist())
-        return [
-            *self.terms,
-            "<other>",
-            *(f"{symbols[first]} {symbols[second]}" for first, second in pairs),
-            *symbols[PAIRED_TERMS:],
-            *(f"<{measure}>" for measure in MEASURES),
-        ]
+        return [*self.terms, "<other>", *self._pair_names(), *(f"<{name}>" for name in (*self.tag_names, *MEASURES))]
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
-        tallies, ranks = Tallies(tokens, chunks), self._ranks(tokens)
-        inner = Chunks(chunks.starts, chunks.ends - 1)
-        counts = np.hstack(
-            [
-                count_by_chunk(ranks, chunks, len(self.terms) + 1),
-                count_by_chunk(self._pair_columns.take(self._pair_codes(tokens, ranks)), inner, len(self.pairs)),
-                tallies.tag_counts,
-            ]
-        )
+        tallies = Tallies(tokens, chunks)
+        counts = np.hstack([*self._terms_and_pairs(tokens, chunks), tallies.tag_counts])
         measures = [tallies.word_length, tallies.word_length_deviation, tallies.words / tallies.sentences]
         measures += [tallies.characters(shape) / tallies.characters(Shape.LENGTH) for shape in _CLASSES]
         return Counts(counts.astype(np.min_scalar_type(counts.max())), np.column_stack(measures), chunks.sizes)
+
+    def _terms_and_pairs(self, tokens: Tokens, chunks: Chunks) -> tuple[Ints, Ints]:
+        ranks, inner = self._ranks(tokens), Chunks(chunks.starts, chunks.ends - 1)
+        return (
+            count_by_chunk(ranks, chunks, len(self.terms) + 1),
+            count_by_chunk(self._pair_columns.take(self._pair_codes(tokens, ranks)), inner, len(self.pairs)),
+        )
+
+    def _pair_names(self) -> list[str]:
+        symbols = [*self.terms[:PAIRED_TERMS], *repeat("", PAIRED_TERMS - len(self.terms))]
+        symbols += [f"<{tag}>" for tag in self.tag_names]
+        pairs = (divmod(pair, self._symbols) for pair in self.pairs.tolist())
+        return [f"{symbols[first]} {symbols[second]}" for first, second in pairs]
 
     @property
     def _symbols(self) -> int:
@@ -122,19 +123,27 @@ class Vocabulary:
         found = np.searchsorted(keys[:-1], tokens.keys)
         return np.where(keys[found] == tokens.keys, ranks[found], len(self.terms)).take(tokens.forms)
 
+    def _tags(self, tokens: Tokens, ranks: Ints) -> Ints:
+        """Each token's index into `tag_names`."""
+        return tokens.tags
+
     def _pair_codes(self, tokens: Tokens, ranks: Ints) -> Ints:
-        tags = np.add(tokens.tags, PAIRED_TERMS, dtype=np.int32)
+        tags = np.add(self._tags(tokens, ranks), PAIRED_TERMS, dtype=np.int32)
         symbols = tags + (ranks < min(PAIRED_TERMS, len(self.terms))) * (ranks - tags)
         return np.asarray(symbols[:-1] * self._symbols + symbols[1:])
 
 
-def _common_terms(texts: Sequence[Tokens], fewest_texts: int) -> tuple[str, ...]:
-    """The most frequent of the terms that occur in so many texts, or else of those that come closest."""
+def _fewest(texts: Sequence[Tokens]) -> int:
+    return math.ceil(DOCUMENT_SHARE * len(texts))
+
+
+def common_terms(texts: Sequence[Tokens]) -> tuple[str, ...]:
+    """The terms that occur in enough of the texts, or else those that come closest. The most frequent come first."""
     keys, spread = np.unique(
         np.concatenate([distinct(tokens.keys[np.flatnonzero(np.bincount(tokens.forms))]) for tokens in texts]),
         return_counts=True,
     )
-    keys = keys[spread >= min(fewest_texts, spread.max())]
+    keys = keys[spread >= min(_fewest(texts), spread.max())]
     totals = np.zeros(len(keys))
     terms: dict[int, str] = {}
     for tokens in texts:
@@ -144,4 +153,4 @@ def _common_terms(texts: Sequence[Tokens], fewest_texts: int) -> tuple[str, ...]
             spelled = tokens.terms()
             terms |= {int(found[form]): spelled[form] for form in new.tolist()}
         totals += np.bincount(found[common], np.bincount(tokens.forms, minlength=len(found))[common], len(keys))
-    return tuple(term for _, term in sorted((-totals[index], term) for index, term in terms.items())[:TERMS])
+    return tuple(term for _, term in sorted((-totals[index], term) for index, term in terms.items()))

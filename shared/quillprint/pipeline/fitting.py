@@ -9,13 +9,15 @@ from quillprint.arrays import Bools, Floats, Ints
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.misfits import misfits
 from quillprint.errors import QuillprintError, Reason
+from quillprint.features.function_words import STAND_INS, FunctionWords
 from quillprint.features.vocabulary import Vocabulary
+from quillprint.languages.closed_classes import listed_function_words
 from quillprint.pipeline.entries import Entry, KnownText, entry_of, learned_entry, measured_entry, own_text
 from quillprint.pipeline.measuring import fit_measured
 from quillprint.pipeline.model import Model
 from quillprint.pipeline.progress import Progress, each
 from quillprint.pipeline.rehearsing import Sample, rehearse
-from quillprint.settings import Profile
+from quillprint.settings import Features, Profile
 from quillprint.similarity.author_means import author_means, author_scales, scale_sample
 from quillprint.similarity.c2lsh import Hasher, fit_radius
 from quillprint.similarity.lsh_parameters import LshParameters
@@ -28,6 +30,10 @@ from quillprint.text.tokens import Tokens
 
 _MOST_NAMED = 20
 _VOUCHING_SHARE = 0.2
+_NO_LIST = (
+    f"This language has no list of function words, so up to {STAND_INS} of the most evenly used words stand in. If "
+    "most texts share a subject, some of its words will be among them. `quillprint features FILE --json` lists them."
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,8 @@ def fit(documents: Sequence[Document], tokens: Sequence[Tokens], profile: Profil
         vouched = _repeating_their_author([text.anchors for text in used], authors, shared)
         space, entries, calibration, odd = _learned(used, authors, vouched, profile, progress)
         notes += _named("is unlike its author's other texts. Check the label", [documents[usable[i]] for i in odd])
+        if profile.features is Features.FUNCTION_WORDS and not listed_function_words(tokens[0].tag_names):
+            notes.append(_NO_LIST)
     else:
         space, embeddings = fit_measured([(one.tokens, one.chunks) for one in used], authors, profile, progress, notes)
         entries = list(map(measured_entry, used, embeddings))
@@ -80,7 +88,8 @@ def _learned(
     texts: Sequence[KnownText], authors: Ints, vouched: Bools, profile: Profile, progress: Progress
 ) -> tuple[LearnedSpace, list[Entry], Calibration, list[int]]:
     progress("Choosing words", 0, 1)
-    vocabulary = Vocabulary.learn([text.tokens for text in texts])
+    kind = FunctionWords if profile.features is Features.FUNCTION_WORDS else Vocabulary
+    vocabulary = kind.learn([text.tokens for text in texts])
     samples = each(lambda text: Sample.of(text.tokens, text.chunks, vocabulary), texts, "Counting", progress)
     scaling = Scaling.fit([sample.own for sample in samples])
     scatter = Scatter(

@@ -9,6 +9,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.attribution.calibration import Calibration, Insiders, Outsiders
+from quillprint.features.function_words import FunctionWords
 from quillprint.features.vocabulary import Vocabulary
 from quillprint.pipeline.entries import Entry
 from quillprint.settings import Profile
@@ -61,6 +62,7 @@ _PARTS = {
         LearnedSpace,
         MeasuredSpace,
         Vocabulary,
+        FunctionWords,
         Scaling,
         Projection,
         Hasher,

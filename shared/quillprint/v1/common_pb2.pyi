@@ -421,7 +421,9 @@ class Profile(_message.Message):
     fragment_chunks: _builtins.int
     """0 makes each document one fragment."""
     features: _builtins.str
-    """"learned", "s3" (the paper's 40), "s3-all" (all 56), "s3-selected" (chosen by cross-validation) or "stylothai"."""
+    """"learned", "function-words" (learned from those and punctuation alone), "s3" (the paper's 40), "s3-all" (all 56),
+    "s3-selected" (chosen by cross-validation) or "stylothai".
+    """
     lsh_preset: _builtins.bool
     """Use the C2LSH parameters of the 2018 paper's table 3, not those derived from the data."""
     @_builtins.property

@@ -1,0 +1,62 @@
+"""Learned features that are blind to the subject: function words and punctuation, alone and in pairs."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from quillprint.arrays import Ints, distinct
+from quillprint.features.vocabulary import TERMS, Counts, Vocabulary, common_terms
+from quillprint.languages.closed_classes import listed_function_words
+from quillprint.text.chunking import Chunks
+from quillprint.text.tokens import Tokens
+
+STAND_INS = 50
+"""How many words stand in for the list that a language lacks. Beyond these, words of the subject soon abound."""
+_STRETCH = 200  # tokens
+_SIGNS = frozenset("%‰#@§")  # punctuation to Unicode, but they follow the subject
+_FILLERS = ("content_word", "other_function_word")
+
+
+@dataclass(frozen=True)
+class FunctionWords(Vocabulary):
+    """Every other word is the same blank. Tags and word lengths would tell one from another, so neither is counted."""
+
+    @classmethod
+    def learn(cls, texts: Sequence[Tokens]) -> "FunctionWords":
+        words = listed_function_words(texts[0].tag_names) or stand_ins(texts)
+        terms = tuple(term for term in common_terms(texts) if term in words or _is_punctuation(term))
+        return cls(terms or (".",), np.empty(0, np.int64), _FILLERS).with_pairs(texts)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [*self.terms, f"<{_FILLERS[0]}>", *self._pair_names()]
+
+    def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
+        counts = np.hstack(self._terms_and_pairs(tokens, chunks))
+        return Counts(counts.astype(np.min_scalar_type(counts.max())), np.empty((len(chunks), 0)), chunks.sizes)
+
+    def _tags(self, tokens: Tokens, ranks: Ints) -> Ints:
+        return (ranks < len(self.terms)).astype(np.uint8)
+
+
+def stand_ins(texts: Sequence[Tokens]) -> frozenset[str]:
+    """The words that the median text uses in the most of its stretches.
+
+    A word of the subject comes in bursts, and only in some texts. One that fills most texts from end to end gets in.
+    """
+    candidates = [term for term in common_terms(texts)[:TERMS] if term[0].isalpha()]
+    columns = {term: column for column, term in enumerate(candidates)}
+    shares = np.zeros((len(texts), len(candidates) + 1))
+    for row, tokens in zip(shares, texts, strict=True):
+        found = np.array([columns.get(term, len(candidates)) for term in tokens.terms()]).take(tokens.forms)
+        stretches = np.arange(len(found)) // _STRETCH
+        row += np.bincount(distinct(stretches * len(row) + found) % len(row), minlength=len(row)) / (stretches[-1] + 1)
+    usual = np.median(shares[:, :-1], axis=0)
+    return frozenset(candidates[one] for one in np.argsort(-usual, kind="stable")[:STAND_INS] if usual[one] > 0)
+
+
+def _is_punctuation(term: str) -> bool:
+    return unicodedata.category(term[0])[0] == "P" and term not in _SIGNS
