@@ -4,19 +4,30 @@ import argparse
 import os
 import platform
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from benchmarks import accuracy, cohort, honesty, profiles, scale, search, speed, splices, thai
+from benchmarks import accuracy, cohort, function_words, honesty, profiles, scale, search, speed, splices, thai
 from benchmarks.bench import Bench
+from benchmarks.rivals import tables
 
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "speed": speed.run,
     "accuracy": accuracy.run,
-    "profiles": profiles.run,
+    "s3": partial(profiles.run, "s3"),
+    "whole-document": partial(profiles.run, "whole-document"),
     "honesty": honesty.run,
     "cohort": cohort.run,
     "splices": splices.run,
     "thai": thai.run,
+    "delta": tables.delta,
+    "aaiw": tables.aaiw,
+    "classifiers": tables.classifiers,
+    "thai-rivals": tables.thai,
+    "function-words": function_words.closed_set,
+    "function-words-errors": function_words.error_rates,
+    "stand-ins": function_words.without_a_list,
     "search": search.run,
     "scale": scale.run,
 }
@@ -24,12 +35,12 @@ BENCHMARKS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpora", required=True, help="the folder that holds novels/ and federalist/")
+    parser.add_argument("--corpora", required=True, help="the folder that holds novels/, federalist/ and thai/")
     parser.add_argument("--rival-python", type=Path, help="a Python that has faststylometry")
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(BENCHMARKS)}")
     arguments = parser.parse_args()
     if not (Path(arguments.corpora) / "novels").is_dir():
-        parser.error("name the folder that holds novels/ and federalist/, as in: make bench CORPORA=folder")
+        parser.error("name the folder that holds novels/, federalist/ and thai/, as in: make bench CORPORA=folder")
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")

@@ -5,14 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.bench import Bench, first_is_right, quillprint, report, share
-from benchmarks.protocols import LENGTHS, five_folds, length_name, linked, passages, works
+from benchmarks.protocols import LENGTHS, length_name, linked, passages, works
 
 
 def run(bench: Bench) -> None:
-    for length in LENGTHS:
-        report(f"novels, adaptive, {length_name(length)}", share(first_is_right(bench.answers("adaptive", length))))
+    novels(bench)
     _late_authors(bench)
-    federalist(bench.corpora / "federalist", bench.scratch / "federalist")
+    federalist(bench)
+
+
+def novels(bench: Bench) -> None:
+    for length in LENGTHS:
+        report(f"novels, {length_name(length)}", share(first_is_right(bench.answers("adaptive", length))))
 
 
 def _closed(questioned: Path, data: Path) -> list[dict[str, Any]]:
@@ -25,7 +29,7 @@ def _late_authors(bench: Bench) -> None:
     late = list(known)[::10]
     for name, authors in (("early", set(known) - set(late)), ("late", set(late))):
         folder = linked((file for author in authors for file in known[author]), bench.scratch / name)
-        quillprint("ingest", folder, "--data", data)
+        bench.enrol(folder, data)
     every = works(passages(bench.novels.questioned, 1500))
     theirs = linked((file for author in late for file in every[author]), bench.scratch / "late-passages")
     for label, folder in (("added later", data), ("there from the start", bench.data())):
@@ -34,12 +38,9 @@ def _late_authors(bench: Bench) -> None:
     shutil.rmtree(data)
 
 
-def federalist(corpus: Path, scratch: Path) -> None:
-    quillprint("ingest", corpus / "known", "--data", scratch / "data")
-    lines = quillprint("attribute", corpus / "disputed", "--closed-set", "--data", scratch / "data").lines
+def federalist(bench: Bench) -> None:
+    corpus, data = bench.corpora / "federalist", bench.scratch / "data-federalist"
+    bench.enrol(corpus / "known", data)
+    lines = _closed(corpus / "disputed", data)
     report("federalist, disputed papers to Madison", share([line["author"] == "madison" for line in lines]))
-    outcomes = []
-    for split in five_folds(corpus / "known", scratch):
-        quillprint("ingest", split.known, "--data", split.known.with_name("data"))
-        outcomes += first_is_right(_closed(split.questioned, split.known.with_name("data")))
-    report("federalist, five folds", share(outcomes))
+    report("federalist, five folds", share(bench.right_in_folds("federalist/known")))

@@ -8,15 +8,16 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from benchmarks.protocols import Split, closed_set, passages
+from benchmarks.protocols import Split, closed_set, five_folds, passages
 from quillprint.errors import Reason
+from quillprint.settings import Features, Overrides
 
 COMMAND = str(Path(sys.executable).with_name("quillprint"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("QUILLPRINT_")}
@@ -75,8 +76,23 @@ class Bench:
     corpora: Path
     scratch: Path
     rival_python: Path | None = None
-    _ingests: dict[str, Run] = field(default_factory=dict)
-    _answers: dict[tuple[str, int], Run] = field(default_factory=dict)
+    features: Features | None = None
+    """For every corpus, instead of its profile's."""
+    _ingests: dict[str, Run] = field(default_factory=dict, init=False)
+    _answers: dict[tuple[str, int], Run] = field(default_factory=dict, init=False)
+    _folds: dict[tuple[str, str], list[tuple[Split, Run]]] = field(default_factory=dict, init=False)
+    _variants: dict[Features, "Bench"] = field(default_factory=dict, init=False)
+
+    def with_features(self, features: Features) -> "Bench":
+        return self._variants.setdefault(features, replace(self, scratch=self.scratch / features, features=features))
+
+    @property
+    def settings(self) -> Overrides:
+        return Overrides(features=self.features)
+
+    def enrol(self, known: Path, data: Path, profile: str = "adaptive") -> Run:
+        features = ("--features", self.features) if self.features else ()
+        return quillprint("ingest", known, "--profile", profile, *features, "--data", data)
 
     @cached_property
     def novels(self) -> Split:
@@ -85,8 +101,7 @@ class Bench:
     def ingest(self, profile: str) -> Run:
         """The ingest of the closed set's known works into `data(profile)`. It is run once."""
         if profile not in self._ingests:
-            data = self.scratch / f"data-{profile}"
-            self._ingests[profile] = quillprint("ingest", self.novels.known, "--profile", profile, "--data", data)
+            self._ingests[profile] = self.enrol(self.novels.known, self.scratch / f"data-{profile}", profile)
         return self._ingests[profile]
 
     def data(self, profile: str = "adaptive") -> Path:
@@ -99,6 +114,18 @@ class Bench:
             arguments = passages(self.novels.questioned, length), "--closed-set", "--data", self.data(profile)
             self._answers[profile, length] = quillprint("attribute", *arguments, may_refuse=True)
         return self._answers[profile, length].lines
+
+    def folds(self, corpus: str, profile: str = "adaptive") -> list[tuple[Split, list[dict[str, Any]]]]:
+        """The five folds of a corpus, each with its closed-set answers. They are asked for once."""
+        if (corpus, profile) not in self._folds:
+            runs = self._folds[corpus, profile] = []
+            for split in five_folds(self.corpora / corpus, self.scratch / f"folds-{profile}" / corpus):
+                self.enrol(split.known, data := split.known.with_name("data"), profile)
+                runs.append((split, quillprint("attribute", split.questioned, "--closed-set", "--data", data)))
+        return [(split, run.lines) for split, run in self._folds[corpus, profile]]
+
+    def right_in_folds(self, corpus: str, profile: str = "adaptive") -> list[bool]:
+        return [right for _, lines in self.folds(corpus, profile) for right in first_is_right(lines)]
 
 
 def true_author(line: dict[str, Any]) -> str:

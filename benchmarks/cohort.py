@@ -29,7 +29,7 @@ def run(bench: Bench) -> None:
     handed_in = {name: essay(own[0]) for name, own in files.items()}
     genuine = [(name, handed_in[name]) for name in names]
     with server(bench.scratch / "data-cohort", "--publish-after", 0) as (address, _), Client(address) as client:
-        _enrol(client, known)
+        _enrol(bench, client, known)
         ours = _screen(client, genuine)
         ghosts = [
             one
@@ -50,7 +50,7 @@ def run(bench: Bench) -> None:
         ours, ghosts, choice = [], [], random.Random(0)
         for _ in range(20):
             students = choice.sample(names, 25)
-            _enrol(client, {name: known[name] for name in students})
+            _enrol(bench, client, {name: known[name] for name in students})
             ours += _screen(client, [(name, handed_in[name]) for name in students])
             ghosts += _screen(
                 client, list(zip(students, map(handed_in.__getitem__, choice.sample(others, 25)), strict=True))
@@ -60,26 +60,26 @@ def run(bench: Bench) -> None:
 
         ours = []
         for turn in range(4):
-            _enrol(client, known | {name: known[name][:1] for name in names[turn::4]})
+            _enrol(bench, client, known | {name: known[name][:1] for name in names[turn::4]})
             ours += _screen(client, genuine[turn::4])
         report("one known essay, among classmates with three: genuine flagged", _flagged(ours))
 
         large = max(names, key=lambda name: sum(file.stat().st_size for file in files[name][1:]))
         words = [word for file in files[large][1:] for word in words_of(file)]
-        _enrol(client, known | {large: [" ".join(words[at : at + 1500]) for at in range(0, 150 * 1500, 1500)]})
+        _enrol(bench, client, known | {large: [" ".join(words[at : at + 1500]) for at in range(0, 150 * 1500, 1500)]})
         report("one author fifty times larger: genuine flagged", _flagged(_screen(client, genuine)))
 
         first, second = (" ".join(words_of(files[name][1])[2000:2300]) + " " for name in others[:2])
-        _enrol(client, {name: [first + text for text in texts] for name, texts in known.items()})
+        _enrol(bench, client, {name: [first + text for text in texts] for name, texts in known.items()})
         for label, prompt in (("the same", first), ("a new", second)):
             outcome = _flagged(_screen(client, [(name, prompt + text) for name, text in genuine]))
             report(f"a 300-word prompt, {label} for the submissions: genuine flagged", outcome)
 
 
-def _enrol(client: Client, known: Mapping[str, Sequence[str]]) -> None:
+def _enrol(bench: Bench, client: Client, known: Mapping[str, Sequence[str]]) -> None:
     if any(client.corpora()):
         client.delete_corpus()
-    client.create_corpus()
+    client.create_corpus(bench.settings)
     essays = ((name, str(number), text) for name, texts in known.items() for number, text in enumerate(texts))
     list(client.add_many((DocumentHeader(author=name, title=title), text) for name, title, text in essays))
     client.publish()

@@ -1,4 +1,4 @@
-"""Open-set answers and their probabilities, through the command line, under default settings."""
+"""Open-set answers and their probabilities, through the command line."""
 
 import random
 import shutil
@@ -16,9 +16,7 @@ _SMALL_CORPORA = 60
 
 def run(bench: Bench) -> None:
     _open_set(bench)
-    lines = quillprint(
-        "attribute", passages(bench.novels.questioned, 1500), "--closed-set", "--data", bench.data()
-    ).lines
+    lines = bench.answers("adaptive", 1500)
     report("closed set, 1,500 words: expected calibration error", f"{calibration_error(lines):.3f}")
     _three_authors(bench)
     _federalist(bench)
@@ -33,9 +31,7 @@ def calibration_error(lines: list[dict[str, Any]]) -> float:
 def _open_set(bench: Bench) -> None:
     known, data = works(bench.novels.known), bench.scratch / "data-open"
     enrolled = set(list(known)[::2])
-    quillprint(
-        "ingest", linked((one for name in enrolled for one in known[name]), bench.scratch / "open"), "--data", data
-    )
+    bench.enrol(linked((one for name in enrolled for one in known[name]), bench.scratch / "open"), data)
     for label, folder in (
         ("whole works", bench.novels.questioned),
         ("1,500 words", passages(bench.novels.questioned, 1500)),
@@ -62,7 +58,7 @@ def _three_authors(bench: Bench) -> None:
     with server(bench.scratch / "data-three", "--publish-after", 0) as (address, _), Client(address) as client:
         for _ in range(_SMALL_CORPORA):
             authors = choice.sample(list(known), 23)
-            client.create_corpus()
+            client.create_corpus(bench.settings)
             files = [file for name in authors[:3] for file in known[name]]
             list(
                 client.add_many(
@@ -82,7 +78,7 @@ def _federalist(bench: Bench) -> None:
 
     def named(known: Path, *questioned: Path) -> list[dict[str, Any]]:
         data = scratch / f"data-{known.parent.name}"
-        quillprint("ingest", known, "--data", data)
+        bench.enrol(known, data)
         return quillprint("attribute", *questioned, "--data", data).lines
 
     disputed = named(corpus / "known", corpus / "disputed")

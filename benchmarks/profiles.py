@@ -5,15 +5,13 @@ from benchmarks.protocols import LENGTHS, length_name
 from quillprint.settings import PROFILES
 
 
-def run(bench: Bench) -> None:
-    for profile in ("s3", "whole-document"):
-        for length in (one for one in LENGTHS if not 0 < one < PROFILES[profile].fewest_words):
-            label, lines = f"novels, {profile}, {length_name(length)}", bench.answers(profile, length)
-            answered = [line for line in lines if "candidates" in line]
-            refused = [False] * (len(lines) - len(answered))
-            report(label, share([line["candidates"][0]["author"] == true_author(line) for line in answered] + refused))
-            if refused:
-                report(f"{label}: refused, and counted as wrong", str(len(refused)))
-            if not length:
-                named = [line["author"] == true_author(line) for line in answered if line["author"]]
-                report(f"{label}: right among those given a name", share(named))
+def run(profile: str, bench: Bench) -> None:
+    for length in (one for one in LENGTHS if not 0 < one < PROFILES[profile].fewest_words):
+        label, lines = f"novels, {profile}, {length_name(length)}", bench.answers(profile, length)
+        answered = [line for line in lines if "candidates" in line]
+        refused = [False] * (len(lines) - len(answered))
+        report(label, share([line["candidates"][0]["author"] == true_author(line) for line in answered] + refused))
+        if refused:
+            report(f"{label}: refused, and counted as wrong", str(len(refused)))
+        if not length:
+            report(f"{label}: given a name", share([bool(line.get("author")) for line in lines]))

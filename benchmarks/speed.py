@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.bench import COMMAND, Bench, first_is_right, quillprint, report, server, share
+from benchmarks.rivals.delta import SCRIPT
 from quillprint.client import Client
 
 
@@ -36,7 +37,7 @@ def run(bench: Bench) -> None:
     report("--help", f"{median(_help_seconds() for _ in range(5)):.2f} s")
 
     if bench.rival_python:
-        command = [bench.rival_python, Path(__file__).with_name("rival.py"), split.known, split.questioned, books[0]]
+        command = [bench.rival_python, SCRIPT, split.known, split.questioned, books[0]]
         rival = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         report("faststylometry, files to all answers", f"{rival['all']:.1f} s, {share(rival['right'])}")
         report("faststylometry, one more book", f"{rival['one']:.1f} s")

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from benchmarks.bench import Bench, first_is_right, quillprint, report, share
-from benchmarks.protocols import five_folds, works
+from benchmarks.bench import Bench, report, share
+from benchmarks.protocols import works
 from quillprint.arrays import Floats
 from quillprint.attribution.pknn import Vote, vote
 from quillprint.features.stylothai import GROUPS
@@ -29,12 +29,7 @@ class _Text:
 
 def run(bench: Bench) -> None:
     for profile in ("adaptive", "stylothai"):
-        outcomes = []
-        for split in five_folds(bench.corpora / "thai", bench.scratch / f"thai-{profile}"):
-            data = split.known.with_name("data")
-            quillprint("ingest", split.known, "--profile", profile, "--data", data)
-            outcomes += first_is_right(quillprint("attribute", split.questioned, "--closed-set", "--data", data).lines)
-        report(f"thai, {profile}, five folds", share(outcomes))
+        report(f"thai, {profile}, five folds", share(bench.right_in_folds("thai", profile)))
     _tables(bench)
 
 

@@ -1,0 +1,33 @@
+"""The default's benchmarks once more, on function words and punctuation alone."""
+
+from benchmarks import accuracy, cohort, honesty, splices
+from benchmarks.bench import Bench, report, share
+from benchmarks.protocols import works
+from quillprint.features.function_words import stand_ins
+from quillprint.languages.closed_classes import listed_function_words
+from quillprint.pipeline.extraction import file_tokens
+from quillprint.settings import Features
+
+
+def closed_set(bench: Bench) -> None:
+    bench = bench.with_features(Features.FUNCTION_WORDS)
+    accuracy.novels(bench)
+    accuracy.federalist(bench)
+    report("thai, five folds", share(bench.right_in_folds("thai")))
+
+
+def error_rates(bench: Bench) -> None:
+    for benchmark in honesty, cohort, splices:
+        benchmark.run(bench.with_features(Features.FUNCTION_WORDS))
+
+
+def without_a_list(bench: Bench) -> None:
+    """How well the words that would stand in for a language's list agree with it, where there is one."""
+    for name, folder, language in (
+        ("novels", bench.novels.known, "en"),
+        ("federalist", bench.corpora / "federalist/known", "en"),
+        ("thai", bench.corpora / "thai", "th"),
+    ):
+        texts = [file_tokens(one.read_bytes(), one.name, language) for own in works(folder).values() for one in own]
+        listed = listed_function_words(texts[0].tag_names)
+        report(f"{name}: stand-ins that are listed", share([word in listed for word in stand_ins(texts)]))
