@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from benchmarks.rivals.cases import Case
+from benchmarks.rivals.cases import Case, text_of_chunk
 from benchmarks.rivals.contest import Rival
 from benchmarks.rivals.grams import Matrix, character_grams, counted, most_frequent, summed
 from quillprint.arrays import Floats, Ints, offsets
@@ -23,8 +23,8 @@ _PAPER = PROFILES["s3"]
 
 
 class Weighing(NamedTuple):
-    by_author: bool
-    """Whether an author's known works are joined."""
+    sample: str
+    """What one known vector stands for: a chunk, a work or an author."""
     idf: bool
     sublinear: bool
 
@@ -42,24 +42,31 @@ class Aaiwe(NamedTuple):
 
 
 def _counts(case: Case) -> tuple[Matrix, Matrix]:
-    """Of each known text, and of each chunk of the questioned ones."""
+    """Of each known chunk, and of each questioned one."""
     vocabulary = most_frequent([(character_grams(text.content) for text in case.known)], _FEATURES)
-    chunks = (one for text in case.questioned for one in np.array_split(character_grams(text.content), text.chunks))
-    return counted((character_grams(text.content) for text in case.known), vocabulary), counted(chunks, vocabulary)
+    known, questioned = (
+        counted(
+            (one for text in texts for one in np.array_split(character_grams(text.content), text.chunks)), vocabulary
+        )
+        for texts in (case.known, case.questioned)
+    )
+    return known, questioned
 
 
 def _vectors(case: Case, weighing: Weighing, questioned: Matrix) -> tuple[Floats, Ints, Matrix]:
     """The (features, samples) known vectors, their authors, and the vectors of these counts. All have length 1."""
-    known, owners = case.derived(_counts)[0], case.owners
-    if weighing.by_author:
-        known, owners = summed(known, owners), np.arange(len(case.authors))
+    works = text_of_chunk(case.known)
+    samples = {"chunk": np.arange(len(works)), "work": works, "author": case.owners[works]}[weighing.sample]
+    known, owners = (
+        summed(case.derived(_counts)[0], samples),
+        case.owners[works[np.unique(samples, return_index=True)[1]]],
+    )
     weights = TfidfTransformer(use_idf=weighing.idf, sublinear_tf=weighing.sublinear).fit(known)
     return weights.transform(known).T.toarray(order="C"), owners, weights.transform(questioned)
 
 
 def _aaiw(case: Case, settings: Sequence[Aaiw]) -> Iterator[Ints]:
-    chunks = [text.chunks for text in case.questioned]
-    whole = summed(case.derived(_counts)[1], np.repeat(np.arange(len(chunks)), chunks))
+    whole = summed(case.derived(_counts)[1], text_of_chunk(case.questioned))
     for setting in settings:
         known, owners, questioned = _vectors(case, setting.weighing, whole)
         subsets = (np.random.default_rng(0).random((len(known), _ROUNDS)) < setting.share).astype(np.float32)
@@ -89,6 +96,10 @@ def _aaiwe(case: Case, settings: Sequence[Aaiwe]) -> Iterator[Ints]:
         )
 
 
-_WEIGHINGS = [Weighing(*one) for one in product((True, False), repeat=3)]
+_WEIGHINGS = [
+    Weighing(sample, idf, sublinear)
+    for sample in ("chunk", "work", "author")
+    for idf, sublinear in product((False, True), repeat=2)
+]
 AAIW = Rival("AAIW", [Aaiw(*one) for one in product(_WEIGHINGS, (0.1, 0.4))], _aaiw)
 AAIWE = Rival("AAIWE", [Aaiwe(*one) for one in product(_WEIGHINGS, (2, _PAPER.k), (_PAPER.kappa, 100))], _aaiwe)

@@ -95,6 +95,10 @@ class Library:
         return [self._texts.setdefault(file, Text(file, self._language)) for file in files]
 
 
+def text_of_chunk(texts: list[Text]) -> Ints:
+    return np.repeat(np.arange(len(texts)), [text.chunks for text in texts])
+
+
 def best_by_text(scores: Floats, chunks: list[int]) -> Ints:
     """From (chunks, authors) scores, the author whose sum is highest in each text."""
     return np.asarray(np.add.reduceat(scores, offsets(chunks)[:-1]).argmax(axis=1))

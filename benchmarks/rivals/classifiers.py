@@ -1,6 +1,6 @@
 """SVM and multinomial naive Bayes on word n-grams: section V-E and table 10 of the 2018 paper.
 
-They learn from chunks, weighted so that every author counts alike. A text goes to the author whose scores, summed over its chunks, are highest.
+They learn from chunks, and a text goes to the author whose scores, summed over its chunks, are highest.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScale
 from sklearn.svm import LinearSVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from benchmarks.rivals.cases import Case, Text, best_by_text
+from benchmarks.rivals.cases import Case, Text, best_by_text, text_of_chunk
 from benchmarks.rivals.contest import Rival
 from benchmarks.rivals.grams import Matrix, counted, most_frequent, word_grams
 from quillprint.arrays import Floats, Ints, offsets
@@ -31,6 +31,8 @@ class Setting(NamedTuple):
     grams: Grams
     strength: float
     """The SVM's C, or the smoothing of naive Bayes."""
+    balanced: bool
+    """Whether chunks are weighted so that every author counts alike."""
 
 
 _GRAMS = (Grams(4, 40_000), Grams(2, 10_000), Grams(1, 5000))
@@ -71,11 +73,12 @@ class _Classifier:
 
     def _samples(self, case: Case, grams: Grams) -> tuple[Matrix, Ints, Matrix]:
         known, questioned = case.derived(_counts, grams)
-        weights, owners = self.weights().fit(known), np.repeat(case.owners, [text.chunks for text in case.known])
+        weights, owners = self.weights().fit(known), case.owners[text_of_chunk(case.known)]
         return weights.transform(known), owners, weights.transform(questioned)
 
     def _scores(self, setting: Setting, known: Matrix, owners: Ints, questioned: Matrix) -> Floats:
-        model = self.model(setting.strength).fit(known, owners, sample_weight=compute_sample_weight("balanced", owners))
+        weights = compute_sample_weight("balanced" if setting.balanced else None, owners)
+        model = self.model(setting.strength).fit(known, owners, sample_weight=weights)
         score = model.decision_function if isinstance(model, LinearSVC) else model.predict_joint_log_proba
         return np.asarray(score(questioned))
 
@@ -98,13 +101,15 @@ def _scaled() -> Any:
     return make_pipeline(Normalizer("l1"), StandardScaler(with_mean=False), Normalizer())
 
 
-def _rival(name: str, classifier: _Classifier, strengths: Sequence[float]) -> Rival[Setting]:
-    return Rival(name, [Setting(*one) for one in product(_GRAMS, strengths)], classifier.answers, classifier.among)
+def _rival(name: str, classifier: _Classifier, settings: list[Setting]) -> Rival[Setting]:
+    return Rival(name, settings, classifier.answers, classifier.among)
 
 
+_SVM = [Setting(grams, cost, balanced=True) for grams, cost in product(_GRAMS, (0.1, 1, 10))]
+_BAYES = [Setting(*one) for one in product(_GRAMS, (0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10), (True, False))]
 CLASSIFIERS = (
-    _rival("SVM on counts", _Classifier(_scaled, _svm), (0.01, 0.1, 1, 10)),
-    _rival("SVM on TF-IDF", _Classifier(_tf_idf, _svm), (0.01, 0.1, 1, 10)),
-    _rival("naive Bayes on counts", _Classifier(FunctionTransformer, _bayes), (0.01, 0.1, 0.3, 1, 3, 10)),
-    _rival("naive Bayes on TF-IDF", _Classifier(_tf_idf, _bayes), (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)),
+    _rival("SVM on counts", _Classifier(_scaled, _svm), _SVM),
+    _rival("SVM on TF-IDF", _Classifier(_tf_idf, _svm), _SVM),
+    _rival("naive Bayes on counts", _Classifier(FunctionTransformer, _bayes), _BAYES),
+    _rival("naive Bayes on TF-IDF", _Classifier(_tf_idf, _bayes), _BAYES),
 )

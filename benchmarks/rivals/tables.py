@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
 import numpy as np
 
+from benchmarks import accuracy
 from benchmarks.bench import Bench, first_is_right, report, share, true_author
 from benchmarks.protocols import LENGTHS, closed_set, five_folds, length_name, linked, passages, works
 from benchmarks.rivals.aaiw import AAIW, AAIWE
@@ -20,8 +22,6 @@ from benchmarks.rivals.thai_paper import THAI_CLASSIFIERS
 _CANDIDATES = 5
 _SHORTLISTED = (0, 1500)
 """The lengths at which rivals choose among our candidates, which takes a fit for each text."""
-_REHEARSED = 6
-"""The settings for `novels` are chosen on one author in so many."""
 
 
 def delta(bench: Bench) -> None:
@@ -29,7 +29,12 @@ def delta(bench: Bench) -> None:
 
 
 def aaiw(bench: Bench) -> None:
-    _novels(bench, (AAIW, AAIWE))
+    """On a sixth of the authors, since every questioned chunk is compared with every known one, a hundred times."""
+    folder = bench.scratch / "sixth"
+    _some_authors(bench.corpora / "novels", 6, folder / "novels")
+    sixth = replace(bench, corpora=folder, scratch=folder / "scratch")
+    _novels(sixth, (AAIW, AAIWE), rehearsed=2)
+    accuracy.novels(sixth)
 
 
 def classifiers(bench: Bench) -> None:
@@ -40,10 +45,11 @@ def _deltas(bench: Bench) -> list[Rival[Any]]:
     return [burrows_delta(bench.rival_python), COSINE_DELTA] if bench.rival_python else [COSINE_DELTA]
 
 
-def _novels(bench: Bench, rivals: Sequence[Rival[Any]]) -> None:
+def _novels(bench: Bench, rivals: Sequence[Rival[Any]], *, rehearsed: int = 6) -> None:
+    """The settings are chosen on the known works of one author in `rehearsed`."""
     library, split = Library("en"), bench.novels
     folders = [passages(split.questioned, length) for length in LENGTHS]
-    case, rehearsal = library.case(split.known, *folders), _rehearsal(bench, library)
+    case, rehearsal = library.case(split.known, *folders), _rehearsal(bench, library, rehearsed)
     bounds = np.cumsum([len(list(folder.glob("*/*"))) for folder in folders])[:-1]
     settings = [rival.best_setting([rehearsal]) for rival in rivals]
     for rival, setting in zip(rivals, settings, strict=True):
@@ -55,12 +61,15 @@ def _novels(bench: Bench, rivals: Sequence[Rival[Any]]) -> None:
             report(f"novels, {label}, {length_name(length)}", share(outcomes))
 
 
-def _rehearsal(bench: Bench, library: Library) -> Case:
+def _rehearsal(bench: Bench, library: Library, step: int) -> Case:
     """The closed set's protocol once more, inside the known works."""
     folder = Path(mkdtemp(dir=bench.scratch))
-    files = (file for own in list(works(bench.novels.known).values())[::_REHEARSED] for file in own)
-    split = closed_set(linked(files, folder / "works"), folder)
+    split = closed_set(_some_authors(bench.novels.known, step, folder / "works"), folder)
     return library.case(split.known, *(passages(split.questioned, length) for length in LENGTHS))
+
+
+def _some_authors(corpus: Path, step: int, folder: Path) -> Path:
+    return linked((file for own in list(works(corpus).values())[::step] for file in own), folder)
 
 
 def thai(bench: Bench) -> None:
