@@ -86,6 +86,8 @@ class Calibration:
     insiders: tuple[Insiders, ...]
     outsiders: tuple[Outsiders, ...]
     """Both ascend in length. Either may be empty."""
+    margin: float = 0
+    """Added to the general threshold, which was measured on the default features."""
 
     @classmethod
     def fit(cls, trials: Trials | None, authors: int, chunk_words: int) -> "Calibration":

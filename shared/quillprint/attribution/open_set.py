@@ -95,7 +95,13 @@ def _general_threshold(calibration: Calibration, standing: Standing, rate: float
     spread = calibration.of_outsiders(standing.words, lambda one: one.spread) if calibration.outsiders else 3.0
     stricter = NormalDist().inv_cdf(1 - rate) - NormalDist().inv_cdf(1 - OUTSIDER_RATE)
     few = _FEW_AUTHORS_EFFECT / calibration.authors
-    return 0.95 + few + 0.17 * spread - 0.74 * known - 0.36 * length + 0.8 * stricter
+    return 0.95 + few + 0.17 * spread - 0.74 * known - 0.36 * length + 0.8 * stricter + calibration.margin
+
+
+def function_word_margin(authors: int) -> float:
+    """Without content words, a stranger passes more easily for one of a few authors. This much more evidence brought
+    their share below 5% again, over the same kinds of small corpora."""
+    return 6 / max(authors, 4)
 
 
 def error_rates(calibration: Calibration, words: int, judgement: Judgement, rate: float) -> ErrorRates:

@@ -1,13 +1,14 @@
 """Fitting a model to the tokens of a corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.misfits import misfits
+from quillprint.attribution.open_set import function_word_margin
 from quillprint.errors import QuillprintError, Reason
 from quillprint.features.function_words import STAND_INS, FunctionWords
 from quillprint.features.vocabulary import Vocabulary
@@ -88,8 +89,8 @@ def _learned(
     texts: Sequence[KnownText], authors: Ints, vouched: Bools, profile: Profile, progress: Progress
 ) -> tuple[LearnedSpace, list[Entry], Calibration, list[int]]:
     progress("Choosing words", 0, 1)
-    kind = FunctionWords if profile.features is Features.FUNCTION_WORDS else Vocabulary
-    vocabulary = kind.learn([text.tokens for text in texts])
+    function_words = profile.features is Features.FUNCTION_WORDS
+    vocabulary = (FunctionWords if function_words else Vocabulary).learn([text.tokens for text in texts])
     samples = each(lambda text: Sample.of(text.tokens, text.chunks, vocabulary), texts, "Counting", progress)
     scaling = Scaling.fit([sample.own for sample in samples])
     scatter = Scatter(
@@ -102,6 +103,8 @@ def _learned(
     trials = rehearse(samples, scaling, scatter, vouched, progress)
     usual = np.quantile([sample.words[: sample.chunks].mean() for sample in samples], 0.75)
     calibration = Calibration.fit(trials, int(authors.max()) + 1, int(np.clip(1.2 * usual, 100, profile.chunk_words)))
+    if function_words:
+        calibration = replace(calibration, margin=function_word_margin(calibration.authors))
     entries = each(lambda i: learned_entry(texts[i], space, samples[i].own), range(len(texts)), "Projecting", progress)
     return space, entries, calibration, misfits(trials, calibration) if trials else []
 
