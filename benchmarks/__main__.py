@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "s3": partial(profiles.run, "s3"),
     "whole-document": partial(profiles.run, "whole-document"),
     "honesty": honesty.run,
+    "presidents": honesty.presidents,
     "cohort": cohort.run,
     "splices": splices.run,
     "thai": thai.run,

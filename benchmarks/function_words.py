@@ -17,8 +17,8 @@ def closed_set(bench: Bench) -> None:
 
 
 def error_rates(bench: Bench) -> None:
-    for benchmark in honesty, cohort, splices:
-        benchmark.run(bench.with_features(Features.FUNCTION_WORDS))
+    for benchmark in honesty.presidents, honesty.run, cohort.run, splices.run:
+        benchmark(bench.with_features(Features.FUNCTION_WORDS))
 
 
 def without_a_list(bench: Bench) -> None:

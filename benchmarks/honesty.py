@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.bench import Bench, first_is_right, quillprint, report, server, share, true_author
-from benchmarks.protocols import five_folds, linked, passages, works
+from benchmarks.protocols import closed_set, five_folds, linked, passages, words_of, works, write
+from quillprint.cli.addresses import addresses_by_president
 from quillprint.client import Client, DocumentHeader
 
 _SMALL_CORPORA = 60
@@ -18,7 +19,7 @@ def run(bench: Bench) -> None:
     _open_set(bench)
     lines = bench.answers("adaptive", 1500)
     report("closed set, 1,500 words: expected calibration error", f"{calibration_error(lines):.3f}")
-    _three_authors(bench)
+    _three_authors(bench, "novelists, 900 words", bench.novels.known, passages(bench.novels.questioned, 900))
     _federalist(bench)
 
 
@@ -51,9 +52,19 @@ def _report(label: str, answers: list[tuple[bool, str, str | None]]) -> None:
     report(f"{label}: outsiders named", share([named is not None for inside, _, named in answers if not inside]))
 
 
-def _three_authors(bench: Bench) -> None:
+def presidents(bench: Bench) -> None:
+    """Candidates from different centuries, and strangers who are often contemporaries of just one of them."""
+    corpus = bench.scratch / "presidents" / "addresses"
+    for name, given in addresses_by_president().items():
+        for number, address in enumerate(given[:5] if len(given) > 2 else ()):
+            write(words_of(address.path), corpus / name / f"{number}.txt")
+    split = closed_set(corpus, corpus.parent)
+    _three_authors(bench, "presidents, whole addresses", split.known, split.questioned)
+
+
+def _three_authors(bench: Bench, label: str, known_folder: Path, questioned_folder: Path) -> None:
     """Through the Python client, which the command line is built on, to spare a start for each corpus."""
-    known, questioned = works(bench.novels.known), works(passages(bench.novels.questioned, 900))
+    known, questioned = works(known_folder), works(questioned_folder)
     choice, answers = random.Random(0), []
     with server(bench.scratch / "data-three", "--publish-after", 0) as (address, _), Client(address) as client:
         for _ in range(_SMALL_CORPORA):
@@ -70,7 +81,7 @@ def _three_authors(bench: Bench) -> None:
                 for file in questioned[name] if name in authors[:3] else [choice.choice(questioned[name])]:
                     answers.append((name in authors[:3], name, client.attribute(file.read_bytes()).author))
             client.delete_corpus()
-    _report(f"{_SMALL_CORPORA} corpora of three authors, 900 words", answers)
+    _report(f"{_SMALL_CORPORA} corpora of three {label}", answers)
 
 
 def _federalist(bench: Bench) -> None:
