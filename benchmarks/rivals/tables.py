@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -73,13 +74,14 @@ def _some_authors(corpus: Path, step: int, folder: Path) -> Path:
 
 
 def thai(bench: Bench) -> None:
-    """Each fold has settings of its own, chosen in five folds of its known texts."""
+    """Each fold has settings of its own, chosen on the first three of five folds of its known texts. The last two
+    hold few texts, and would cost as much."""
     library, outcomes = Library("th"), defaultdict[str, list[bool]](list)
     rivals: list[Rival[Any]] = [*_deltas(bench), AAIW, AAIWE, *CLASSIFIERS, *THAI_CLASSIFIERS]
     for fold, (split, lines) in enumerate(bench.folds("thai")):
         case, inner = library.case(split.known, split.questioned), five_folds(split.known, split.known.parent / "inner")
-        rehearsals = [library.case(one.known, one.questioned) for one in inner]
-        settings = [rival.best_setting(one for one in rehearsals if one.questioned) for rival in rivals]
+        rehearsals = [library.case(one.known, one.questioned) for one in islice(inner, 3)]
+        settings = [rival.best_setting(rehearsals) for rival in rivals]
         for rival, setting in zip(rivals, settings, strict=True):
             report(f"thai, fold {fold}, {rival.name}: setting", " ".join(str(setting).split()))
             outcomes[rival.name] += case.right(rival.answer(case, setting))
