@@ -1,4 +1,4 @@
-"""Open-set answers and their probabilities, through the command line, under default settings."""
+"""Open-set answers and their probabilities, through the command line."""
 
 import random
 import shutil
@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.bench import Bench, first_is_right, quillprint, report, server, share, true_author
-from benchmarks.protocols import five_folds, linked, passages, works
+from benchmarks.protocols import closed_set, five_folds, linked, passages, words_of, works, write
+from quillprint.cli.addresses import addresses_by_president
 from quillprint.client import Client, DocumentHeader
 
 _SMALL_CORPORA = 60
@@ -16,11 +17,9 @@ _SMALL_CORPORA = 60
 
 def run(bench: Bench) -> None:
     _open_set(bench)
-    lines = quillprint(
-        "attribute", passages(bench.novels.questioned, 1500), "--closed-set", "--data", bench.data()
-    ).lines
+    lines = bench.answers("adaptive", 1500)
     report("closed set, 1,500 words: expected calibration error", f"{calibration_error(lines):.3f}")
-    _three_authors(bench)
+    _three_authors(bench, "novelists, 900 words", bench.novels.known, passages(bench.novels.questioned, 900))
     _federalist(bench)
 
 
@@ -33,9 +32,7 @@ def calibration_error(lines: list[dict[str, Any]]) -> float:
 def _open_set(bench: Bench) -> None:
     known, data = works(bench.novels.known), bench.scratch / "data-open"
     enrolled = set(list(known)[::2])
-    quillprint(
-        "ingest", linked((one for name in enrolled for one in known[name]), bench.scratch / "open"), "--data", data
-    )
+    bench.enrol(linked((one for name in enrolled for one in known[name]), bench.scratch / "open"), data)
     for label, folder in (
         ("whole works", bench.novels.questioned),
         ("1,500 words", passages(bench.novels.questioned, 1500)),
@@ -55,14 +52,24 @@ def _report(label: str, answers: list[tuple[bool, str, str | None]]) -> None:
     report(f"{label}: outsiders named", share([named is not None for inside, _, named in answers if not inside]))
 
 
-def _three_authors(bench: Bench) -> None:
+def presidents(bench: Bench) -> None:
+    """Candidates from different centuries, and strangers who are often contemporaries of just one of them."""
+    corpus = bench.scratch / "presidents" / "addresses"
+    for name, given in addresses_by_president().items():
+        for number, address in enumerate(given[:5] if len(given) > 2 else ()):
+            write(words_of(address.path), corpus / name / f"{number}.txt")
+    split = closed_set(corpus, corpus.parent)
+    _three_authors(bench, "presidents, whole addresses", split.known, split.questioned)
+
+
+def _three_authors(bench: Bench, label: str, known_folder: Path, questioned_folder: Path) -> None:
     """Through the Python client, which the command line is built on, to spare a start for each corpus."""
-    known, questioned = works(bench.novels.known), works(passages(bench.novels.questioned, 900))
+    known, questioned = works(known_folder), works(questioned_folder)
     choice, answers = random.Random(0), []
     with server(bench.scratch / "data-three", "--publish-after", 0) as (address, _), Client(address) as client:
         for _ in range(_SMALL_CORPORA):
             authors = choice.sample(list(known), 23)
-            client.create_corpus()
+            client.create_corpus(bench.settings)
             files = [file for name in authors[:3] for file in known[name]]
             list(
                 client.add_many(
@@ -74,7 +81,7 @@ def _three_authors(bench: Bench) -> None:
                 for file in questioned[name] if name in authors[:3] else [choice.choice(questioned[name])]:
                     answers.append((name in authors[:3], name, client.attribute(file.read_bytes()).author))
             client.delete_corpus()
-    _report(f"{_SMALL_CORPORA} corpora of three authors, 900 words", answers)
+    _report(f"{_SMALL_CORPORA} corpora of three {label}", answers)
 
 
 def _federalist(bench: Bench) -> None:
@@ -82,7 +89,7 @@ def _federalist(bench: Bench) -> None:
 
     def named(known: Path, *questioned: Path) -> list[dict[str, Any]]:
         data = scratch / f"data-{known.parent.name}"
-        quillprint("ingest", known, "--data", data)
+        bench.enrol(known, data)
         return quillprint("attribute", *questioned, "--data", data).lines
 
     disputed = named(corpus / "known", corpus / "disputed")
