@@ -87,7 +87,7 @@ class Calibration:
     outsiders: tuple[Outsiders, ...]
     """Both ascend in length. Either may be empty."""
     margin: float = 0
-    """Added to the general threshold, which was measured on the default features."""
+    """Added to the general threshold: see `open_set.general_margin`."""
 
     @classmethod
     def fit(cls, trials: Trials | None, authors: int, chunk_words: int) -> "Calibration":

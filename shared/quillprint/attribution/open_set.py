@@ -98,10 +98,10 @@ def _general_threshold(calibration: Calibration, standing: Standing, rate: float
     return 0.95 + few + 0.17 * spread - 0.74 * known - 0.36 * length + 0.8 * stricter + calibration.margin
 
 
-def function_word_margin(authors: int) -> float:
-    """Without content words, a stranger passes more easily for one of a few authors. This much more evidence brought
-    their share below 5% again, over the same kinds of small corpora."""
-    return 6 / max(authors, 4)
+def general_margin(authors: int, *, function_words: bool) -> float:
+    """The regression is a compromise, and lets too many strangers pass where they resemble one candidate in period and
+    genre, as presidents do. Without content words a stranger passes more easily still, for one of a few authors."""
+    return 6 / max(authors, 4) if function_words else 0.1
 
 
 def error_rates(calibration: Calibration, words: int, judgement: Judgement, rate: float) -> ErrorRates:

@@ -8,7 +8,7 @@ import numpy as np
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.misfits import misfits
-from quillprint.attribution.open_set import function_word_margin
+from quillprint.attribution.open_set import general_margin
 from quillprint.errors import QuillprintError, Reason
 from quillprint.features.function_words import STAND_INS, FunctionWords
 from quillprint.features.vocabulary import Vocabulary
@@ -103,8 +103,8 @@ def _learned(
     trials = rehearse(samples, scaling, scatter, vouched, progress)
     usual = np.quantile([sample.words[: sample.chunks].mean() for sample in samples], 0.75)
     calibration = Calibration.fit(trials, int(authors.max()) + 1, int(np.clip(1.2 * usual, 100, profile.chunk_words)))
-    if function_words:
-        calibration = replace(calibration, margin=function_word_margin(calibration.authors))
+    margin = general_margin(calibration.authors, function_words=bool(function_words))
+    calibration = replace(calibration, margin=margin)
     entries = each(lambda i: learned_entry(texts[i], space, samples[i].own), range(len(texts)), "Projecting", progress)
     return space, entries, calibration, misfits(trials, calibration) if trials else []
 
