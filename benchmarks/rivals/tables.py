@@ -1,5 +1,6 @@
 """The rivals on the closed set of `novels`, and on the five folds of `thai`."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -34,7 +35,8 @@ def aaiw(bench: Bench) -> None:
     folder = bench.scratch / "sixth"
     _some_authors(bench.corpora / "novels", 6, folder / "novels")
     sixth = replace(bench, corpora=folder, scratch=folder / "scratch")
-    _novels(sixth, (AAIW, AAIWE), rehearsed=2)
+    for length in LENGTHS:  # a setting for each, since the best kind of known sample depends on it
+        _novels(sixth, (AAIW, AAIWE), lengths=[length], rehearsed=2)
     accuracy.novels(sixth)
 
 
@@ -46,27 +48,29 @@ def _deltas(bench: Bench) -> list[Rival[Any]]:
     return [burrows_delta(bench.rival_python), COSINE_DELTA] if bench.rival_python else [COSINE_DELTA]
 
 
-def _novels(bench: Bench, rivals: Sequence[Rival[Any]], *, rehearsed: int = 6) -> None:
+def _novels(
+    bench: Bench, rivals: Sequence[Rival[Any]], *, lengths: Sequence[int] = LENGTHS, rehearsed: int = 6
+) -> None:
     """The settings are chosen on the known works of one author in `rehearsed`."""
     library, split = Library("en"), bench.novels
-    folders = [passages(split.questioned, length) for length in LENGTHS]
-    case, rehearsal = library.case(split.known, *folders), _rehearsal(bench, library, rehearsed)
+    folders = [passages(split.questioned, length) for length in lengths]
+    case, rehearsal = library.case(split.known, *folders), _rehearsal(bench, library, lengths, rehearsed)
     bounds = np.cumsum([len(list(folder.glob("*/*"))) for folder in folders])[:-1]
     settings = [rival.best_setting([rehearsal]) for rival in rivals]
     for rival, setting in zip(rivals, settings, strict=True):
         report(f"novels, {rival.name}: setting", str(setting))
-        for length, right in zip(LENGTHS, np.split(case.right(rival.answer(case, setting)), bounds), strict=True):
+        for length, right in zip(lengths, np.split(case.right(rival.answer(case, setting)), bounds), strict=True):
             report(f"novels, {rival.name}, {length_name(length)}", share(right.tolist()))
     for length in _SHORTLISTED if any(rival.among for rival in rivals) else ():
         for label, outcomes in _among_ours(case, bench.answers("adaptive", length), rivals, settings):
             report(f"novels, {label}, {length_name(length)}", share(outcomes))
 
 
-def _rehearsal(bench: Bench, library: Library, step: int) -> Case:
+def _rehearsal(bench: Bench, library: Library, lengths: Sequence[int], step: int) -> Case:
     """The closed set's protocol once more, inside the known works."""
     folder = Path(mkdtemp(dir=bench.scratch))
     split = closed_set(_some_authors(bench.novels.known, step, folder / "works"), folder)
-    return library.case(split.known, *(passages(split.questioned, length) for length in LENGTHS))
+    return library.case(split.known, *(passages(split.questioned, length) for length in lengths))
 
 
 def _some_authors(corpus: Path, step: int, folder: Path) -> Path:
@@ -76,6 +80,7 @@ def _some_authors(corpus: Path, step: int, folder: Path) -> Path:
 def thai(bench: Bench) -> None:
     """Each fold has settings of its own, chosen on the first three of five folds of its known texts. The last two
     hold few texts, and would cost as much."""
+    warnings.filterwarnings("ignore", "The number of unique classes")  # so few texts an author look like a regression
     library, outcomes = Library("th"), defaultdict[str, list[bool]](list)
     rivals: list[Rival[Any]] = [*_deltas(bench), AAIW, AAIWE, *CLASSIFIERS, *THAI_CLASSIFIERS]
     for fold, (split, lines) in enumerate(bench.folds("thai")):
