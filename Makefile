@@ -30,7 +30,7 @@ protos: .venv/ready
 
 # CORPORA=folder is required. ONLY="speed search" runs just those benchmarks.
 bench: setup .tools/faststylometry/ready
-	$(BIN)/python -m benchmarks --corpora "$(CORPORA)" --rival-python .tools/faststylometry/bin/python $(ONLY)
+	GRPC_VERBOSITY=NONE $(BIN)/python -m benchmarks --corpora "$(CORPORA)" --rival-python .tools/faststylometry/bin/python $(ONLY)
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools

@@ -8,7 +8,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks import accuracy, cohort, function_words, honesty, profiles, scale, search, speed, splices, thai
+from benchmarks import (
+    accuracy,
+    cohort,
+    function_words,
+    honesty,
+    kills,
+    load,
+    profiles,
+    scale,
+    search,
+    sizing,
+    speed,
+    splices,
+    thai,
+)
 from benchmarks.bench import Bench
 from benchmarks.rivals import tables
 
@@ -31,6 +45,9 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "stand-ins": function_words.without_a_list,
     "search": search.run,
     "scale": scale.run,
+    "load": load.run,
+    "kills": kills.run,
+    "sizing": sizing.run,
 }
 
 
