@@ -91,7 +91,14 @@ def hostile(address):
 
 
 @pytest.mark.parametrize(
-    "command", [["attribute"], ["verify", "--author", HOSTILE], ["screen", "--author", HOSTILE], ["segments"]], ids=str
+    "command",
+    [
+        ["attribute"],
+        ["verify", "--author", HOSTILE],
+        ["screen", "--author", HOSTILE],
+        ["segments", "--outsider-rate", "0.2"],
+    ],
+    ids=str,
 )
 def test_the_report_in_a_browser(cli, hostile, browser, tmp_path, command):
     text, report = tmp_path / "<b>text.txt", tmp_path / "report.html"

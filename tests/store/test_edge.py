@@ -1,13 +1,11 @@
 """What is particular to the embedded store: its lock, and a disk that fills."""
 
-import shutil
 import subprocess
 from contextlib import closing
 
-import pytest
-
 from quillprint.errors import Reason
 from quillprint.store.edge import EdgeQdrant
+from tests.mounts import with_own_mounts
 from tests.texts import held_back, known, write_folder
 
 ON_A_SMALL_DISK = """
@@ -44,13 +42,11 @@ def test_two_commands_on_one_folder_take_turns(tmp_path, executable, cli):
 
 
 def test_a_full_disk_is_named_and_loses_nothing(tmp_path, executable):
-    apart, disk = ["unshare", "--map-root-user", "--mount"], tmp_path / "disk"
+    disk = tmp_path / "disk"
     disk.mkdir()
-    if not shutil.which("unshare") or subprocess.run([*apart, "mount", "-t", "tmpfs", "none", disk]).returncode:
-        pytest.skip("needs Linux's unshare, to mount a small disk")
     first = write_folder(tmp_path / "first", known("Grant", "Reagan", count=2))
     more = write_folder(tmp_path / "more", known("Coolidge", count=2))
-    run = subprocess.run([*apart, "sh", "-c", ON_A_SMALL_DISK, executable, disk, first, more], capture_output=True)
+    run = with_own_mounts(ON_A_SMALL_DISK, executable, disk, first, more)
     lines = run.stdout.decode().splitlines()
     assert lines[:2] == ["1", "1"]
     assert run.stderr.count(b"is full") == 2
