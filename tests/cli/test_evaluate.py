@@ -183,9 +183,11 @@ def test_a_corpus_too_small(evaluate, client):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
 def test_the_scratch_store_is_removed_when_the_command_is_stopped(executable, live, scratch, number):
     command = [executable, "evaluate", "--server", live.address, "--corpus", live.corpus, "--sweep", "all"]
-    with subprocess.Popen(
-        command, env=os.environ | {"TMPDIR": str(scratch)}, stderr=subprocess.PIPE, text=True
-    ) as process:
+    # In a background job SIGINT is ignored, and the command would inherit that. It does not inherit a handler.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, before)
+    with process:
         next(line for line in process.stderr if line.startswith("Fit 1"))
         assert list(scratch.iterdir())
         process.send_signal(number)

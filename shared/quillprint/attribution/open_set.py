@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from quillprint.answers import OUTSIDER_RATE, ErrorRates
+from quillprint.arrays import Ints
 from quillprint.attribution.calibration import Calibration, Outsiders, evidence
 from quillprint.attribution.rates import FEWEST_TO_ASSURE, measured, upper_quantile
 from quillprint.space.discriminant import reliability
@@ -98,10 +99,14 @@ def _general_threshold(calibration: Calibration, standing: Standing, rate: float
     return 0.95 + few + 0.17 * spread - 0.74 * known - 0.36 * length + 0.8 * stricter + calibration.margin
 
 
-def general_margin(authors: int, *, function_words: bool) -> float:
-    """The regression is a compromise, and lets too many strangers pass where they resemble one candidate in period and
-    genre, as presidents do. Without content words a stranger passes more easily still, for one of a few authors."""
-    return 6 / max(authors, 4) if function_words else 0.1
+def general_margin(documents: Ints, *, function_words: bool) -> float:
+    """From each author's number of documents. The regression is a compromise, and lets too many strangers pass:
+
+    - where they resemble one candidate in period and genre, as presidents do;
+    - more so without content words, for one of a few authors;
+    - and where authors have one document each, since the fit then takes a work's subject for its author's style.
+    """
+    return (6 / max(len(documents), 4) if function_words else 0.1) + 1.5 * float((documents == 1).mean())
 
 
 def error_rates(calibration: Calibration, words: int, judgement: Judgement, rate: float) -> ErrorRates:

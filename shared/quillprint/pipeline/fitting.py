@@ -103,7 +103,7 @@ def _learned(
     trials = rehearse(samples, scaling, scatter, vouched, progress)
     usual = np.quantile([sample.words[: sample.chunks].mean() for sample in samples], 0.75)
     calibration = Calibration.fit(trials, int(authors.max()) + 1, int(np.clip(1.2 * usual, 100, profile.chunk_words)))
-    margin = general_margin(calibration.authors, function_words=bool(function_words))
+    margin = general_margin(np.bincount(authors), function_words=function_words)
     calibration = replace(calibration, margin=margin)
     entries = each(lambda i: learned_entry(texts[i], space, samples[i].own), range(len(texts)), "Projecting", progress)
     return space, entries, calibration, misfits(trials, calibration) if trials else []
