@@ -7,6 +7,8 @@ from quillprint.results import Document, Failure, Version, Work
 
 OUTSIDER_RATE = 0.05
 FLAG_RATE = 0.01
+LOWEST_RATE, HIGHEST_RATE = 1e-6, 0.5
+"""What either may be set to."""
 
 
 @dataclass(frozen=True)

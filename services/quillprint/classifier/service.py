@@ -8,7 +8,7 @@ from typing import Any
 
 from grpc import ServicerContext
 
-from quillprint.answers import FLAG_RATE, OUTSIDER_RATE, Screened
+from quillprint.answers import FLAG_RATE, HIGHEST_RATE, LOWEST_RATE, OUTSIDER_RATE, Screened
 from quillprint.calls import current_call
 from quillprint.classifier.features import extract_features
 from quillprint.client.search import SearchClient
@@ -153,5 +153,8 @@ def _words(tokens: Future[Tokens]) -> int:
 
 def _rate(header: Any, name: str, default: float) -> float:
     rate: float = getattr(header, name) if header.HasField(name) else default
-    require(1e-6 <= rate <= 0.5, f"The {name.replace('_', ' ')} is a share above 0 and at most 0.5, such as {default}.")
+    require(
+        LOWEST_RATE <= rate <= HIGHEST_RATE,
+        f"The {name.replace('_', ' ')} is a share above 0 and at most 0.5, such as {default}.",
+    )
     return rate

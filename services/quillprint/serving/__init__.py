@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import grpc
-
 from quillprint.cores import one_blas_thread
 from quillprint.roles import Role
 from quillprint.rpc.access import Access
@@ -44,11 +42,8 @@ def serving(
 
             yield open_ports(stack, services, options)
             return
-
-        def register(server: grpc.Server) -> None:
-            for add in services.by_name.values():
-                add(server)
-
         address = f"unix:{private}/services"
-        stack.enter_context(running(address, register, options.access, services.admission, grace=options.grace))
+        stack.enter_context(
+            running(address, services.register, options.access, services.admission, grace=options.grace)
+        )
         yield address

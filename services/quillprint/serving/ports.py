@@ -24,8 +24,7 @@ def open_ports(stack: ExitStack, services: Services, options: ServerOptions) -> 
     stack.callback(health.close)
 
     def register(server: grpc.Server) -> None:
-        for add in services.by_name.values():
-            add(server)
+        services.register(server)
         health.register(server)
         reflection.enable_server_reflection(
             [*services.by_name, "grpc.health.v1.Health", reflection.SERVICE_NAME], server

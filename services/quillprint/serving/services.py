@@ -39,6 +39,10 @@ class Services:
     by_name: dict[str, Callable[[grpc.Server], None]] = field(default_factory=dict)
     """What adds each to a server."""
 
+    def register(self, server: grpc.Server) -> None:
+        for add in self.by_name.values():
+            add(server)
+
     def obstacle(self) -> str:
         """Why they are not ready, if they are not. Raises if the store does not answer."""
         self.catalog.find("")

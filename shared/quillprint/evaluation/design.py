@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quillprint.answers import OUTSIDER_RATE
+from quillprint.answers import HIGHEST_RATE, LOWEST_RATE, OUTSIDER_RATE
 from quillprint.errors import require
 from quillprint.evaluation.sweeps import Factor, Sweep
 from quillprint.pipeline.extraction import check_language
@@ -31,7 +31,7 @@ class Design:
         require(self.seed >= 0, f"A seed is 0 or more, not {self.seed}.")
         require(self.passages >= 1, f"At least 1 passage is cut from a text, not {self.passages}.")
         require(
-            1e-6 <= self.outsider_rate <= 0.5,
+            LOWEST_RATE <= self.outsider_rate <= HIGHEST_RATE,
             f"The outsider rate is a share above 0 and at most 0.5, not {self.outsider_rate:g}.",
         )
         lengths = [self.words] if self.words else []

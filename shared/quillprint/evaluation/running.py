@@ -1,6 +1,5 @@
 """Putting an evaluation's questions to the services, each split in a corpus of its own."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from enum import StrEnum
 from quillprint.answers import Attribution
 from quillprint.arrays import Ints
 from quillprint.client import Client
+from quillprint.cores import core_count
 from quillprint.errors import QuillprintError, Reason
 from quillprint.evaluation.copies import COPIED
 from quillprint.evaluation.texts import Text, passages
@@ -60,7 +60,7 @@ class Runner:
     def run(self, fit: Fit, asks: Sequence[Ask], progress: Progress) -> dict[Ask, Outcomes]:
         """One outcome for each passage of each question."""
         with self._fitted(fit, progress) as authors:
-            pool = ThreadPoolExecutor(min(2 * (os.cpu_count() or 1), 16))
+            pool = ThreadPoolExecutor(min(2 * core_count(), 16))
             try:
                 answers = pool.map(lambda ask: self._outcomes(ask, authors), asks)
                 return dict(zip(asks, tracked(answers, "Attributing", len(asks), progress), strict=True))

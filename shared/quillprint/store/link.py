@@ -29,7 +29,7 @@ class Link:
     delivered, or were turned away, are sent again. One that timed out is not: it may still be in Qdrant's queue."""
 
     def __init__(self, server: QdrantServer) -> None:
-        self._server, self._version = server, ""
+        self._server, self._new_enough = server, False
         host = f"[{server.host}]" if ":" in server.host else server.host
         # QdrantClient's own channel waits for each answer inside an interceptor, so a request could not be cancelled.
         self._channel = channel_to(f"{host}:{server.port}", Credentials(tls=server.tls, ca=server.ca), any_size=True)
@@ -63,12 +63,13 @@ class Link:
 
     def _check_version(self) -> None:
         """An older server would take a conditional write for a plain one."""
-        if not self._version:
-            root: Any = api.QdrantStub(self._channel)  # type: ignore[no-untyped-call]
-            self._version = self.read(root.HealthCheck, api.HealthCheckRequest()).version
-        if tuple(map(int, re.findall(r"\d+", self._version)[:2])) < _OLDEST:
-            version, self._version = self._version, ""
+        if self._new_enough:
+            return
+        root: Any = api.QdrantStub(self._channel)  # type: ignore[no-untyped-call]
+        version = self.read(root.HealthCheck, api.HealthCheckRequest()).version
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST:
             raise self.failure(f"is of version {version}, and must be of {_OLDEST[0]}.{_OLDEST[1]} or later.")
+        self._new_enough = True
 
     def _send(self, attempt: Callable[[], Any]) -> Any:
         pauses = iter(_PAUSES)
