@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+Item = TypeVar("Item")
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
@@ -38,6 +39,16 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     sizes = np.asarray(ends - starts, dtype=np.int64)
     bounds = offsets(sizes)
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def evenly(count: int, most: int) -> Ints:
+    """The indices of at most `most` of `count` items, spread evenly from the first on."""
+    return np.arange(min(count, most)) * count // max(min(count, most), 1)
+
+
+def spread(items: Sequence[Item], most: int) -> list[Item]:
+    """All of them, or this many from all along them."""
+    return [items[place] for place in evenly(len(items), most).tolist()]
 
 
 def unit(vectors: Floats) -> Floats:

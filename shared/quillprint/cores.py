@@ -5,7 +5,7 @@ workers compete for the cores. So the services keep NumPy's BLAS to one thread, 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import TypeVar
@@ -35,12 +35,14 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
     return _threads().map(function, items) if len(items) > 1 else map(function, items)
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """SciPy's wheels bring a BLAS of their own, which only a fit uses, and for large matrices. That one is spared."""
-    import numpy  # noqa: F401 (loads its BLAS)
-    from threadpoolctl import ThreadpoolController
+def on_another_core(function: Callable[[Item], Result], item: Item) -> Future[Result]:
+    """The caller may use `on_all_cores` meanwhile, and the function may not."""
+    return _threads().submit(while_wanted(function), item)
 
-    libraries = ThreadpoolController().select(user_api="blas")
-    paths = [library["filepath"] for library in libraries.info() if "numpy" in library["filepath"]]
-    limit: AbstractContextManager[object] = libraries.select(filepath=paths).limit(limits=1)
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    import numpy  # noqa: F401 (loads its BLAS)
+    from threadpoolctl import threadpool_limits
+
+    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
     return limit

@@ -1,6 +1,8 @@
 """Reporting how far long work has come."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from operator import length_hint
 from typing import TypeVar
 
 from quillprint.calls import current_call
@@ -10,7 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Takes the stage in words, how much of it is done, and of how much."""
-_BATCH = 16
+_BATCH = 32
 
 
 def unreported(stage: str, done: int, total: int) -> None:
@@ -24,7 +26,11 @@ def tracked(items: Iterable[Item], stage: str, total: int, progress: Progress) -
         progress(stage, done, total)
 
 
-def each(function: Callable[[Item], Result], items: Sequence[Item], stage: str, progress: Progress) -> list[Result]:
-    """The function's results, on all cores. Small batches let searches have their turn."""
-    batches = (on_all_cores(function, items[start : start + _BATCH]) for start in range(0, len(items), _BATCH))
-    return list(tracked((result for batch in batches for result in batch), stage, len(items), progress))
+def each(
+    function: Callable[[Item], Result], items: Iterable[Item], stage: str, progress: Progress, total: int = 0
+) -> list[Result]:
+    """The function's results, on all cores. Small batches let searches have their turn. `total` is for items that have
+    no length."""
+    rest = iter(items)
+    batches = (on_all_cores(function, batch) for batch in iter(lambda: list(islice(rest, _BATCH)), []))
+    return list(tracked(chain.from_iterable(batches), stage, total or length_hint(items), progress))

@@ -34,7 +34,7 @@ def test_an_author_of_whom_little_is_known_gets_their_share():
 def test_leaving_documents_out_is_fitting_without_them(features):
     random = np.random.default_rng(1)
     documents = [random.normal(size=(5, features)) for _ in range(12)]
-    authors, without = [0, 1, 2, 3] * 3, {one: documents[one].astype(np.float32) for one in range(8, 12)}
+    authors, without = [0, 1, 2, 3] * 3, dict.fromkeys(range(8, 12), slice(None))
     points, sizes = random.normal(size=(6, features)).astype(np.float32), np.full(6, 1000)
     ours = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
     theirs = scatter(documents[:8], authors[:8]).fit().coordinates(points, sizes)[:, :3]

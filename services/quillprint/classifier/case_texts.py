@@ -1,22 +1,13 @@
 """Texts for a fit that answers one question and is not stored. Long ones are cut, which bounds its time."""
 
 from collections.abc import Sequence
-from typing import TypeVar
-
-import numpy as np
 
 from quillprint.model.extraction import middle_tokens
 from quillprint.model.workers import Workers
 from quillprint.text.tokens import Tokens
 
-Item = TypeVar("Item")
 LONGEST_TEXT = 9000
 """Words. Of a longer text, the middle is used."""
-
-
-def spread(items: Sequence[Item], most: int) -> list[Item]:
-    """All of them, or this many from all along them."""
-    return [items[place] for place in np.linspace(0, len(items), min(most, len(items)), endpoint=False).astype(int)]
 
 
 def case_tokens(

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from quillprint.answers import FileNote
+from quillprint.arrays import spread
 from quillprint.attribution.reference import MOST_PEERS
-from quillprint.classifier.case_texts import case_tokens, spread
+from quillprint.classifier.case_texts import case_tokens
 from quillprint.classifier.compare import Case
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.given_texts import Read, check_brief_texts, joined_tokens

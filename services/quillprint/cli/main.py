@@ -76,6 +76,7 @@ def _top(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see cores.py
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # workers are new programs, not forks
     for stream in (sys.stdout, sys.stderr):

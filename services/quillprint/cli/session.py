@@ -1,6 +1,5 @@
 """A client for a command: of the given server, or of services started in this process."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
@@ -8,23 +7,13 @@ from typing import TYPE_CHECKING
 from quillprint.cli.options import Target
 from quillprint.cli.output import say
 from quillprint.data_folder import data_folder
+from quillprint.memory import reuse_freed_memory
 
 if TYPE_CHECKING:
     from quillprint.client import Client
 
 _PATIENCE = 120
 _UPGRADING = "An earlier release fitted this corpus, so it is being refitted. That happens once."
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-
-
-def _keep_freed_memory() -> None:
-    """glibc would hand each book's arrays back to the kernel, and fault the pages in again for the next."""
-    if sys.platform == "linux":
-        import ctypes
-
-        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-            mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
-            mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
 
 
 @contextmanager
@@ -45,7 +34,7 @@ def connected(target: Target, *, announce: bool = True) -> Iterator["Client"]:
         else:
             from quillprint.serving import ServerOptions, serving
 
-            _keep_freed_memory()
+            reuse_freed_memory()
             options = ServerOptions(
                 qdrant=qdrant,
                 lease=target.lease,

@@ -16,7 +16,8 @@ from quillprint.settings import Profile
 from quillprint.space.spaces import Embedding, LearnedSpace, Space, embed_scaled
 from quillprint.store.generations import GenerationStore, Summary, Traits
 from quillprint.store.records import Document
-from quillprint.text.shingles import shingles_of
+from quillprint.text.shingles import Shingles, shingles_of
+from quillprint.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,17 @@ class Outline:
     traits: Traits
     """Without features."""
 
-    @classmethod
-    def of(cls, pool: Pool, text: KnownText) -> "Outline":
-        hashes, owners = distinct(text.shingles.short), np.empty(0, np.int64)
-        if len(pool) > 1:
-            starts = text.shingle_places[np.unique(text.shingles.short, return_index=True)[1]]
-            members = np.searchsorted(np.cumsum([document.words for document in pool[:-1]]), starts, "right")
-            owners = np.array([document.number for document in pool])[members]
-        traits = Traits(hashes, text.chunks.sizes, np.empty(0), np.empty(0), owners)
-        return cls(pool[0], text.chunks.places(text.tokens), traits)
+
+def outlined(
+    pool: Pool, tokens: Tokens, shingles: Shingles, shared: Ints, profile: Profile
+) -> tuple[KnownText, Outline]:
+    text, owners = own_text(tokens, shingles, shared, profile), np.empty(0, np.int64)
+    if len(pool) > 1:
+        starts = tokens.word_indices()[shingles.starts[np.unique(shingles.short, return_index=True)[1]]]
+        members = np.searchsorted(np.cumsum([known.words for known in pool[:-1]]), tokens.places()[starts], "right")
+        owners = np.array([document.number for document in pool])[members]
+    traits = Traits(distinct(shingles.short), text.chunks.sizes, np.empty(0), np.empty(0), owners)
+    return text, Outline(pool[0], text.chunks.places(text.tokens), traits)
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,11 @@ def entries_of(
 ) -> list[Entry]:
     """From stored texts, in a space that was fitted without them. A worker can do this."""
     tokens = ((pool, stored_tokens(packed, language)) for pool, packed in pools)
-    return [entry_of(pool, own_text(text, shingles_of(text), shared, profile), space) for pool, text in tokens]
+    return [entry_of(*outlined(pool, text, shingles_of(text), shared, profile), space) for pool, text in tokens]
 
 
-def entry_of(pool: Pool, text: KnownText, space: Space) -> Entry:
+def entry_of(text: KnownText, outline: Outline, space: Space) -> Entry:
     """A text that is too short for the profile gets no vectors."""
-    outline = Outline.of(pool, text)
     if not len(text.chunks):
         nothing = np.empty((0, space.dimensions), np.float32)
         return Entry(outline, Embedding(nothing, nothing.sum(axis=0)))

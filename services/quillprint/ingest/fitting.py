@@ -8,11 +8,12 @@ import numpy as np
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.features.function_words import STAND_INS
-from quillprint.fitting.known_texts import KnownText, Pool, own_text
+from quillprint.fitting.known_texts import KnownText, Pool
 from quillprint.fitting.learned_fit import fit_learned
-from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entry
+from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entry, outlined
 from quillprint.ingest.paper_fit import fit_measured
 from quillprint.languages.closed_classes import listed_function_words
+from quillprint.memory import drained
 from quillprint.model.fitted import Model
 from quillprint.progress import Progress, each
 from quillprint.settings import Features, Profile
@@ -51,7 +52,7 @@ def fit(
     is how many documents each has, by id."""
     numbers: dict[int, int] = {}
     authors = np.array([numbers.setdefault(pool[0].author_id, len(numbers)) for pool in pools])
-    texts, shared = _own_texts(list(read), authors, profile, progress)
+    texts, outlines, shared, vouched = _own_texts(pools, list(read), authors, profile, progress)
     usable = [index for index, text in enumerate(texts) if len(text.chunks)]
     check_every_author_has_a_chunk([pool[0] for pool in pools], [pools[index][0] for index in usable], profile)
 
@@ -63,16 +64,14 @@ def fit(
         [pool[0] for pool, text in zip(pools, texts, strict=True) if not len(text.chunks)],
     )
     used, authors = [(texts[index].tokens, texts[index].chunks) for index in usable], authors[usable]
-    outlines = [Outline.of(pools[index], texts[index]) for index in usable]
+    unusable = [(text, outline) for text, outline in zip(texts, outlines, strict=True) if not len(text.chunks)]
+    outlines = [outlines[index] for index in usable]
     chunks = np.array([len(cut) for _, cut in used])
-    unusable = [(pool, text) for pool, text in zip(pools, texts, strict=True) if not len(text.chunks)]
+    del texts
     space: Space
     calibration = None
     if profile.learned:
-        vouched = _repeating_their_author([texts[index].shingles for index in usable], authors, shared)
-        learned = fit_learned(used, authors, profile, language, progress)
-        del texts, used
-        learned = learned.calibrated(vouched, progress)
+        learned = fit_learned(drained(used), authors, profile, language, progress).calibrated(vouched[usable], progress)
         space = learned_space = learned.space()
         calibration, samples = learned.calibration, learned.validation.samples
         del learned
@@ -93,24 +92,29 @@ def fit(
     crowding, scales = fit_crowding(means, [rows[scale_sample(len(rows))] for rows in vectors], authors)
     ids, counts = np.array(list(numbers)), np.array([works[author_id] for author_id in numbers])
     model = Model(space, _hasher(vectors, chunks, profile), ids, counts, scales, crowding, shared, calibration)
-    entries += [entry_of(pool, text, space) for pool, text in unusable]
+    entries += [entry_of(text, outline, space) for text, outline in unusable]
     return Fit(model, entries, notes)
 
 
 def _own_texts(
-    tokens: list[Tokens], authors: Ints, profile: Profile, progress: Progress
-) -> tuple[list[KnownText], Ints]:
-    """Also the shingles that several authors have."""
+    pools: Sequence[Pool], tokens: list[Tokens], authors: Ints, profile: Profile, progress: Progress
+) -> tuple[list[KnownText], list[Outline], Ints, Bools]:
+    """Also the shingles that several authors have, and which texts repeat another by their author."""
     shingles = each(shingles_of, tokens, "Finding shared passages", progress)
-    shared = shared_hashes(_by_author(shingles, authors)) if profile.learned else np.empty(0, np.int64)
-    pairs = list(zip(tokens, shingles, strict=True))
-    return each(lambda pair: own_text(*pair, shared, profile), pairs, "Cutting", progress), shared
+    by_author = _by_author(shingles, authors)
+    shared = shared_hashes(by_author) if profile.learned else np.empty(0, np.int64)
+    repeated = [shared_hashes([[text] for text in own]) for own in by_author]
+    vouched = [_repeats(text, repeated[author], shared) for text, author in zip(shingles, authors, strict=True)]
+    parts = drained(list(zip(pools, drained(tokens), shingles, strict=True)))
+    cut = each(lambda part: outlined(*part, shared, profile), parts, "Cutting", progress, len(pools))
+    return [text for text, _ in cut], [outline for _, outline in cut], shared, np.array(vouched)
 
 
-def _repeating_their_author(shingles: list[Shingles], authors: Ints, shared: Ints) -> Bools:
-    repeated = [shared_hashes([[text] for text in own]) for own in _by_author(shingles, authors)]
-    found = (text.among(repeated[author])[~text.among(shared)] for text, author in zip(shingles, authors, strict=True))
-    return np.array([hits.sum() > _VOUCHING_SHARE * len(hits) for hits in found])
+def _repeats(text: Shingles, own: Ints, shared: Ints) -> bool:
+    if not len(own):
+        return False
+    hits = text.among(own)[~text.among(shared)]
+    return bool(hits.sum() > _VOUCHING_SHARE * len(hits))
 
 
 def _by_author(shingles: list[Shingles], authors: Ints) -> list[list[Shingles]]:

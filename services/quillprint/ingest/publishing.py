@@ -1,7 +1,8 @@
 """Building a generation beside the live one, and switching to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
@@ -10,6 +11,7 @@ from quillprint.ingest.enrolment import Enrolment
 from quillprint.ingest.entries import store_entry
 from quillprint.ingest.fitting import check_every_author_has_a_chunk, fit
 from quillprint.ingest.sampling import split_sample
+from quillprint.memory import return_freed_memory
 from quillprint.model.extraction import check_language, stored_tokens
 from quillprint.model.fitted import Model
 from quillprint.model.stored_form import model_to_arrays
@@ -20,6 +22,7 @@ from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Generation
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
+from quillprint.text.tokens import Tokens
 
 _UPGRADED = "An earlier release had fitted this corpus, so it was refitted by itself. Its documents are unchanged."
 _SAMPLED = "The space was fitted and calibrated on {:,} of the {:,} known texts. All are searched."
@@ -51,6 +54,7 @@ class Publisher:
                 check_language(profile, snapshot.manifest.language)
                 self._switch(snapshot, self._build(snapshot, store, profile, progress))
         finally:
+            return_freed_memory()
             self.writer.sweep(corpus)
 
     def _build(self, snapshot: Snapshot, store: GenerationStore, profile: Profile, progress: Progress) -> Enrolment:
@@ -78,17 +82,19 @@ class Publisher:
     def _fit(
         self, snapshot: Snapshot, pools: Sequence[Pool], store: GenerationStore, profile: Profile, progress: Progress
     ) -> tuple[Model, list[str]]:
-        language, catalog = snapshot.manifest.language, self.writer.catalog
-        tasks = (
-            (6 * sum(known.words for known in pool), (catalog.packed_texts(snapshot, pool), language)) for pool in pools
-        )
-        tokens = tracked(self.workers.map(stored_tokens, tasks), "Reading", len(pools), progress)
+        language, tokens = snapshot.manifest.language, self._tokens(snapshot, pools, progress)
         works = {pool[0].author_id: len(snapshot.documents_by(pool[0].author)) for pool in pools}
         result = fit(pools, tokens, works, profile, language, progress)
         store.create(result.model.space.dimensions, model_to_arrays(result.model))
         for entry in tracked(result.entries, "Storing vectors", len(pools), progress):
             store_entry(store, result.model, profile, entry)
         return result.model, result.notes
+
+    def _tokens(self, snapshot: Snapshot, pools: Sequence[Pool], progress: Progress) -> Iterator[Tokens]:
+        language, packed = snapshot.manifest.language, partial(self.writer.catalog.packed_texts, snapshot)
+        tasks = ((6 * sum(known.words for known in pool), (packed(pool), language)) for pool in pools)
+        yield from tracked(self.workers.map(stored_tokens, tasks), "Reading", len(pools), progress)
+        self.workers.rest()
 
     def _switch(self, fitted: Snapshot, enrolment: Enrolment) -> None:
         """Replay the writes made during the fit, and make its generation the live one."""

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from itertools import accumulate
 
+from quillprint.arrays import spread
 from quillprint.fitting.known_texts import Pool
 
 BUDGET = 66_000_000
@@ -28,10 +29,10 @@ def split_sample(authors: Sequence[Sequence[Pool]]) -> tuple[list[Pool], list[Po
 
 
 def _thinned(pools: Sequence[Pool], most: int) -> Sequence[Pool]:
-    spread = [pools[place * len(pools) // most] for place in range(most)] if len(pools) > most else list(pools)
-    while len(spread) > 1 and _cost(spread) > _SHARE_OF_ONE_AUTHOR * BUDGET:
-        spread.pop()
-    return spread
+    kept = spread(pools, most)
+    while len(kept) > 1 and _cost(kept) > _SHARE_OF_ONE_AUTHOR * BUDGET:
+        kept.pop()
+    return kept
 
 
 def _cost(pools: Sequence[Pool]) -> int:

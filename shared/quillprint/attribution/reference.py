@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.arrays import Bools, Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints, evenly
 
 FEWEST_PEERS = 3
 MOST_PEERS = 40
@@ -66,9 +66,7 @@ class Neighbourhood:
 
     def sample(self, seed: int) -> Ints:
         """At most `MOST_PEERS`, evenly spread."""
-        step = max(len(self.peers) / MOST_PEERS, 1)
-        chosen: Ints = (np.arange(min(len(self.peers), MOST_PEERS)) * step).astype(np.int64)
-        return np.roll(self.peers, seed)[chosen]
+        return np.roll(self.peers, seed)[evenly(len(self.peers), MOST_PEERS)]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from quillprint.attribution.author_match import Matches
 RIVALS = 24
 IMPOSTORS = 4
 _FOLDS = 6
-_FEW_AUTHORS = 12
+_FEW_AUTHORS, _MANY_AUTHORS = 12, 300
 _MOST_DOCUMENTS, _MOST_CHUNKS = 1200, 24_000
 
 
@@ -63,7 +63,12 @@ def plan_folds(authors: Ints) -> list[Bools]:
     return [fold for fold in folds if fold.any()]
 
 
-def tried_documents(chunks: Ints) -> Bools:
-    """From each one's number of chunks: all of them, or in a large corpus an even sample."""
-    step = math.ceil(max(len(chunks) / _MOST_DOCUMENTS, chunks.sum() / _MOST_CHUNKS))
-    return np.asarray(np.arange(len(chunks)) % step == 0)
+def plan_trials(authors: Ints, chunks: Ints) -> tuple[list[Bools], Bools]:
+    """The folds, and which documents are tried when they are left out, from each one's author and number of chunks.
+
+    A large corpus needs only a sample of its trials. Among many authors, half the folds give that at half the cost.
+    """
+    folds, step = plan_folds(authors), math.ceil(max(len(chunks) / _MOST_DOCUMENTS, chunks.sum() / _MOST_CHUNKS))
+    if step > 1 and authors.max() + 1 >= _MANY_AUTHORS:
+        folds, step = folds[::2], math.ceil(step / 2)
+    return folds, np.asarray(np.arange(len(chunks)) % step == 0)

@@ -29,12 +29,17 @@ def count_sequences(keys: Ints) -> SequenceCounts:
         keys = np.concatenate([part[: MOST_TOKENS // _STRETCHES] for part in np.array_split(keys, _STRETCHES)])
     tokens, hashes, runs = keys.astype(np.uint64), np.ones(len(keys) + 1, np.uint64), []
     for before, factor in enumerate(_FACTORS):
-        hashes = ((hashes ^ (hashes >> np.uint64(29)))[:-1] + tokens[before:]) * factor
+        hashes ^= hashes >> np.uint64(29)
+        hashes = hashes[:-1]
+        hashes += tokens[before:]
+        hashes *= factor
         runs.append((hashes >> np.uint64(65 - COLUMNS.bit_length())).astype(np.int32))
-    ordered = np.sort(np.concatenate(runs))
-    starts = np.flatnonzero(np.diff(ordered, prepend=-1))
-    counts = np.diff(starts, append=len(ordered)).astype(np.uint16)
+    ordered = np.concatenate([*runs, np.array([-1, COLUMNS], np.int32)])
+    ordered.sort()
+    bounds = np.flatnonzero(ordered[1:] != ordered[:-1])
+    columns, counts = ordered[1:].take(bounds[:-1]), (bounds[1:] - bounds[:-1]).astype(np.uint16)
     if (excess := len(counts) - MOST_SEQUENCES) > 0:
-        kept = np.delete(np.arange(len(counts)), np.flatnonzero(counts == 1)[-excess:])
-        starts, counts = starts[kept], counts[kept]
-    return SequenceCounts(ordered[starts], counts)
+        kept = counts != 1
+        kept[np.flatnonzero(~kept)[:-excess]] = True
+        columns, counts = columns.compress(kept), counts.compress(kept)
+    return SequenceCounts(columns, counts)

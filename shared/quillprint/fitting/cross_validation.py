@@ -1,6 +1,6 @@
 """Cross-validation: passages of known texts, scored in spaces that were fitted without those texts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,8 +8,8 @@ import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, group_means, unit
 from quillprint.attribution.author_match import distinctness, precisions, scores_from_cosines
-from quillprint.attribution.trials import plan_folds, tried_documents
-from quillprint.cores import on_all_cores
+from quillprint.attribution.trials import plan_trials
+from quillprint.cores import on_all_cores, on_another_core
 from quillprint.features.sequences import SequenceCounts, count_sequences
 from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.scored_passages import FoldAuthors, ScoredPassages, joined_by_author
@@ -90,7 +90,7 @@ class CrossValidation:
     def run(self, vouched: Bools, progress: Progress) -> list[ScoredPassages]:
         """`vouched` marks documents that repeat another by their author, and so prove nothing as insiders."""
         authors = self.scatter.authors
-        tried, folds = tried_documents(self.scatter.chunks), plan_folds(authors)
+        folds, tried = plan_trials(authors, self.scatter.chunks)
         scored: list[ScoredPassages] = []
         for left_out in tracked(folds, "Calibrating", len(folds), progress):
             fold = self.fit_without(left_out, left_out & tried)
@@ -104,16 +104,8 @@ class CrossValidation:
     def views(self, without: Mapping[int, slice]) -> tuple[Projection, FittedSequences]:
         """Both views, fitted without these documents. Each comes with the chunks of it that will be tried."""
         used = ~np.isin(np.arange(len(self.samples)), list(without))
-        steps: tuple[Callable[[], object], ...] = (
-            lambda: self.scatter.fit(
-                {index: self.scaling.scaled(self.samples[index].own[rows]) for index, rows in without.items()}
-            ),
-            lambda: self.sequences.fit(used),
-        )
-        projection, sequences = on_all_cores(lambda step: step(), steps)
-        assert isinstance(projection, Projection)
-        assert isinstance(sequences, FittedSequences)
-        return projection, sequences
+        sequences = on_another_core(self.sequences.fit, used)
+        return self.scatter.fit(without), sequences.result()
 
     def fit_without(self, left_out: Bools, tried: Bools) -> Fold:
         samples, scaling, scatter = self.samples, self.scaling, self.scatter

@@ -23,8 +23,6 @@ class KnownText:
     tokens: Tokens
     chunks: Chunks
     """None if the text is too short for the profile."""
-    shingles: Shingles
-    shingle_places: Ints
     mostly_shared: bool
 
 
@@ -34,8 +32,7 @@ def own_text(tokens: Tokens, shingles: Shingles, shared: Ints, profile: Profile)
     rest = without_shared(tokens, shingles, shared)
     mostly_shared = rest is not tokens and len(rest.word_indices()) < profile.fewest_words
     own = tokens if mostly_shared else rest
-    places = tokens.places()[tokens.word_indices()[shingles.starts]].astype("i4")
-    return KnownText(own, cutting_of(profile).chunks(own), shingles, places, mostly_shared)
+    return KnownText(own, cutting_of(profile).chunks(own), mostly_shared)
 
 
 def pools_of(documents: Sequence[Document], profile: Profile) -> list[Pool]:

@@ -1,6 +1,6 @@
 """Fitting both views of a learned space, and calibrating them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.cross_validation import CrossValidation, Sample
 from quillprint.fitting.scored_passages import sampled_peers, sequence_weight
 from quillprint.fitting.sequence_fit import KnownSequences
+from quillprint.memory import drained, return_freed_memory
 from quillprint.progress import Progress, each, unreported
 from quillprint.settings import Features, Profile
 from quillprint.space.discriminant import Scatter
@@ -61,25 +62,27 @@ def kind_of(texts: Sequence[Counts], vocabulary: Vocabulary) -> Kind:
 
 
 def fit_learned(
-    texts: Sequence[tuple[Tokens, Chunks]],
+    texts: Iterable[tuple[Tokens, Chunks]],
     authors: Ints,
     profile: Profile,
     language: str,
     progress: Progress = unreported,
 ) -> LearnedFit:
-    """Its calibration has only the general thresholds."""
+    """Its calibration has only the general thresholds. Each text is let go once it has been counted."""
     progress("Choosing words", 0, 1)
+    texts = list(texts)
     tokens, blind = [text for text, _ in texts], profile.features is Features.FUNCTION_WORDS
     vocabulary = FunctionWords.of_language(language, tokens) if blind else Vocabulary.learn(tokens)
-    samples = each(lambda text: Sample.of(*text, vocabulary), texts, "Counting", progress)
+    words = np.array([text.runs for text in drained(tokens)])
+    samples = each(lambda text: Sample.of(*text, vocabulary), drained(texts), "Counting", progress, len(words))
+    return_freed_memory()
     scaling = Scaling.fit([sample.own for sample in samples])
     scatter = Scatter(
         lambda document: scaling.scaled(samples[document].own),
         [sample.own.sizes for sample in samples],
         authors,
-        lambda done: progress("Fitting the space", done, len(texts)),
+        lambda done: progress("Fitting the space", done, len(samples)),
     )
-    words = np.array([text.runs for text in tokens])
     sequences = KnownSequences([sample.sequences for sample in samples], authors, words)
     usual = np.quantile([sample.words[: sample.chunks].mean() for sample in samples], 0.75)
     calibration = Calibration(

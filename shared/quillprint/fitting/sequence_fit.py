@@ -29,6 +29,8 @@ class FittedSequences:
     band_sizes: Floats
     band_weights: Floats
     topic_columns: Ints
+    topic_places: Ints
+    """Each column's among those, or their number."""
     topics: Floats
     scale: float
     common: Floats
@@ -54,14 +56,15 @@ class KnownSequences:
         self._totals = self._tally(np.arange(len(documents)))
 
     def _numbered(self, text: SequenceCounts) -> SequenceCounts:
-        return SequenceCounts(self._numbers[text.columns], text.counts)
+        return SequenceCounts(self._numbers.take(text.columns), text.counts)
 
     def _tally(self, documents: Ints) -> tuple[Floats, Floats]:
         """For each column, how many of these documents have it, and their values' sum."""
         spread, mass = np.zeros((2, len(self._columns) + 1), np.float32)
         for document in (self._documents[index] for index in documents):
-            spread[document.columns] += 1
-            mass[document.columns] += 1 + np.log(document.counts, dtype=np.float32)
+            columns = document.columns.astype(np.int64)
+            np.add.at(spread, columns, np.float32(1))
+            np.add.at(mass, columns, 1 + np.log(document.counts, dtype=np.float32))
         return spread, mass
 
     def fit(self, used: Bools) -> FittedSequences:
@@ -72,27 +75,28 @@ class KnownSequences:
             total - part for total, part in zip(self._totals, self._tally(np.flatnonzero(~used)), strict=True)
         )
         bands, sizes, weights = _bands(spread, mass, int(used.sum()))
-        column_weights, groups = weights[bands], self._profile_documents(used)
+        groups = self._profile_documents(used)
         documents = [self._documents[index] for group in groups for index in group]
         owners = np.repeat(np.arange(len(groups), dtype=np.int32), list(map(len, groups)))
-        values = [weighted(document.counts, column_weights[document.columns]) for document in documents]
 
         least = np.partition(spread, -_TOPIC_COLUMNS)[-_TOPIC_COLUMNS] if len(spread) > _TOPIC_COLUMNS else 1
         top = np.flatnonzero(spread > max(least, 1))
-        places = np.full(len(spread), len(top), np.int32)
+        places = np.full(len(spread), len(top), np.uint16)
         places[top] = np.arange(len(top))
         common, band_sums = np.zeros((len(groups), len(top)), np.float32), np.zeros((len(groups), len(sizes)))
         sampled: list[tuple[Floats, int]] = []
         rare = []
-        for document, row, owner in zip(documents, values, owners.tolist(), strict=True):
-            dense, at, share = np.zeros(len(top) + 1, np.float32), places[document.columns], 1 / len(groups[owner])
-            dense[at] = row
-            common[owner] += share * dense[:-1]
-            band_sums[owner] += share * np.bincount(bands[document.columns], row, len(sizes))
-            rare.append((document.columns[at == len(top)], share * row[at == len(top)]))
+        for document, owner in zip(documents, owners.tolist(), strict=True):
+            columns, share = document.columns.astype(np.int64), 1 / len(groups[owner])
+            own_bands, at = bands.take(columns).astype(np.int64), places.take(columns)
+            row, dense = weighted(document.counts, weights.take(own_bands)), np.zeros(len(top), np.float32)
+            inside, outside = np.flatnonzero(at < len(top)), np.flatnonzero(at == len(top))
+            dense.put(at.take(inside), row.take(inside))
+            common[owner] += share * dense
+            band_sums[owner] += share * np.bincount(own_bands, row, len(sizes))
+            rare.append((document.columns.take(outside), share * row.take(outside)))
             if len(groups[owner]) > 1 and len(sampled) < _TOPIC_DOCUMENTS:
-                sampled.append((dense[:-1], owner))
-        del values
+                sampled.append((dense, owner))
         bounds = offsets([len(columns) for columns, _ in rare])[offsets(list(map(len, groups)))].astype(np.int32)
         parts = np.concatenate([row for _, row in rare]), np.concatenate([columns for columns, _ in rare]), bounds
         by_column = csr_array(parts, shape=(len(groups), len(spread))).T.tocsr()
@@ -105,10 +109,10 @@ class KnownSequences:
         corrected = np.square(along).sum(axis=1) + np.square(centred).sum(axis=1)
         scale = _scale(documents, bands, sizes, weights)
         factors = profile_factors(squares, corrected, scale)
-        by_column.data *= factors[by_column.indices]
+        by_column.data *= factors.take(by_column.indices)
         common = np.ascontiguousarray((common - along @ topics.T).T * factors)
         band_means = ((band_sums / sizes).T * factors).astype(np.float32)
-        return FittedSequences(bands, sizes, weights, top, topics, scale, common, by_column, band_means)
+        return FittedSequences(bands, sizes, weights, top, places, topics, scale, common, by_column, band_means)
 
     def _profile_documents(self, used: Bools) -> list[Ints]:
         documents = np.flatnonzero(used)
@@ -120,18 +124,20 @@ class KnownSequences:
         """(texts, authors) as `SequenceProfile.score` would give them."""
         from scipy.sparse import csr_array
 
-        texts = list(map(self._numbered, texts))
-        columns, bounds = np.concatenate([text.columns for text in texts]), offsets([len(t.columns) for t in texts])
-        values = np.concatenate([weighted(t.counts, fitted.band_weights[fitted.bands[t.columns]]) for t in texts])
-        rows = csr_array((values, columns, bounds.astype(np.int32)), shape=(len(texts), len(fitted.bands)))
-        banded = csr_array((values, fitted.bands[columns], bounds), shape=(len(texts), len(fitted.band_sizes)))
-        scores = (rows @ fitted.rare).toarray() - banded.toarray() @ fitted.band_means
-        if len(top := fitted.topic_columns):
-            found = np.searchsorted(top[:-1], columns)
-            hits = top[found] == columns
-            parts = values[hits], found[hits], np.append(0, np.cumsum(hits))[bounds]
-            scores += csr_array(parts, shape=(len(texts), len(top))) @ fitted.common
-        return np.asarray(scores, np.float32)
+        columns = self._numbers.take(np.concatenate([text.columns for text in texts]))
+        bands, bounds = fitted.bands.take(columns), offsets([len(text.columns) for text in texts])
+        weights = np.split(fitted.band_weights.take(bands), bounds[1:-1])
+        values = np.concatenate([weighted(text.counts, own) for text, own in zip(texts, weights, strict=True)])
+        rare = fitted.rare[columns]  # summing these rows takes half as long as a sparse product
+        parts = rare.data * np.repeat(values, np.diff(rare.indptr)), rare.indices, rare.indptr[bounds]
+        scores = np.asarray(csr_array(parts, shape=(len(texts), rare.shape[1])).toarray(), np.float32)
+        banded = csr_array((values, bands, bounds), shape=(len(texts), len(fitted.band_sizes)))
+        scores -= banded.toarray() @ fitted.band_means
+        places = fitted.topic_places.take(columns)
+        if len(hits := np.flatnonzero(places < len(fitted.common))):
+            common = values.take(hits), places.take(hits), hits.searchsorted(bounds)
+            scores += np.asarray(csr_array(common, shape=(len(texts), len(fitted.common))) @ fitted.common)
+        return scores
 
     def space(self, fitted: FittedSequences) -> SequenceSpace:
         return SequenceSpace(
@@ -156,15 +162,12 @@ def _bands(spread: Floats, mass: Floats, documents: int) -> tuple[Ints, Floats, 
 
 def _topics(differences: list[Floats], bands: Ints, sizes: Floats) -> Floats:
     """(columns, topics) from documents less their authors' means. A weak direction is only partly taken out."""
-    from scipy.linalg import eigh
-
     if not differences or not len(bands):
         return np.zeros((len(bands), 0), np.float32)
     rows, members = np.array(differences), np.eye(len(sizes), dtype=np.float32)[bands]
     rows -= (rows @ members / sizes.astype(np.float32)) @ members.T
     products = rows @ rows.T
-    count = min(_TOPICS, len(rows))
-    variances, axes = eigh(products, subset_by_index=(len(rows) - count, len(rows) - 1), check_finite=False)
+    variances, axes = (part[..., -_TOPICS:] for part in np.linalg.eigh(products))
     ridge = _TOPIC_RIDGE * np.trace(products) / len(rows) + 1e-9
     return np.asarray(rows.T @ (axes / np.sqrt(np.maximum(variances, 0) + ridge)), np.float32)
 

@@ -4,12 +4,13 @@ The tags are the Penn Treebank's, with `$` after a noun in the genitive. Contrac
 """
 
 import re
+from functools import reduce
 from importlib.metadata import distribution
 from pathlib import Path
 
 import numpy as np
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Bools, Ints
 from quillprint.languages.spaced import Spaced
 
 _PENN = (
@@ -56,7 +57,7 @@ _SUFFIX = re.compile("|".join(f"({pattern})" for pattern, _ in SUFFIX_RULES))
 
 _VERBS = "VB VBP VBZ VBD VBG VBN"
 _BE, _HAVE = "be is was are been", "have has had"
-# (from, to, the neighbour's offset, the neighbour's tags), applied in order.
+# (from, to, -1 for the neighbour before or 1 for the one after, the neighbour's tags), applied in order.
 _CONTEXT_RULES = (
     ("NN VBP have", "VB", -1, "MD"),
     ("VBP have", "VB", -1, "TO"),
@@ -77,8 +78,8 @@ def read_lexicon() -> dict[str, str]:
     return dict(line.split(" ", 1) for line in fields if " " in line)
 
 
-def _any_of(tags: str) -> Ints:
-    return np.isin(np.arange(len(_INDEX)), [_INDEX[tag] for tag in tags.split()]).astype(np.uint8)
+def _any_of(tags: Ints, names: str) -> Bools:
+    return np.asarray(reduce(np.logical_or, (tags == _INDEX[name] for name in names.split())))
 
 
 class English(Spaced):
@@ -86,7 +87,6 @@ class English(Spaced):
 
     def __init__(self) -> None:
         self._lexicon = read_lexicon()
-        self._rules = [(_any_of(old), _INDEX[new], at, _any_of(near)) for old, new, at, near in _CONTEXT_RULES]
         super().__init__()
 
     def abbreviates(self, form: str) -> bool:
@@ -123,8 +123,7 @@ class English(Spaced):
         return SUFFIX_RULES[match.lastindex - 1][1] if match and match.lastindex else "NN"
 
     def in_context(self, tags: Ints) -> Ints:
-        for old, new, at, near in self._rules:
-            hits = np.flatnonzero(old.take(tags).view(np.bool_))
-            hits = hits[(hits + at >= 0) & (hits + at < len(tags))]
-            tags[hits[near[tags[hits + at]] > 0]] = new
+        for old, new, at, near in _CONTEXT_RULES:
+            own, neighbours = (tags[1:], tags[:-1]) if at < 0 else (tags[:-1], tags[1:])
+            own[_any_of(own, old) & _any_of(neighbours, near)] = _INDEX[new]
         return _DECIDED.take(tags)

@@ -1,30 +1,38 @@
 """Tokens for languages that put spaces between words. Work in Python is done once for each distinct form."""
 
+import threading
 from collections.abc import Callable
 
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.languages.splitting import split
+from quillprint.languages.splitting import Split, split
 from quillprint.text.tokens import Shape, Tokens, as_keys, shape_of, term_key, word_forms
 
-_REMEMBERED_FORMS = 400_000
 _TERMINATES, _ABBREVIATES, _QUOTES, _STARTS_LOWER, _TAG, _OPENING_TAG, _KEY = range(len(Shape), len(Shape) + 7)
 _TRAITS = _KEY + 8
+_SLOT, _SLOT_BITS = np.dtype([("hash", "u8"), ("traits", "u1", _TRAITS)]), 19
 
 
-class _Remembered(dict[str, bytes]):
-    """A bounded cache whose hits run no Python code."""
+class _Remembered:
+    """The traits of forms, by their hashes. A form takes the slot of any other that has the same high bits."""
 
     def __init__(self, compute: Callable[[str], bytes]) -> None:
-        super().__init__()
-        self._compute = compute
+        self._compute, self._lock = compute, threading.Lock()
+        self._slots = np.zeros(2**_SLOT_BITS, _SLOT)
 
-    def __missing__(self, form: str) -> bytes:
-        if len(self) >= _REMEMBERED_FORMS:
-            self.clear()
-        traits = self[form] = self._compute(form)
-        return traits
+    def traits(self, parts: Split) -> Ints:
+        """(forms, _TRAITS)"""
+        slots = (parts.hashes >> (64 - _SLOT_BITS)).view(np.int64)
+        with self._lock:
+            found = self._slots.take(slots)
+        if len(new := np.flatnonzero(found["hash"] != parts.hashes)):
+            computed = b"".join(map(self._compute, map(parts.spellings.__getitem__, new.tolist())))
+            found["hash"][new] = parts.hashes[new]
+            found["traits"][new] = np.frombuffer(computed, np.uint8).reshape(-1, _TRAITS)
+            with self._lock:
+                self._slots[slots[new]] = found[new]
+        return np.ascontiguousarray(found["traits"])
 
 
 class Spaced:
@@ -34,7 +42,7 @@ class Spaced:
     terminators = frozenset(".!?।؟։።")
 
     def __init__(self) -> None:
-        self._traits = _Remembered(self._traits_of)
+        self._remembered = _Remembered(self._traits_of)
 
     def abbreviates(self, form: str) -> bool:
         """Whether a full stop after this form leaves the sentence open."""
@@ -59,13 +67,13 @@ class Spaced:
         """The tokens of a normalised text."""
         parts = split(text)
         forms = parts.forms
-        traits = np.frombuffer(b"".join(map(self._traits.__getitem__, parts.spellings)), np.uint8).reshape(-1, _TRAITS)
+        traits = self._remembered.traits(parts)
         sentence_ends, first_words = _sentences(forms, traits)
         tags = traits[:, _TAG].take(forms)
         for openers in first_words, 1 + np.flatnonzero(traits[:, _QUOTES].take(forms[:-1]).view(np.bool_)):
             tags[openers] = traits[forms[openers], _OPENING_TAG]
         return Tokens.packed(
-            spellings=parts.spellings,
+            joined_spellings=parts.joined_spellings,
             keys=as_keys(traits[:, _KEY:].tobytes()),
             shapes=traits[:, : len(Shape)],
             forms=forms,

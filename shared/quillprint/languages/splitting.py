@@ -1,35 +1,47 @@
-"""Finding the words and marks of a text written with spaces, by array operations on its code points.
+"""Finding the words and marks of a text written with spaces, by array operations on its UTF-8.
 
-Only distinct forms become Python strings, which is quicker than `str.split` and a dictionary.
+No token becomes a Python string, which is quicker than `str.split` and a dictionary.
 """
 
 import math
 import re
+import secrets
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.arrays import Bools, Ints, distinct
+from quillprint.arrays import Bools, Ints, offsets, ranges
 from quillprint.text.tokens import LONGEST_FORM
 
 _UNSEEN, _SPACE, _IGNORED, _MARK, _JOINS_LETTERS, _JOINS_DIGITS, _LETTER, _DIGIT = range(8)
 _CLASSES = np.zeros(0x110000, np.uint8)
-_BLOCK = 1 << 16  # characters; small enough for a block's arrays to stay in the processor's cache
+_BLOCK = 1 << 17  # characters; small enough for a block's arrays to stay in the processor's cache
 _NEXT_SPACE = re.compile(r"\s")
-# Equal forms are found by a multilinear hash. Two forms of one text collide less than once in a billion texts.
-_WEIGHTS = np.random.default_rng(0).integers(0, 2**64, LONGEST_FORM + 1, np.uint64) | np.uint64(1)
-_WEIGHTS[LONGEST_FORM] = 0
+_PADDING = b" " * 8
+_FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(9)], np.uint64)
+_SEED = np.uint64(secrets.randbits(64))
+"""So that nobody can write a word that passes for another."""
+_ODD, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
+_HYPHEN, _DASH, _APOSTROPHE, _QUOTE, _DOT, _ELLIPSIS = (
+    np.uint64(int.from_bytes(mark.encode(), "little")) for mark in "-—'\".…"
+)
 
 
 @dataclass(frozen=True)
 class Split:
-    spellings: list[str]
-    """The distinct forms."""
+    joined_spellings: str
+    """The distinct forms, one a line, in the order of their first use."""
+    hashes: Ints
+    """Of each. They hold within this process, where two of a million forms collide once in 30 million runs."""
     forms: Ints
-    """Each token's index into `spellings`."""
+    """Each token's index into those."""
     places: Ints
+
+    @property
+    def spellings(self) -> list[str]:
+        return self.joined_spellings.split("\n") if self.joined_spellings else []
 
 
 def split(text: str) -> Split:
@@ -38,31 +50,41 @@ def split(text: str) -> Split:
     Any other mark is a token by itself. A row of dots is one ellipsis, a row of dashes or loose hyphens is one dash,
     and single quotes become double ones, since all that is the publisher's choice.
     """
-    keys, starts, ends, marks, places = (np.concatenate(column) for column in zip(*_blocks(text), strict=True))
-    marks[marks == ord("-")] = ord("—")
-    marks[marks == ord("'")] = ord('"')
-    dots, dashes = (marks == ord(".")) | (marks == ord("…")), marks == ord("—")
-    marks[:-1][dots[1:] & dots[:-1]] = ord("…")
-    first = np.ones(len(marks), np.bool_)
-    first[1:] = ~((dots[1:] & dots[:-1]) | (dashes[1:] & dashes[:-1]))
-    kept = np.flatnonzero(first)
-    known, forms = _numbered(np.where(marks, marks * _WEIGHTS[0], keys).take(kept))
-    example = np.empty(len(known), np.int64)
-    example[forms] = kept
-    spans = zip(starts[example].tolist(), ends[example].tolist(), marks[example].tolist(), strict=True)
-    return Split([chr(mark) if mark else text[start:end] for start, end, mark in spans], forms, places.take(kept))
+    blocks = list(_blocks(text))
+    codes, starts, sizes, places = (np.concatenate(column) for column in zip(*_tokens(blocks), strict=True))
+    codes[codes == _HYPHEN] = _DASH
+    codes[codes == _APOSTROPHE] = _QUOTE
+    dots, dashes = (codes == _DOT) | (codes == _ELLIPSIS), codes == _DASH
+    codes[:-1][dots[1:] & dots[:-1]] = _ELLIPSIS
+    if (repeats := (dots[1:] & dots[:-1]) | (dashes[1:] & dashes[:-1])).any():
+        kept = np.append(True, ~repeats)
+        codes, starts, sizes, places = codes[kept], starts[kept], sizes[kept], places[kept]
+    hashes = codes * _ODD
+    first, forms = _numbered(hashes)
+    content = b"".join(blocks)
+    starts, sizes = starts[first], sizes[first]
+    for code, mark in (_DASH, "—".encode()), (_QUOTE, b'"'), (_ELLIPSIS, "…".encode()):
+        found = codes[first] == code
+        starts[found], sizes[found] = len(content), len(mark)
+        content += mark + b" " if found.any() else b""
+    lines = np.frombuffer(content, np.uint8).take(ranges(starts, starts + sizes + 1))
+    lines[offsets(sizes + 1)[1:] - 1] = ord("\n")
+    return Split(lines[:-1].tobytes().decode(), hashes[first], forms, places)
 
 
 def _numbered(hashes: Ints) -> tuple[Ints, Ints]:
-    """As `np.unique` with `return_inverse`, but several times quicker: a table on the high bits finds most."""
-    known = distinct(hashes)
-    bits = len(known).bit_length() + 3
-    table = np.zeros(1 << bits, np.int32)
-    table[(known >> (64 - bits)).view(np.int64)] = np.arange(len(known))
-    numbers = table.take((hashes >> (64 - bits)).view(np.int64)).astype(np.int64)
-    missed = np.flatnonzero(known.take(numbers) != hashes)
-    numbers[missed] = np.searchsorted(known, hashes[missed])
-    return known, numbers
+    """Where each distinct value first occurs, ascending, and each value's index into that."""
+    bits, indices = len(hashes).bit_length() + 1, np.arange(len(hashes), dtype=np.int32)
+    slots = (hashes >> (64 - bits)).view(np.int64)
+    table = np.full(1 << bits, len(hashes), np.int32)  # finds most by their high bits, far sooner than a sort
+    np.minimum.at(table, slots, indices)
+    firsts = table.take(slots).astype(np.int64)
+    missed = np.flatnonzero(hashes.take(firsts) != hashes)
+    _, first, numbers = np.unique(hashes[missed], return_index=True, return_inverse=True)
+    firsts[missed] = missed[first][numbers]
+    first = np.flatnonzero(firsts == indices)
+    indices[first] = np.arange(len(first))
+    return first, indices.take(firsts).astype(np.int64)
 
 
 def count_words(text: str, *, enough: float = math.inf) -> tuple[int, int]:
@@ -71,8 +93,7 @@ def count_words(text: str, *, enough: float = math.inf) -> tuple[int, int]:
     Words beyond `enough` may go uncounted.
     """
     runs = words = 0
-    for _, points in _code_points(text):
-        classes = _classes(points)
+    for classes in map(_classes, _blocks(text)):
         runs += int(np.count_nonzero((classes[:-1] == _SPACE) & (classes[1:] != _SPACE)))
         if words < enough:
             inside = _inside_words(classes)
@@ -80,46 +101,67 @@ def count_words(text: str, *, enough: float = math.inf) -> tuple[int, int]:
     return runs, words
 
 
-def _code_points(text: str) -> Iterator[tuple[int, Ints]]:
-    """Blocks that end at white space, each with its offset, and with a space added at both ends."""
+def _blocks(text: str) -> Iterator[bytes]:
+    """They end at white space, and have spaces added at both ends."""
     offset = 0
     while space := _NEXT_SPACE.search(text, offset + _BLOCK):
-        yield offset, _padded(text[offset : space.start()])
+        yield b"".join((b" ", text[offset : space.start()].encode(errors="replace"), _PADDING))
         offset = space.start()
-    yield offset, _padded(text[offset:])
+    yield b"".join((b" ", text[offset:].encode(errors="replace"), _PADDING))
 
 
-def _padded(block: str) -> Ints:
-    return np.frombuffer(f" {block} ".encode("utf-32-le", "replace"), np.uint32)
+def _tokens(blocks: list[bytes]) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
+    """For each token of each block: its code, first byte, size in bytes, and place."""
+    offset = place = 0
+    for block in blocks:
+        classes, content = _classes(block), np.frombuffer(block, np.uint8)
+        inside, solid = _inside_words(classes), classes != _SPACE
+        shown, goes_on = classes >= _MARK, (inside[1:] & inside[:-1]) | (content[1:].view(np.int8) < -64)
+        opens, run_opens = shown[1:] & ~goes_on, solid[1:] & ~solid[:-1]
+        starts, lasts = np.flatnonzero(opens), np.flatnonzero(shown[:-1] & ~goes_on)
+        places = np.cumsum(run_opens.take(starts), dtype=np.int32)
+        if len(unseen := np.flatnonzero(run_opens & ~opens)):  # runs that start with an ignored character
+            places += np.cumsum(np.bincount(starts.searchsorted(unseen), minlength=len(starts) + 1)[:-1], dtype="i4")
+        sizes = lasts - starts
+        starts += 1
+        for token in np.flatnonzero(sizes > LONGEST_FORM).tolist():
+            form = block[starts[token] : starts[token] + sizes[token]].decode()
+            sizes[token] = len(form[:LONGEST_FORM].encode())
+        yield _codes(block, starts, sizes), (starts + offset).astype("i4"), sizes.astype("i4"), places + (place - 1)
+        offset, place = offset + len(block), place + int(np.count_nonzero(run_opens))
 
 
-def _blocks(text: str) -> Iterator[tuple[Ints, Ints, Ints, Ints, Ints]]:
-    """For each token of each block: its hash, start, end, code point if it is a mark, and place."""
-    place = 0
-    for offset, points in _code_points(text):
-        classes = _classes(points)
-        inside = _inside_words(classes)
-        mark = ~inside & (classes >= _MARK)
-        starts = 1 + np.flatnonzero(mark[1:] | (inside[1:] & ~inside[:-1]))
-        ends = 1 + np.flatnonzero(mark[:-1] | (inside[:-1] & ~inside[1:]))
-        runs = np.cumsum((classes[:-1] == _SPACE) & (classes[1:] != _SPACE), dtype=np.int32)
-        yield (
-            _hashes(points * inside, starts),
-            starts + (offset - 1),
-            np.minimum(ends, starts + LONGEST_FORM) + (offset - 1),
-            points.take(starts) * mark.take(starts),
-            runs.take(starts - 1) + (place - 1),
-        )
-        place += int(runs[-1])
+def _codes(block: bytes, starts: Ints, sizes: Ints) -> Ints:
+    """A token of up to eight bytes is its own code. A longer one is hashed, eight bytes at a time."""
+    eights = np.ndarray((len(block) - 7,), "<u8", block, strides=(1,))
+    codes = eights.copy().take(starts) & _FIRST_BYTES.take(sizes, mode="clip")
+    longer, done = np.flatnonzero(sizes > 8), 8
+    while len(longer):
+        left = sizes[longer] - done
+        more = eights[starts[longer] + done] & _FIRST_BYTES.take(left, mode="clip")
+        codes[longer] = _mixed(_mixed(codes[longer] + _SEED)) + more
+        longer, done = longer[left > 8], done + 8
+    return np.asarray(codes)
 
 
-def _classes(points: Ints) -> Ints:
-    classes = _CLASSES.take(points)
-    if classes.all():
+def _mixed(values: Ints) -> Ints:
+    products = values * _ODD
+    return np.asarray(products ^ (products >> _HALF))
+
+
+def _classes(block: bytes) -> Ints:
+    """For each byte, that of its character."""
+    classes = np.frombuffer(bytearray(block).translate(_ASCII_CLASSES), np.uint8)
+    if block.isascii():
         return classes
-    for point in set(points[classes == _UNSEEN].tolist()):
+    others = np.flatnonzero(classes == _UNSEEN)
+    content = np.frombuffer(block, np.uint8).take(others)
+    text = content.tobytes().decode()
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    for point in set(points[_CLASSES.take(points) == _UNSEEN].tolist()):
         _CLASSES[point] = _class_of(chr(point))
-    return _CLASSES.take(points)
+    classes[others] = _CLASSES.take(points).take(np.cumsum(content >= 0xC0) - 1)
+    return classes
 
 
 def _class_of(character: str) -> int:
@@ -135,17 +177,12 @@ def _class_of(character: str) -> int:
     return _JOINS_LETTERS if character in "'-" else _JOINS_DIGITS if character in ".," else _MARK
 
 
+_ASCII_CLASSES = bytes(_class_of(chr(byte)) if byte < 0x80 else _UNSEEN for byte in range(256))
+
+
 def _inside_words(classes: Ints) -> Bools:
     inside, digit, middle = classes >= _LETTER, classes == _DIGIT, classes[1:-1]
     inside[1:-1] |= ((middle == _JOINS_LETTERS) & inside[:-2] & inside[2:]) | (
         (middle == _JOINS_DIGITS) & digit[:-2] & digit[2:]
     )
     return inside
-
-
-def _hashes(points: Ints, starts: Ints) -> Ints:
-    """A hash of the points from each start to the next. Points outside words must be zero."""
-    if not len(starts):
-        return np.empty(0, np.uint64)
-    within = np.arange(starts[0], len(points)) - np.repeat(starts, np.diff(starts, append=len(points)))
-    return np.add.reduceat(_WEIGHTS.take(within, mode="clip") * points[starts[0] :], starts - starts[0])

@@ -7,22 +7,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from quillprint.calls import current_call
 from quillprint.cores import core_count
+from quillprint.memory import reuse_freed_memory
 from quillprint.model.deadlines import by_deadline
 
 Result = TypeVar("Result")
 _WORTH_A_POOL = 4 * 2**20  # bytes of text; less is done sooner than a process starts
 _IDLE_SECONDS = 60
+_PIPE_BYTES = 2**20
 _WATCH_SECONDS = 0.2
-_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",
-    # glibc would hand each book's arrays back to the kernel, and fault the pages in again for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
-}
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Workers:
@@ -59,6 +57,13 @@ class Workers:
         while pending:
             yield current_call().awaited(pending.popleft())
 
+    def rest(self) -> None:
+        """Frees the processes' memory once their tasks are done. Later work starts others."""
+        with self._lock:
+            if self._pool:
+                self._pool.shutdown(wait=False)
+            self._pool, self._bytes = None, 0
+
     def close(self) -> None:
         with self._lock:
             if self._pool:
@@ -82,10 +87,21 @@ class Workers:
             initargs=(os.getpid(),),
         )
         self._pool = pool
+        _widen_pipes(pool)
         return pool.submit(function, *arguments)
 
 
+def _widen_pipes(pool: Any) -> None:
+    """A book would cross in many pieces, each of which wakes two processes. Only Linux lets a pipe be widened."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        for queue in pool._call_queue, pool._result_queue:
+            fcntl.fcntl(queue._writer.fileno(), fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
 def _start_worker(parent: int) -> None:
+    reuse_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, group_means, unit
+from quillprint.arrays import Floats, Ints, evenly, group_means, unit
+from quillprint.space.triangles import Whitening, add_products
 
 TOPIC_WEIGHT = 10.0
 """How much the differences between an author's own works count, against those between chunks of one work."""
@@ -17,6 +18,8 @@ CHUNK_NOISE = 10.0
 TOPIC_NOISE = 0.5
 """The same for a work about its author's mean."""
 _GROWTH = 0.75  # an author's offset grows as the length for rare words, and as its root for frequent ones
+MOST_CHUNKS = 12_000
+"""Of more, an even sample shows how text varies within a work. All count toward the works' means."""
 _BLOCK = 2048  # chunks in one update of a scatter matrix
 
 
@@ -65,8 +68,12 @@ class Scatter:
         on_done: Callable[[int], None] = lambda done: None,
     ) -> None:
         """`scaled(i)` gives document i's scaled features, and `sizes[i]` its chunks' sizes."""
-        self.authors = authors
+        self.authors, self._scaled = authors, scaled
         self.chunks = np.array([len(size) for size in sizes])
+        counted = np.ones(self.chunks.sum(), np.bool_)
+        if len(varying := np.flatnonzero(np.repeat(self.chunks > 1, self.chunks))) > MOST_CHUNKS:
+            counted[np.delete(varying, evenly(len(varying), MOST_CHUNKS))] = False
+        self._counted = np.split(counted & np.repeat(self.chunks > 1, self.chunks), np.cumsum(self.chunks[:-1]))
         self.features = scaled(0).shape[1]
         self.typical_size = np.array(np.concatenate(sizes).mean())
         self.basis: Floats | None = None
@@ -74,13 +81,13 @@ class Scatter:
             self.basis = np.linalg.qr(np.concatenate([scaled(i) for i in range(len(sizes))]).T)[0]
         width = self.features if self.basis is None else self.basis.shape[1]
         self.means = np.empty((len(sizes), self.features), np.float32)
-        self._within = np.zeros((width, width), np.float32, order="F")
+        self._within = np.zeros((width, width), np.float32)
 
         def deviations(document: int) -> Floats:
             rows = scaled(document)
             self.means[document] = rows.mean(axis=0)
             on_done(document)
-            return np.asarray(rows - self.means[document])
+            return np.asarray(rows[self._counted[document]] - self.means[document])
 
         self._add(self._within, map(deviations, range(len(sizes))), 1)
 
@@ -92,19 +99,17 @@ class Scatter:
         for rows in parts:
             block.append(rows)
             if sum(map(len, block)) >= _BLOCK:
-                _add_products(total, self._in_basis(np.concatenate(block)), weight)
+                add_products(total, self._in_basis(np.concatenate(block)), weight)
                 block = []
-        if block:
-            _add_products(total, self._in_basis(np.concatenate(block)), weight)
+        if sum(map(len, block)):
+            add_products(total, self._in_basis(np.concatenate(block)), weight)
 
-    def fit(self, without: Mapping[int, Floats] | None = None) -> Projection:
+    def fit(self, without: Mapping[int, slice] | None = None) -> Projection:
         """From every document, or from all but those in `without`. At least two authors must remain.
 
-        `without` gives the scaled features of those of a document's chunks that will be tested. Its other chunks still
-        tell how text varies within a work, which says nothing about the document's mean or about the tested chunks.
+        `without` gives those of a document's chunks that will be tested. Its other chunks still tell how text varies
+        within a work, which says nothing about the document's mean or about the tested chunks.
         """
-        from scipy.linalg import solve_triangular
-
         without = without or {}
         used = ~np.isin(np.arange(len(self.chunks)), list(without))
         chunks, means = self.chunks[used], self._in_basis(self.means[used])
@@ -117,9 +122,8 @@ class Scatter:
         middle = np.average(centres, axis=0, weights=reliability(precisions)).astype(np.float32)
         overall = np.average(means, axis=0, weights=chunks).astype(np.float32)
 
-        factor = self._noise_factor(without, means - centres[authors], len(chunks) - len(centres))
-        white = solve_triangular(factor, (centres - middle).T, lower=True, check_finite=False)
-        directions: Floats = solve_triangular(factor, _axes(white), lower=True, trans="T", check_finite=False)
+        whitening = Whitening.of(self._noise(without, means - centres[authors], len(chunks) - len(centres)))
+        directions = whitening.directions(_axes(whitening.whitened((centres - middle).T)))
         origin = np.stack([overall, middle - overall]) @ directions
         if self.basis is not None:
             directions, centres = self.basis @ directions, centres @ self.basis.T
@@ -131,29 +135,18 @@ class Scatter:
             self.typical_size,
         )
 
-    def _noise_factor(self, without: Mapping[int, Floats], works: Floats, work_freedom: int) -> Floats:
-        """The Cholesky factor of the covariance within authors, shrunk half way toward a scaled identity."""
-        from scipy.linalg import cholesky
-
-        noise = self._within.copy("F")
-        self._add(
-            noise, (rows - self.means[document] for document, rows in without.items() if self.chunks[document] > 1), -1
-        )
-        freedom = (self.chunks - 1).sum() - sum(
-            min(len(rows), self.chunks[document] - 1) for document, rows in without.items()
-        )
-        noise *= np.float32(1 / freedom if freedom else 0)
-        _add_products(noise, works, TOPIC_WEIGHT / max(work_freedom, 1))
+    def _noise(self, without: Mapping[int, slice], works: Floats, work_freedom: int) -> Floats:
+        """The covariance within authors, shrunk half way toward a scaled identity."""
+        noise, tested = self._within.copy(), {at: self._counted[at][rows] for at, rows in without.items()}
+        rows = (self._scaled(at)[without[at]][own] - self.means[at] for at, own in tested.items() if own.any())
+        self._add(noise, rows, -1)
+        freedoms = np.array([own.mean() for own in self._counted]) * (self.chunks - 1)
+        freedom = freedoms.sum() - sum(min(own.sum(), freedoms[at]) for at, own in tested.items())
+        noise *= np.float32(1 / freedom if freedom >= 1 else 0)
+        add_products(noise, works, TOPIC_WEIGHT / max(work_freedom, 1))
         ridge = float(np.trace(noise)) / self.features
         noise[np.diag_indices_from(noise)] += ridge if ridge > 1e-4 else 1
-        return np.asarray(cholesky(noise, lower=True, overwrite_a=True, check_finite=False))
-
-
-def _add_products(total: Floats, rows: Floats, weight: float) -> None:
-    """Add `weight * rows.T @ rows` to the lower triangle of a Fortran-ordered matrix, in place."""
-    from scipy.linalg.blas import ssyrk
-
-    ssyrk(weight, rows.T, beta=1.0, c=total, lower=True, overwrite_c=True)
+        return noise
 
 
 def _axes(centres: Floats) -> Floats:

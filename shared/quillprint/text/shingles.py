@@ -15,6 +15,7 @@ from quillprint.text.tokens import Tokens
 SPAN = 12
 SHORT_SPAN = 6
 _EVERY = 8
+_SIFTED_RATIO = 10
 _BRIDGE = 48  # words between two shared shingles that are taken to be shared too
 # Stored hashes depend on these odd numbers, one for each word of a run.
 _FACTORS = (
@@ -39,6 +40,8 @@ class Shingles:
     def echoing(self, known_short: Ints) -> Bools:
         """Which of them start as one of another text's does, near another that does too: one alone is an idiom."""
         hits = np.flatnonzero(_among(self.short, known_short))
+        if len(hits) < 2:
+            return np.zeros(len(self.starts), np.bool_)
         starts = self.starts[hits]
         before, after = (
             np.searchsorted(starts, starts + high, side="right") > np.searchsorted(starts, starts + low)
@@ -52,7 +55,13 @@ class Shingles:
 def _among(values: Ints, known: Ints) -> Bools:
     if not len(known):
         return np.zeros(len(values), np.bool_)
-    return np.asarray(known[np.searchsorted(known[:-1], values)] == values)
+    found, maybe = np.zeros(len(values), np.bool_), np.arange(len(values))
+    if len(known) < _SIFTED_RATIO * len(values):  # the low bits rule out most, far sooner than a search
+        sieve = np.zeros(16 << len(known).bit_length(), np.bool_)
+        sieve[known & (len(sieve) - 1)] = True
+        maybe = np.flatnonzero(sieve.take(values & (len(sieve) - 1)))
+    found[maybe] = known[np.searchsorted(known[:-1], values[maybe])] == values[maybe]
+    return found
 
 
 def shingles_of(tokens: Tokens) -> Shingles:

@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from quillprint.arrays import Ints, ranges
+from quillprint.text.normalising import without_white_space
 
 Owner = TypeVar("Owner")
 _SIZE = 128
@@ -36,7 +37,7 @@ _MULTIPLIERS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F, 0x16566
 
 
 def sketch_of(text: str) -> str:
-    letters = text.encode().translate(_LOWER, _DROPPED)
+    letters = without_white_space(text).translate(_LOWER, _DROPPED)
     count = len(letters) - _RUN + 1
     if count < 1:
         return ""

@@ -29,9 +29,9 @@ class Shape(IntEnum):
 def shape_of(form: str) -> tuple[int, ...]:
     """One row of `Tokens.shapes`. Combining marks count as letters."""
     length = len(form)
-    if form.isascii() and form.isalpha() and form[1:].islower():
-        upper = int(form[0].isupper())
-        return length, length, upper, length - upper, 0, 0, 0
+    if form.isascii() and (letters := form.replace("-", "").replace("'", "")).isalpha():
+        alpha, upper = len(letters), int(form[0].isupper()) if form[1:].islower() else sum(map(str.isupper, form))
+        return length, alpha, upper, alpha - upper, 0, length - alpha, 0
     alpha = sum(unicodedata.category(character)[0] in "LM" for character in form)
     digits = sum(map(str.isnumeric, form)) if alpha < length else 0
     punctuation = sum(character in PUNCTUATION for character in form)
@@ -81,7 +81,7 @@ class Tokens:
     def packed(
         cls,
         *,
-        spellings: list[str],
+        joined_spellings: str,
         keys: Ints,
         shapes: Ints,
         forms: Ints,
@@ -93,10 +93,10 @@ class Tokens:
         """Tokens held in the narrowest types that fit."""
         steps = np.diff(places, prepend=0)
         return cls(
-            joined_terms="\n".join(spellings).lower(),
+            joined_terms=joined_spellings.lower(),
             keys=keys,
             shapes=np.ascontiguousarray(shapes, np.uint8),
-            forms=forms.astype(np.min_scalar_type(len(spellings))),
+            forms=forms.astype(np.min_scalar_type(len(keys))),
             tags=tags.astype(np.uint8),
             tag_names=tag_names,
             steps=steps.astype(np.min_scalar_type(steps.max(initial=0))),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from quillprint.answers import Verification
-from quillprint.classifier.case_texts import spread
+from quillprint.arrays import spread
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.side_by_side.comparing import OtherWriter, side_by_side
 from quillprint.classifier.side_by_side.samples import KNOWN, MOST_WRITERS, REFERENCE, Allowance, Sample, sample_of

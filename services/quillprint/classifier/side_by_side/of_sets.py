@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from quillprint.answers import SideBySide
+from quillprint.arrays import spread
 from quillprint.calls import current_call
-from quillprint.classifier.case_texts import spread
 from quillprint.classifier.side_by_side.comparing import OtherWriter, side_by_side
 from quillprint.classifier.side_by_side.samples import KNOWN, MOST_WORDS, MOST_WRITERS, REFERENCE, Sample, sample_of
 from quillprint.model.workers import Workers

@@ -7,8 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from quillprint.answers import Example
-from quillprint.arrays import Bools, Ints, distinct
-from quillprint.classifier.case_texts import spread
+from quillprint.arrays import Bools, Ints, distinct, spread
 from quillprint.languages import BY_CHARACTER, language_of, located_runs
 from quillprint.lazy import lazy
 from quillprint.model.extraction import opening_of

@@ -1,6 +1,5 @@
 """`quillprint serve` and `quillprint health`"""
 
-import os
 import signal
 import sys
 import threading
@@ -12,9 +11,9 @@ import typer
 
 from quillprint.cli.options import Json, MemoryBudget, Storage, Workers, setting
 from quillprint.cli.output import show, show_json
-from quillprint.cores import core_count
 from quillprint.data_folder import data_folder
 from quillprint.errors import require
+from quillprint.memory import reuse_freed_memory
 from quillprint.roles import Role
 
 if TYPE_CHECKING:
@@ -73,7 +72,7 @@ def serve(
     --qdrant-read-consistency, --qdrant-timeout and --lease: see docs/serving.md.
     """
     stopping, lost = threading.Event(), threading.Event()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(core_count()))  # it would count the whole machine's cores
+    reuse_freed_memory()
     from quillprint.client.connection import LONGEST_CALL
     from quillprint.logs import json_lines, listening
     from quillprint.serving import ServerOptions, serving

@@ -1,0 +1,36 @@
+"""Letting go of memory when work is done with it, and not before."""
+
+import sys
+from collections.abc import Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+
+
+def drained(items: list[Item]) -> Iterator[Item]:
+    """The list gives up each item as it is taken."""
+    items.reverse()
+    while items:
+        yield items.pop()
+
+
+def reuse_freed_memory() -> None:
+    """For a process of our own, before it starts threads. glibc would hand each book's arrays back to the kernel and
+    fault the pages in again for the next, and would keep what one thread frees from the others."""
+    _glibc("mallopt", _M_MMAP_THRESHOLD, 32 * 2**20)
+    _glibc("mallopt", _M_TRIM_THRESHOLD, 64 * 2**20)
+    _glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def return_freed_memory() -> None:
+    """Between stages of work that need much."""
+    _glibc("malloc_trim", 0)
+
+
+def _glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        if function := getattr(ctypes.CDLL(None), name, None):
+            function(*arguments)
