@@ -26,7 +26,7 @@ def test_cross_validation_scores_sequences_as_search_does():
     known, space = fit.validation.sequences, fit.space().sequences
     question = fit.question(tokens(passage(held_back("Grant"), 900))).sequences
     vector, dense = space.vector(question), np.zeros(COLUMNS, np.float32)
-    dense[vector.columns] = vector.values
+    dense[space.ranks(vector.columns)] = vector.values
     profiles = [space.profile([one.sequences for one in fit.validation.samples[at : at + 3]]) for at in range(0, 18, 3)]
     searched = [profile.score(dense, space.corrections(vector)) for profile in profiles]
     assert searched == pytest.approx(known.scores(known.fit(np.ones(18, bool)), [question])[0].tolist(), abs=0.02)

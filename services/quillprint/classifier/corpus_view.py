@@ -20,13 +20,15 @@ from quillprint.results import Filter
 from quillprint.settings import UNPOOLED_WORDS
 from quillprint.space.discriminant import document_weights
 from quillprint.space.spaces import LearnedSpace
+from quillprint.store import records
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore, Traits
 from quillprint.store.parts import unpack_bytes
-from quillprint.store.records import Document
+from quillprint.store.records import Document, point_id
 from quillprint.store.snapshot import Snapshot
 
 _MOST_DOCUMENTS = 200
+_EXCERPT_WORDS = 60
 _REMEMBERED = 3000
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -58,6 +60,16 @@ class Reference:
     names: tuple[str, ...]
     """Of those whose scores are compared with the author's."""
     isolation: float
+
+
+@dataclass(frozen=True)
+class Quotable:
+    """The chunks of one stored fragment."""
+
+    vectors: Floats
+    places: Ints
+    """(chunks, 2) where each starts and ends in its document."""
+    openings: list[str]
 
 
 class Recent:
@@ -132,15 +144,30 @@ class CorpusView:
         keys = [(self.store.collection, document.number) for document in documents]
         return self.recent.all(keys, lambda missing: self.store.traits([number for _, number in missing]))
 
-    def excerpt(self, document: Document, place: int, words: int) -> str:
+    def quotable(self, document: Document, fragment: int) -> Quotable:
+        key = "quotable", self.store.collection, document.number, fragment
+        return self.recent.of(key, lambda: self._read_quotable(document, fragment))
+
+    def _read_quotable(self, document: Document, fragment: int) -> Quotable:
+        (summary,) = self.store.summaries([document.number])
+        chunks = np.arange(*summary.fragment_bounds[fragment : fragment + 2], dtype=np.int64)
+        places = summary.places[chunks]
+        places[places[:, 1] > document.words] = 0, document.words  # of a pool, only its lead's words can be cited
+        vectors = self.store.vectors(point_id(document.number, records.Kind.CHUNK) + chunks)
+        return Quotable(vectors, places, self._excerpts(document, places))
+
+    def _excerpts(self, document: Document, places: Ints) -> list[str]:
         """Normalised text has only ASCII white space, so its bytes show where the places are."""
         content = unpack_bytes(self.catalog.packed_text(self.snapshot, document))
         if (language := self.snapshot.manifest.language) in SEGMENTED:
             content = spaced_out(content.decode(), language).encode()
         spaces = np.frombuffer(content, np.uint8) <= ord(" ")
-        starts = np.flatnonzero(np.append(True, spaces[:-1]) > spaces)
-        start = starts[min(place, len(starts) - 1)]
-        return joined(content[start : start + 30 * words].decode(errors="ignore").split()[:words], language)
+        starts = np.append(np.flatnonzero(np.append(True, spaces[:-1]) > spaces), len(content))
+        first = np.minimum(places[:, 0], len(starts) - 2)
+        words = np.minimum(places[:, 1] - places[:, 0], _EXCERPT_WORDS)
+        ends = np.minimum(starts.take(first + words, mode="clip"), starts[first] + 30 * words)
+        spans = zip(starts[first].tolist(), ends.tolist(), words.tolist(), strict=True)
+        return [joined(content[at:end].decode(errors="ignore").split()[:most], language) for at, end, most in spans]
 
     def reference(self, author: str) -> Reference:
         key = "reference", self.store.collection, self.snapshot.revision, author

@@ -11,10 +11,8 @@ from quillprint.classifier.question import Question, Ranking
 from quillprint.classifier.scorer import Scorer
 from quillprint.classifier.text_reuse import OwnWords
 from quillprint.results import Neighbour
-from quillprint.store.records import Kind, point_id
 
 _PASSAGES = 3
-_EXCERPT_WORDS = 60
 _SHOWN_AUTHORS = 5
 
 
@@ -46,14 +44,7 @@ def _passages(view: CorpusView, ranking: Ranking, quoted: int) -> tuple[Passage,
 
 
 def _quoted(view: CorpusView, question: Question, neighbour: Neighbour) -> Passage:
-    document = view.snapshot.by_id[neighbour.document.id]
-    (summary,) = view.store.summaries([document.number])
-    chunks = np.arange(*summary.fragment_bounds[neighbour.fragment : neighbour.fragment + 2], dtype=np.int64)
-    vectors = view.store.vectors(point_id(document.number, Kind.CHUNK) + chunks)
-    start, end = summary.places[
-        chunks[np.square(vectors - question.vectors.mean(axis=0)).sum(axis=1).argmin()]
-    ].tolist()
-    if end > document.words:  # it leads a pool, of which only its own words can be cited
-        start, end = 0, document.words
-    text = view.excerpt(document, start, min(_EXCERPT_WORDS, end - start))
+    chunks = view.quotable(view.snapshot.by_id[neighbour.document.id], neighbour.fragment)
+    nearest = int(np.square(chunks.vectors - question.vectors.mean(axis=0)).sum(axis=1).argmin())
+    (start, end), text = chunks.places[nearest].tolist(), chunks.openings[nearest]
     return Passage(document=neighbour.document, start_word=start, end_word=end, distance=neighbour.distance, text=text)

@@ -22,7 +22,10 @@ def telling_habits(view: CorpusView, question: LearnedQuestion, first: str, seco
     distances = np.abs(np.sqrt(values[1:]) - np.sqrt(values[0]))
     pulls[((pulls > 0) != (distances[0] < distances[1])) | (weights * gap <= 0)] = 0
     pulls[view.recent.of(("hidden", view.store.collection), lambda: _hidden(space.names))] = 0
-    order = np.argsort(-pulls, kind="stable")
+    ordered = np.sort(pulls)
+    low, high = ordered[:_HABITS_AGAINST][-1], ordered[-_HABITS_FOR:][0]
+    order = np.flatnonzero((pulls <= low) | (pulls >= high))
+    order = order[np.argsort(-pulls[order], kind="stable")]
     chosen = [(first, feature) for feature in order[:_HABITS_FOR] if pulls[feature] > 0]
     chosen += [(second, feature) for feature in order[::-1][:_HABITS_AGAINST] if pulls[feature] < 0]
     return tuple(Habit(space.names[feature], name, *values[:, feature].tolist()) for name, feature in chosen)

@@ -1,20 +1,30 @@
 """The classifier's client for the search service."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from quillprint.calls import current_call
 from quillprint.client.connection import Response
 from quillprint.client.search import SearchClient
 from quillprint.errors import QuillprintError, Reason
 from quillprint.rpc.failures import translated
+from quillprint.store.records import Manifest
 
 
 class SearchReplicas(SearchClient):
     """Its calls end with the classifier's own, and a failure to reach search is not put down to the caller."""
 
-    _KEEP_REMOVED: ClassVar = True
     _PASSING: ClassVar = SearchClient._PASSING | {Reason.STORE_UNAVAILABLE}
+    _uid = ""
+
+    def of(self, manifest: Manifest) -> Self:
+        """For one question."""
+        other = self.using(manifest.name)
+        other._uid = manifest.uid
+        return other
+
+    def _name_corpus(self, request: Any) -> None:
+        request.corpus, request.corpus_uid, request.keep_removed = self.corpus, self._uid, True
 
     def _call(self, address: str, method: Callable[..., Response], request: Any) -> Response:
         stub: Any = method

@@ -27,12 +27,12 @@ from quillprint.classifier.features import extract_features
 from quillprint.classifier.given_texts import as_one_text, read_all, submitted
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.portfolio import Portfolio
+from quillprint.classifier.replicas import SearchReplicas
 from quillprint.classifier.scorer import PaperScorer, Scorer
 from quillprint.classifier.screen import Submission, screen
 from quillprint.classifier.segment import segment
 from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import claim_of, verify
-from quillprint.client.search import SearchClient
 from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large
 from quillprint.languages.detection import checked_language
 from quillprint.left_out import saying_what_was_left_out
@@ -55,11 +55,13 @@ Answer = TypeVar("Answer", Attribution, Segmentation)
 _MOST_SUBMISSIONS = 2000
 _MOST_WORDS = 100_000_000
 _READ_AHEAD = 16
+_QUICKER_HERE = 32 * 2**10
+"""Bytes. A smaller file is read sooner than it is handed to a worker, unless it is Thai."""
 
 
 class ClassifierService(ClassifierServiceServicer):
     def __init__(
-        self, catalog: Catalog, models: Models, workers: Workers, search: SearchClient, upgrade: Callable[[str], None]
+        self, catalog: Catalog, models: Models, workers: Workers, search: SearchReplicas, upgrade: Callable[[str], None]
     ) -> None:
         """`upgrade` waits for the refit of a corpus that an earlier release fitted."""
         self._upgrade = upgrade
@@ -171,15 +173,20 @@ class ClassifierService(ClassifierServiceServicer):
             if first.header.together:
                 return as_one_text(read_all(chain([first], stream), self._workers, language), self._workers, language)
             require(next(stream, None) is None, "The stream must hold just one header.")
-            return current_call().awaited(self._tokens(first, language))
+            return self._file(first, language)
 
         return first.header, read
 
     def _tokens(self, upload: Upload, language: str) -> Future[TokenisedFile]:
         return submitted(self._workers, tokenised_file, upload, language)
 
+    def _file(self, upload: Upload, language: str) -> TokenisedFile:
+        if upload.size < _QUICKER_HERE and language != "th":
+            return tokenised_file(upload.content(), upload.header.file_name, language)
+        return current_call().awaited(self._tokens(upload, language))
+
     def _read(self, upload: Upload, scorer: Chosen) -> tuple[Chosen, TokenisedFile]:
-        return scorer, current_call().awaited(self._tokens(upload, scorer.view.snapshot.manifest.language))
+        return scorer, self._file(upload, scorer.view.snapshot.manifest.language)
 
     def _view(self, corpus: str) -> CorpusView:
         """Of the corpus as it stands now."""
@@ -199,7 +206,7 @@ class ClassifierService(ClassifierServiceServicer):
         view = self._view(corpus)
         profile = view.snapshot.ready_generation().profile
         kind = LearnedScorer if profile.learned else PaperScorer
-        return kind(view, profile.overridden(overrides), self._search.using(view.snapshot.name))
+        return kind(view, profile.overridden(overrides), self._search.of(view.snapshot.manifest))
 
     def _calibrated(self, corpus: str) -> LearnedScorer:
         scorer = self._scorer(corpus)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 from cachetools import LRUCache
 
-from quillprint.arrays import Floats
+from quillprint.arrays import Floats, Ints
 from quillprint.calls import current_call
 from quillprint.cores import core_count
 from quillprint.features.sequences import COLUMNS
@@ -43,7 +43,7 @@ class SequenceProfiles:
     ) -> list[float]:
         """For each author, given by their documents."""
         corrections, scores = space.corrections(query), []
-        with self._spread_out(query) as dense:
+        with self._spread_out(space.ranks(query.columns), query.values) as dense:
             for start in range(0, len(authors), _LOAD_AUTHORS):
                 current_call().check_wanted()
                 profiles = self._profiles(store, space, authors[start : start + _LOAD_AUTHORS])
@@ -51,15 +51,15 @@ class SequenceProfiles:
         return scores
 
     @contextmanager
-    def _spread_out(self, query: SparseVector) -> Iterator[Floats]:
-        """The query with a value for every column. Making such an array takes longer than scoring, so they are kept."""
+    def _spread_out(self, ranks: Ints, values: Floats) -> Iterator[Floats]:
+        """The query with a value for every rank. Making such an array takes longer than scoring, so they are kept."""
         try:
             dense = self._zeros.pop()
         except IndexError:
             dense = np.zeros(COLUMNS, np.float32)
-        dense[query.columns] = query.values
+        dense[ranks] = values
         yield dense
-        dense[query.columns] = 0
+        dense[ranks] = 0
         self._zeros.append(dense)
 
     def _profiles(

@@ -110,7 +110,8 @@ class SearchService(SearchServiceServicer):
 
     def _read(self, request: _Request) -> tuple[Snapshot, list[Floats]]:
         version = (request.version.generation, request.version.revision) if request.HasField("version") else None
-        snapshot = self._catalog.snapshot(request.corpus, version, keep_removed=request.keep_removed)
+        seen = self._catalog.just_seen(request.corpus, request.corpus_uid, version) if request.keep_removed else None
+        snapshot = seen or self._catalog.snapshot(request.corpus, version, keep_removed=request.keep_removed)
         dimensions = snapshot.ready_generation().dimensions
         require(request.queries, "Give at least one query.")
         return snapshot, [points_of(from_wire(query, PointSet), dimensions) for query in request.queries]

@@ -20,8 +20,8 @@ def measured(events: Bools, authors: Ints, z: float = _Z_95) -> Rate | None:
     """Wilson's interval, for the sample size that resampling authors implies: from the authors up to the trials."""
     if not len(events):
         return None
-    groups = np.unique(authors, return_inverse=True)[1]
-    rates = np.bincount(groups, events) / np.bincount(groups)
+    trials = np.bincount(authors)
+    rates = np.bincount(authors, events)[trials > 0] / trials[trials > 0]
     rate, spread = float(rates.mean()), float(rates.var())
     # A handful of authors with events cannot show how these cluster, so it takes many to earn the whole gain.
     gain = min(rate * (1 - rate) / spread, len(rates)) if spread else 1

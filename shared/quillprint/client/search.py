@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from quillprint.client.connection import Connection
 from quillprint.errors import QuillprintError, Reason, require
@@ -21,8 +21,6 @@ _BATCH_RESULTS = 1000
 
 class SearchClient(Connection):
     """Queries come from `features(text).fragments()`. Pass the version that came with them."""
-
-    _KEEP_REMOVED: ClassVar = False
 
     @cached_property
     def _search(self) -> SearchServiceStub:
@@ -59,11 +57,14 @@ class SearchClient(Connection):
         responses = self._in_batches(self._search.ScoreAuthors, request, queries, most, version, filter)
         return [from_wire(result, AuthorScores) for response in responses for result in response.results]
 
+    def _name_corpus(self, request: Any) -> None:
+        request.corpus = self.corpus
+
     def _in_batches(
         self, method: Any, request: Any, queries: Sequence[PointSet], most: int, version: Version | None, which: Filter
     ) -> Iterator[Any]:
         """The responses, all of one version. A batch whose response would be too large is halved."""
-        request.corpus, request.keep_removed = self.corpus, self._KEEP_REMOVED
+        self._name_corpus(request)
         request.filter.CopyFrom(to_wire(which, pb.Filter))
         if version:
             request.version.CopyFrom(to_wire(version, common_pb2.Version))

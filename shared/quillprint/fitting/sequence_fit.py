@@ -42,13 +42,15 @@ class FittedSequences:
 
 
 class KnownSequences:
-    """Only the columns that some known text has are held, numbered from 1. Column 0 stands for all others."""
+    """Only the columns that some known text has are held, numbered from 1, the widespread first, which keeps most
+    lookups in the processor's cache. Column 0 stands for all others."""
 
     def __init__(self, documents: Sequence[SequenceCounts], authors: Ints, words: Ints) -> None:
-        seen = np.zeros(COLUMNS, np.bool_)
+        spread = np.zeros(COLUMNS, np.int32)
         for document in documents:
-            seen[document.columns] = True
-        self._columns = np.flatnonzero(seen).astype(np.int32)
+            np.add.at(spread, document.columns, np.int32(1))
+        seen = np.flatnonzero(spread).astype(np.int32)
+        self._columns = seen.take(np.argsort(~spread.take(seen).clip(0, 2**16 - 1).astype(np.uint16), kind="stable"))
         self._numbers = np.zeros(COLUMNS, np.int32)
         self._numbers[self._columns] = np.arange(1, len(self._columns) + 1)
         self._documents, self._authors = list(map(self._numbered, documents)), authors
@@ -140,12 +142,13 @@ class KnownSequences:
         return scores
 
     def space(self, fitted: FittedSequences) -> SequenceSpace:
+        topic_columns = self._columns[fitted.topic_columns - 1]
         return SequenceSpace(
             SequenceSpace.pack_bands(self._columns, fitted.bands[1:]),
             fitted.band_sizes,
             fitted.band_weights,
-            self._columns[fitted.topic_columns - 1],
-            fitted.topics,
+            np.sort(topic_columns),
+            fitted.topics[np.argsort(topic_columns)],
             fitted.scale,
         )
 

@@ -10,6 +10,7 @@ from quillprint.similarity.blocks import Block, with_fragments
 from quillprint.similarity.distances import Nearest, Percentiles, exact_distance, first_k, set_distance
 
 _QUERY_POINTS = 256
+_WORTH_THREADS = 4_000_000  # multiplications
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class ScanIndex:
         def best(block: Block) -> list[Floats]:
             return [np.maximum.reduceat(part @ block.rows.T, block.bounds[:-1], axis=1).T for part in parts]
 
-        return np.block(list(on_all_cores(best, self.blocks)))
+        worth_threads = len(query) * sum(block.rows.size for block in self.blocks) > _WORTH_THREADS
+        return np.block(list((on_all_cores if worth_threads else map)(best, self.blocks)))
 
     def _points(self, fragment: int) -> Floats:
         for block in self.blocks:

@@ -37,11 +37,14 @@ class SparseVector:
 def mean_vector(vectors: Sequence[SparseVector]) -> SparseVector:
     if len(vectors) == 1:
         return vectors[0]
-    columns = np.concatenate([vector.columns for vector in vectors])
-    order = np.argsort(columns, kind="stable")
-    starts = np.flatnonzero(np.diff(columns[order], prepend=-1))
-    values = np.add.reduceat(np.concatenate([vector.values for vector in vectors])[order], starts)
-    return SparseVector(columns[order[starts]], values / np.float32(len(vectors)))
+    pairs = np.empty((sum(len(vector.columns) for vector in vectors), 2), "<i4")  # sorted as one number: it is quicker
+    pairs[:, 0] = np.concatenate([vector.values for vector in vectors], dtype="<f4").view("<i4")
+    pairs[:, 1] = np.concatenate([vector.columns for vector in vectors])
+    pairs.view("<i8").sort(axis=0)
+    columns, first = pairs[:, 1], np.ones(len(pairs), np.bool_)
+    first[1:] = columns[1:] != columns[:-1]
+    sums = np.bincount(np.cumsum(first) - 1, pairs[:, 0].view("<f4"))
+    return SparseVector(columns.compress(first), (sums / len(vectors)).astype(np.float32))
 
 
 def profile_documents(sizes: Sequence[int]) -> list[int]:
@@ -56,11 +59,11 @@ class SequenceProfile:
     """One author's sequences, scaled so that a stranger's chunk scores about 0, give or take 1."""
 
     row: "csr_array[Any]"
-    """(1, COLUMNS)"""
+    """(1, COLUMNS) by `SequenceSpace.ranks`."""
     corrections: Floats
 
     def score(self, query: Floats, corrections: Floats) -> float:
-        """`query` has a value for every column."""
+        """`query` has a value for every rank."""
         return float((self.row @ query)[0] - self.corrections @ corrections)
 
     @property
@@ -85,6 +88,19 @@ class SequenceSpace:
     def _bands(self) -> Ints:
         return np.frombuffer(zstandard.decompress(self.packed_bands.tobytes()), np.uint8)
 
+    @cached_property
+    def _ranks(self) -> Ints:
+        urgency = np.uint8(255) - self._bands
+        urgency[self.topic_columns] = 0
+        ranks = np.empty(COLUMNS, np.int32)
+        ranks[np.argsort(urgency, kind="stable")] = np.arange(COLUMNS, dtype=np.int32)
+        return ranks
+
+    def ranks(self, columns: Ints) -> Ints:
+        """The columns numbered anew: the topics' first, and then from common to rare. What most texts have then lies
+        close together in memory, which makes a product four times as quick."""
+        return self._ranks.take(columns)
+
     @staticmethod
     def pack_bands(columns: Ints, bands: Ints) -> Ints:
         table = np.zeros(COLUMNS, np.uint8)
@@ -93,27 +109,28 @@ class SequenceSpace:
 
     def vector(self, text: SequenceCounts) -> SparseVector:
         """Of length 1."""
-        return SparseVector(text.columns, weighted(text.counts, self.band_weights[self._bands[text.columns]]))
+        return SparseVector(text.columns, weighted(text.counts, self.band_weights.take(self._bands.take(text.columns))))
 
     def corrections(self, vector: SparseVector) -> Floats:
         """(bands + topics,) for a question's vector."""
-        return self._corrections(vector, self._bands[vector.columns])
+        return self._corrections(vector.values, self.ranks(vector.columns), self._bands.take(vector.columns))
 
     def profile(self, documents: Sequence[SequenceCounts]) -> SequenceProfile:
         from scipy.sparse import csr_array
 
         mean = mean_vector(list(map(self.vector, documents)))
         # A sequence that only a later document has is as rare as one that a single fitted document has.
-        corrections = self._corrections(mean, np.maximum(self._bands[mean.columns], 1))
+        ranks, bands = self.ranks(mean.columns), np.maximum(self._bands.take(mean.columns), 1)
+        corrections, order = self._corrections(mean.values, ranks, bands), np.argsort(~bands, kind="stable")
         factor = profile_factors(mean.values @ mean.values, corrections @ corrections, self.scale)
-        parts = mean.values * factor, mean.columns, np.array([0, len(mean.columns)], np.int32)
+        parts = mean.values.take(order) * factor, ranks.take(order), np.array([0, len(mean.columns)], np.int32)
         return SequenceProfile(csr_array(parts, shape=(1, COLUMNS)), corrections * factor)
 
-    def _corrections(self, vector: SparseVector, bands: Ints) -> Floats:
-        sums = np.bincount(bands, vector.values, len(self.band_sizes)) / np.sqrt(self.band_sizes)
-        found = np.searchsorted(self.topic_columns[:-1], vector.columns)
-        hits = np.flatnonzero(self.topic_columns[found] == vector.columns) if self.topics.size else found[:0]
-        return np.append(sums, vector.values[hits] @ self.topics[found[hits]]).astype(np.float32)
+    def _corrections(self, values: Floats, ranks: Ints, bands: Ints) -> Floats:
+        sums = np.bincount(bands, values, len(self.band_sizes)) / np.sqrt(self.band_sizes)
+        hits, common = np.flatnonzero(ranks < len(self.topics)), np.zeros(len(self.topics), np.float32)
+        common[ranks.take(hits)] = values.take(hits)
+        return np.append(sums, common @ self.topics).astype(np.float32)
 
 
 def weighted(counts: Ints, weights: Floats) -> Floats:

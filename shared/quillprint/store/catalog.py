@@ -1,5 +1,6 @@
-"""Reading corpora. A catalog only caches: it checks the manifest on every request."""
+"""Reading corpora. A catalog only caches: `snapshot` checks the manifest each time."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,6 +16,7 @@ from quillprint.store.snapshot import Snapshot, suggestion
 
 _KEPT_SNAPSHOTS = 4
 _TRIES = 3
+_MOMENT = 1.0  # seconds
 
 
 class Catalog:
@@ -46,8 +48,8 @@ class Catalog:
         history = self._histories.setdefault(manifest_id(corpus), History())
         with history.lock, still_kept(corpus):
             latest = self._refresh(history, manifest)
-            manifest = latest.manifest
-            if version is None or version == (manifest.generation and manifest.generation.number, manifest.revision):
+            manifest, history.checked = latest.manifest, time.monotonic()
+            if version is None or version == _version(manifest):
                 return latest
             snapshot = history.earlier.get(version) or _earlier(history, manifest, *version)
             history.earlier = dict([*history.earlier.items(), (version, snapshot)][-_KEPT_SNAPSHOTS:])
@@ -56,6 +58,12 @@ class Catalog:
         changed = snapshot.lineage.differences(latest.lineage)
         gone = [number for number in (snapshot.records if changed is None else changed) if number not in latest.records]
         return replace(snapshot, contents=snapshot.contents.changed(dict.fromkeys(gone), snapshot.revision))
+
+    def just_seen(self, corpus: str, uid: str, version: tuple[int, int] | None) -> Snapshot | None:
+        """The snapshot that `snapshot` found to be the latest a moment ago, if it is this very one."""
+        history = self._histories.get(manifest_id(corpus))
+        latest = history.latest if history and time.monotonic() - history.checked < _MOMENT else None
+        return latest if latest and (latest.manifest.uid, _version(latest.manifest)) == (uid, version) else None
 
     def packed_text(self, snapshot: Snapshot, document: Document) -> bytes:
         return self.packed_texts(snapshot, [document])[0]
@@ -164,6 +172,10 @@ class Catalog:
             f"There is no corpus {corpus!r}.{suggestion(corpus, names)}",
             Remedy.LIST_CORPORA if names else Remedy.INGEST,
         )
+
+
+def _version(manifest: Manifest) -> tuple[int | None, int]:
+    return manifest.generation.number if manifest.generation else None, manifest.revision
 
 
 def _earlier(history: History, manifest: Manifest, number: int, revision: int) -> Snapshot:

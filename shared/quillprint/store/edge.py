@@ -13,11 +13,14 @@ from filelock import FileLock, Timeout
 from quillprint.arrays import Floats
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.store.parts import data_size
 from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
+from quillprint.store.read_ahead import ReadAhead
 from quillprint.store.records import MANIFESTS
 from quillprint.store.room import ROOM_TO_READ, ROOM_TO_WRITE, check_room, room_to_load
 
 _PAGE = 2048
+_VECTOR_BYTES = 1500  # at most
 
 
 class EdgeQdrant:
@@ -31,6 +34,7 @@ class EdgeQdrant:
         # A whole shard waits here to take the place of the one with its name.
         self._rewritten = folder / "rewritten"
         self._shards: dict[str, edge.EdgeShard] = {}
+        self._read_ahead: dict[str, ReadAhead] = {}
         self._lock = threading.RLock()
         self._owner = FileLock(folder / "lock", thread_local=False)
         with self._guarded():
@@ -80,6 +84,7 @@ class EdgeQdrant:
                     raise MissingCollectionError(collection)
                 check_room(self._folder, ROOM_TO_READ + room_to_load(self._collections / collection))
                 self._shards[collection] = edge.EdgeShard.load(str(self._collections / collection))
+                self._read_ahead[collection] = ReadAhead(self._collections / collection)
             if room:
                 check_room(self._folder, room)
             yield self._shards[collection]
@@ -133,6 +138,7 @@ class EdgeQdrant:
     def _remove(self, collection: str) -> None:
         if collection in self._shards:
             self._shards.pop(collection).close()
+            self._read_ahead.pop(collection, None)
         if (self._collections / collection).is_dir():
             shutil.rmtree(self._scratch, ignore_errors=True)
             shutil.rmtree((self._collections / collection).rename(self._scratch))
@@ -145,7 +151,7 @@ class EdgeQdrant:
                 edge.Point(point.id, {} if point.vector is None else {VECTOR: point.vector.tolist()}, point.payload)
                 for point in points[start : start + _PAGE]
             ]
-            parts = sum(len(point.payload.get("data", "")) for point in points[start : start + _PAGE])
+            parts = sum(data_size(point.payload) for point in points[start : start + _PAGE])
             with self._shard(collection, room=_room_to_write(collection) + 3 * parts) as shard:
                 shard.update(edge.UpdateOperation.upsert_points(page, condition))
 
@@ -162,7 +168,9 @@ class EdgeQdrant:
 
     def payloads(self, collection: str, ids: Sequence[int], *, agreed: bool = False) -> dict[int, Payload]:
         with self._shard(collection) as shard:
-            return {_id(record): record.payload or {} for record in shard.retrieve(list(ids), True, False)}
+            found = {_id(record): record.payload or {} for record in shard.retrieve(list(ids), True, False)}
+            self._read_ahead[collection].count(sum(map(data_size, found.values())))
+        return found
 
     def vectors(self, collection: str, ids: Sequence[int]) -> Floats:
         pages = []
@@ -170,6 +178,7 @@ class EdgeQdrant:
             page = ids[start : start + _PAGE]
             with self._shard(collection) as shard:
                 records = shard.retrieve(list(page), False, True)
+                self._read_ahead[collection].count(_VECTOR_BYTES * len(page))
             found = {record.id: vector[VECTOR] for record in records if isinstance(vector := record.vector, dict)}
             pages.append(np.array([found[point] for point in page], np.float32))
         return np.concatenate(pages)

@@ -18,6 +18,8 @@ class History:
     closed: dict[int, Record] = field(default_factory=dict)
     """The records that are no longer visible, by their own numbers."""
     latest: Snapshot | None = None
+    checked: float = 0
+    """When `latest` was last compared with the manifest, by `time.monotonic`."""
     earlier: dict[tuple[int, int], Snapshot] = field(default_factory=dict)
     """By generation and revision: those that questions under way have asked for since `latest` was made."""
     generation: Generation | None = None

@@ -9,7 +9,7 @@ import safetensors.numpy
 import zstandard
 from numpy.typing import NDArray
 
-from quillprint.store.qdrant import Point, Qdrant
+from quillprint.store.qdrant import Payload, Point, Qdrant
 from quillprint.store.records import Kind, point_id
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -35,6 +35,11 @@ def read_values(qdrant: Qdrant, collection: str, kind: Kind, owners: Sequence[in
     if rest := [part for run in runs for part in run[1:]]:
         parts |= qdrant.payloads(collection, rest)
     return [b"".join(base64.b64decode(parts[part]["data"]) for part in run) for run in runs]
+
+
+def data_size(payload: Payload) -> int:
+    """In bytes, if the point is a part. The payloads of others are small."""
+    return len(payload.get("data", ""))
 
 
 def pack_text(text: str) -> bytes:

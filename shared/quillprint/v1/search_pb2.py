@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from quillprint.v1 import common_pb2 as quillprint_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aquillprint/v1/search.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\".\n\x08PointSet\x12\x12\n\ndimensions\x18\x01 \x01(\r\x12\x0e\n\x06values\x18\x02 \x01(\x0c\"h\n\x06\x46ilter\x12\x0f\n\x07\x61uthors\x18\x01 \x03(\t\x12\x14\n\x0c\x64ocument_ids\x18\x02 \x03(\t\x12\x18\n\x10\x65xcluded_authors\x18\x03 \x03(\t\x12\x1d\n\x15\x65xcluded_document_ids\x18\x04 \x03(\t\"\xe9\x01\n\x16SearchFragmentsRequest\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\x12(\n\x07queries\x18\x03 \x03(\x0b\x32\x17.quillprint.v1.PointSet\x12/\n\x08settings\x18\x04 \x01(\x0b\x32\x1d.quillprint.v1.SearchSettings\x12%\n\x06\x66ilter\x18\x05 \x01(\x0b\x32\x15.quillprint.v1.Filter\x12\x14\n\x0ckeep_removed\x18\x06 \x01(\x08\"@\n\x10NearestFragments\x12,\n\nneighbours\x18\x01 \x03(\x0b\x32\x18.quillprint.v1.Neighbour\"\x97\x01\n\x17SearchFragmentsResponse\x12\x30\n\x07results\x18\x01 \x03(\x0b\x32\x1f.quillprint.v1.NearestFragments\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\x12!\n\x04work\x18\x03 \x01(\x0b\x32\x13.quillprint.v1.Work\"\xf4\x01\n\x13ScoreAuthorsRequest\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\x12(\n\x07queries\x18\x03 \x03(\x0b\x32\x17.quillprint.v1.PointSet\x12%\n\x06\x66ilter\x18\x04 \x01(\x0b\x32\x15.quillprint.v1.Filter\x12\r\n\x05limit\x18\x05 \x01(\r\x12\x14\n\x0ckeep_removed\x18\x06 \x01(\x08\x12.\n\tsequences\x18\x07 \x03(\x0b\x32\x1b.quillprint.v1.SparseVector\"/\n\x0cSparseVector\x12\x0f\n\x07\x63olumns\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\"H\n\x0c\x41uthorScores\x12\x0f\n\x07\x61uthors\x18\x01 \x03(\t\x12\x0e\n\x06scores\x18\x02 \x03(\x01\x12\x17\n\x0fsequence_scores\x18\x03 \x03(\x01\"m\n\x14ScoreAuthorsResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.quillprint.v1.AuthorScores\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version2\xd4\x01\n\rSearchService\x12\x65\n\x0fSearchFragments\x12%.quillprint.v1.SearchFragmentsRequest\x1a&.quillprint.v1.SearchFragmentsResponse\"\x03\x90\x02\x01\x12\\\n\x0cScoreAuthors\x12\".quillprint.v1.ScoreAuthorsRequest\x1a#.quillprint.v1.ScoreAuthorsResponse\"\x03\x90\x02\x01\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aquillprint/v1/search.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\".\n\x08PointSet\x12\x12\n\ndimensions\x18\x01 \x01(\r\x12\x0e\n\x06values\x18\x02 \x01(\x0c\"h\n\x06\x46ilter\x12\x0f\n\x07\x61uthors\x18\x01 \x03(\t\x12\x14\n\x0c\x64ocument_ids\x18\x02 \x03(\t\x12\x18\n\x10\x65xcluded_authors\x18\x03 \x03(\t\x12\x1d\n\x15\x65xcluded_document_ids\x18\x04 \x03(\t\"\xfd\x01\n\x16SearchFragmentsRequest\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\x12(\n\x07queries\x18\x03 \x03(\x0b\x32\x17.quillprint.v1.PointSet\x12/\n\x08settings\x18\x04 \x01(\x0b\x32\x1d.quillprint.v1.SearchSettings\x12%\n\x06\x66ilter\x18\x05 \x01(\x0b\x32\x15.quillprint.v1.Filter\x12\x14\n\x0ckeep_removed\x18\x06 \x01(\x08\x12\x12\n\ncorpus_uid\x18\x07 \x01(\t\"@\n\x10NearestFragments\x12,\n\nneighbours\x18\x01 \x03(\x0b\x32\x18.quillprint.v1.Neighbour\"\x97\x01\n\x17SearchFragmentsResponse\x12\x30\n\x07results\x18\x01 \x03(\x0b\x32\x1f.quillprint.v1.NearestFragments\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\x12!\n\x04work\x18\x03 \x01(\x0b\x32\x13.quillprint.v1.Work\"\x88\x02\n\x13ScoreAuthorsRequest\x12\x0e\n\x06\x63orpus\x18\x01 \x01(\t\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version\x12(\n\x07queries\x18\x03 \x03(\x0b\x32\x17.quillprint.v1.PointSet\x12%\n\x06\x66ilter\x18\x04 \x01(\x0b\x32\x15.quillprint.v1.Filter\x12\r\n\x05limit\x18\x05 \x01(\r\x12\x14\n\x0ckeep_removed\x18\x06 \x01(\x08\x12.\n\tsequences\x18\x07 \x03(\x0b\x32\x1b.quillprint.v1.SparseVector\x12\x12\n\ncorpus_uid\x18\x08 \x01(\t\"/\n\x0cSparseVector\x12\x0f\n\x07\x63olumns\x18\x01 \x01(\x0c\x12\x0e\n\x06values\x18\x02 \x01(\x0c\"H\n\x0c\x41uthorScores\x12\x0f\n\x07\x61uthors\x18\x01 \x03(\t\x12\x0e\n\x06scores\x18\x02 \x03(\x01\x12\x17\n\x0fsequence_scores\x18\x03 \x03(\x01\"m\n\x14ScoreAuthorsResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.quillprint.v1.AuthorScores\x12\'\n\x07version\x18\x02 \x01(\x0b\x32\x16.quillprint.v1.Version2\xd4\x01\n\rSearchService\x12\x65\n\x0fSearchFragments\x12%.quillprint.v1.SearchFragmentsRequest\x1a&.quillprint.v1.SearchFragmentsResponse\"\x03\x90\x02\x01\x12\\\n\x0cScoreAuthors\x12\".quillprint.v1.ScoreAuthorsRequest\x1a#.quillprint.v1.ScoreAuthorsResponse\"\x03\x90\x02\x01\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,19 +42,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FILTER']._serialized_start=121
   _globals['_FILTER']._serialized_end=225
   _globals['_SEARCHFRAGMENTSREQUEST']._serialized_start=228
-  _globals['_SEARCHFRAGMENTSREQUEST']._serialized_end=461
-  _globals['_NEARESTFRAGMENTS']._serialized_start=463
-  _globals['_NEARESTFRAGMENTS']._serialized_end=527
-  _globals['_SEARCHFRAGMENTSRESPONSE']._serialized_start=530
-  _globals['_SEARCHFRAGMENTSRESPONSE']._serialized_end=681
-  _globals['_SCOREAUTHORSREQUEST']._serialized_start=684
-  _globals['_SCOREAUTHORSREQUEST']._serialized_end=928
-  _globals['_SPARSEVECTOR']._serialized_start=930
-  _globals['_SPARSEVECTOR']._serialized_end=977
-  _globals['_AUTHORSCORES']._serialized_start=979
-  _globals['_AUTHORSCORES']._serialized_end=1051
-  _globals['_SCOREAUTHORSRESPONSE']._serialized_start=1053
-  _globals['_SCOREAUTHORSRESPONSE']._serialized_end=1162
-  _globals['_SEARCHSERVICE']._serialized_start=1165
-  _globals['_SEARCHSERVICE']._serialized_end=1377
+  _globals['_SEARCHFRAGMENTSREQUEST']._serialized_end=481
+  _globals['_NEARESTFRAGMENTS']._serialized_start=483
+  _globals['_NEARESTFRAGMENTS']._serialized_end=547
+  _globals['_SEARCHFRAGMENTSRESPONSE']._serialized_start=550
+  _globals['_SEARCHFRAGMENTSRESPONSE']._serialized_end=701
+  _globals['_SCOREAUTHORSREQUEST']._serialized_start=704
+  _globals['_SCOREAUTHORSREQUEST']._serialized_end=968
+  _globals['_SPARSEVECTOR']._serialized_start=970
+  _globals['_SPARSEVECTOR']._serialized_end=1017
+  _globals['_AUTHORSCORES']._serialized_start=1019
+  _globals['_AUTHORSCORES']._serialized_end=1091
+  _globals['_SCOREAUTHORSRESPONSE']._serialized_start=1093
+  _globals['_SCOREAUTHORSRESPONSE']._serialized_end=1202
+  _globals['_SEARCHSERVICE']._serialized_start=1205
+  _globals['_SEARCHSERVICE']._serialized_end=1417
 # @@protoc_insertion_point(module_scope)

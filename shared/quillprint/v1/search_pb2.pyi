@@ -90,10 +90,15 @@ class SearchFragmentsRequest(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     FILTER_FIELD_NUMBER: _builtins.int
     KEEP_REMOVED_FIELD_NUMBER: _builtins.int
+    CORPUS_UID_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     keep_removed: _builtins.bool
     """Documents that were removed since `version` are left out, unless this is set. The classifier sets it, so that a
     question that is under way ends on the corpus that it began with.
+    """
+    corpus_uid: _builtins.str
+    """For the classifier, which has just read `version` from the store: which corpus of this name that was. With
+    `keep_removed`, it spares search from reading the same again. Other callers leave it empty.
     """
     @_builtins.property
     def version(self) -> _common_pb2.Version:
@@ -114,10 +119,11 @@ class SearchFragmentsRequest(_message.Message):
         settings: _common_pb2.SearchSettings | None = ...,
         filter: Global___Filter | None = ...,
         keep_removed: _builtins.bool = ...,
+        corpus_uid: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "settings", b"settings", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "filter", b"filter", "keep_removed", b"keep_removed", "queries", b"queries", "settings", b"settings", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "corpus_uid", b"corpus_uid", "filter", b"filter", "keep_removed", b"keep_removed", "queries", b"queries", "settings", b"settings", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -186,10 +192,13 @@ class ScoreAuthorsRequest(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     KEEP_REMOVED_FIELD_NUMBER: _builtins.int
     SEQUENCES_FIELD_NUMBER: _builtins.int
+    CORPUS_UID_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     limit: _builtins.int
     """Authors for each query: at most 1,000, by default 100."""
     keep_removed: _builtins.bool
+    """As in SearchFragmentsRequest."""
+    corpus_uid: _builtins.str
     """As in SearchFragmentsRequest."""
     @_builtins.property
     def version(self) -> _common_pb2.Version:
@@ -213,10 +222,11 @@ class ScoreAuthorsRequest(_message.Message):
         limit: _builtins.int = ...,
         keep_removed: _builtins.bool = ...,
         sequences: _abc.Iterable[Global___SparseVector] | None = ...,
+        corpus_uid: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "filter", b"filter", "keep_removed", b"keep_removed", "limit", b"limit", "queries", b"queries", "sequences", b"sequences", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "corpus_uid", b"corpus_uid", "filter", b"filter", "keep_removed", b"keep_removed", "limit", b"limit", "queries", b"queries", "sequences", b"sequences", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
