@@ -70,7 +70,8 @@ def _multiply(source: Path, target: Path) -> None:
         writer.create("default", generation.profile, "en")
         with writer.transaction("default") as transaction:
             store = GenerationStore(new, transaction.manifest, generation.number)
-            store.create(size, stored.model())
+            store.create(size)
+            store.put_model(stored.model())
             for document in snapshot.documents:
                 (summary,) = stored.summaries([document.number])
                 vectors = stored.vectors(point_id(document.number, Kind.CHUNK) + np.arange(len(summary.places)))

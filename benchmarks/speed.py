@@ -54,7 +54,7 @@ def _calibrating_seconds(data: Path) -> float:
 
     with server(data) as (address, _), Client(address) as client:
         client.refit(on_progress=note)
-    return starts["Projecting"] - starts["Calibrating"]
+    return starts["Storing vectors"] - starts["Calibrating"]
 
 
 def _help_seconds() -> float:

@@ -11,6 +11,7 @@ Item = TypeVar("Item")
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+_SIFTED_RATIO = 10
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,18 @@ def distinct(values: Ints) -> Ints:
     """As `np.unique`, which is several times slower on hashes."""
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
+def found_in(known: Ints, hashes: Ints) -> tuple[Ints, Ints]:
+    """The indices of the hashes that are among the known ones, which ascend, and their indices there."""
+    maybe = np.arange(len(hashes) if len(known) else 0)
+    if len(known) < _SIFTED_RATIO * len(hashes):  # the low bits rule out most, far sooner than a search
+        sieve = np.zeros(16 << len(known).bit_length(), np.bool_)
+        sieve[known & (len(sieve) - 1)] = True
+        maybe = np.flatnonzero(sieve.take(hashes & (len(sieve) - 1)))
+    places = np.searchsorted(known[:-1], hashes[maybe])
+    hits = known[places] == hashes[maybe]
+    return maybe[hits], places[hits]
 
 
 def group_means(rows: Floats, weights: Floats, groups: Ints) -> Floats:

@@ -4,16 +4,18 @@ BLAS's own threads spin while they wait for one another, which makes small produ
 workers compete for the cores. So the services keep NumPy's BLAS to one thread, and divide work with plain threads.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
+from itertools import chain, islice
 from typing import TypeVar
 
 from quillprint.calls import while_wanted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_BATCH = 32
 
 
 @cache
@@ -33,6 +35,12 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
     """Like `map`. The function should release the GIL for most of its time, and must not call this in turn."""
     function = while_wanted(function)
     return _threads().map(function, items) if len(items) > 1 else map(function, items)
+
+
+def in_batches(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """As `on_all_cores`, but a few at a time, so that searches have their turn and few results wait."""
+    rest = iter(items)
+    return chain.from_iterable(on_all_cores(function, batch) for batch in iter(lambda: list(islice(rest, _BATCH)), []))
 
 
 def on_another_core(function: Callable[[Item], Result], item: Item) -> Future[Result]:

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from quillprint.features.sequences import COLUMNS, MOST_SEQUENCES, count_sequences
+from quillprint.features.sequences import COLUMNS, MOST_SEQUENCES, SequenceRows, count_sequences
 from quillprint.fitting.learned_fit import fit_learned
 from quillprint.fitting.own_work import folds_by_subject
 from quillprint.model.extraction import file_tokens
@@ -25,11 +25,11 @@ def test_cross_validation_scores_sequences_as_search_does():
     fit = fitted()
     known, space = fit.validation.sequences, fit.space().sequences
     question = fit.question(tokens(passage(held_back("Grant"), 900))).sequences
-    vector, dense = space.vector(question), np.zeros(COLUMNS, np.float32)
+    vector, dense = space.vector(rows := SequenceRows.of([question])), np.zeros(COLUMNS, np.float32)
     dense[space.ranks(vector.columns)] = vector.values
     profiles = [space.profile([one.sequences for one in fit.validation.samples[at : at + 3]]) for at in range(0, 18, 3)]
     searched = [profile.score(dense, space.corrections(vector)) for profile in profiles]
-    assert searched == pytest.approx(known.scores(known.fit(np.ones(18, bool)), [question])[0].tolist(), abs=0.02)
+    assert searched == pytest.approx(known.scores(known.fit(np.ones(18, bool)), rows)[0].tolist(), abs=0.02)
     assert KNOWN[np.argmax(searched)] == "Grant"
 
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 import numpy as np
 
 from quillprint.answers import FLAG_RATE, ErrorRates, Evidence, TimelinePoint
-from quillprint.arrays import Floats, distinct
+from quillprint.arrays import Floats, evenly
 from quillprint.attribution.author_match import Matches, feature_distance, joined_scores, scores_from_cosines
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.open_set import StrangerTest, error_rates, stranger_test
@@ -18,13 +18,13 @@ from quillprint.classifier.corpus_view import Reference
 from quillprint.classifier.habits import telling_habits
 from quillprint.classifier.question import LearnedQuestion, Question, Ranking
 from quillprint.classifier.scorer import EVERYTHING, Scorer
-from quillprint.features.sequences import count_sequences
+from quillprint.features.sequences import count_each
 from quillprint.model.cutting import cutting_of
 from quillprint.reasons import ReasonCode, VerdictReason, because
 from quillprint.results import Filter
 from quillprint.rpc.points import point_set, sparse_to_wire
 from quillprint.settings import MOST_AUTHORS
-from quillprint.space.sequences import QUESTION_CHUNKS, mean_vector
+from quillprint.space.sequences import QUESTION_CHUNKS
 from quillprint.space.spaces import embed_scaled
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
@@ -61,8 +61,10 @@ class LearnedScorer(Scorer):
         cutting.check_length(tokens.runs, words)
         chunks = cutting.chunks(tokens)
         counts, keys = space.vocabulary.count(tokens, chunks), space.vocabulary.sequence_keys(tokens)
-        scaled, some = space.scaling.scaled(counts), np.linspace(0, len(chunks), QUESTION_CHUNKS, endpoint=False)
-        sequences = (count_sequences(keys[chunks.starts[at] : chunks.ends[at]]) for at in distinct(some.astype(int)))
+        scaled = space.scaling.scaled(counts)
+        sequences = count_each(
+            [keys[chunks.starts[at] : chunks.ends[at]] for at in evenly(len(chunks), QUESTION_CHUNKS)]
+        )
         return LearnedQuestion(
             tokens=tokens,
             words=words,
@@ -72,7 +74,7 @@ class LearnedScorer(Scorer):
             vectors=embed_scaled(space.projection, scaled, counts.sizes).vectors,
             counts=counts,
             scaled=scaled,
-            sequences=mean_vector(list(map(space.sequences.vector, sequences))),
+            sequences=space.sequences.vector(sequences),
             kind=Kind.of(counts.mean_values()[space.vocabulary.kind_features], counts.sizes.sum()),
         )
 

@@ -1,7 +1,7 @@
 """Fitting a model to the tokens of a corpus."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from quillprint.arrays import Bools, Floats, Ints
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.features.function_words import STAND_INS
 from quillprint.fitting.known_texts import KnownText, Pool
-from quillprint.fitting.learned_fit import fit_learned
+from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entry, outlined
 from quillprint.ingest.paper_fit import fit_measured
 from quillprint.languages.closed_classes import listed_function_words
@@ -36,8 +36,16 @@ _NO_LIST = (
 @dataclass(frozen=True)
 class Fit:
     model: Model
+    """Without calibration, so that the entries can be stored while that is worked out."""
     entries: list[Entry]
     notes: list[str]
+    learned: LearnedFit | None
+    vouched: Bools
+
+    def calibrated(self, progress: Progress) -> Model:
+        if self.learned is None:
+            return self.model
+        return replace(self.model, calibration=self.learned.calibrated(self.vouched, progress).calibration)
 
 
 def fit(
@@ -69,12 +77,11 @@ def fit(
     chunks = np.array([len(cut) for _, cut in used])
     del texts
     space: Space
-    calibration = None
+    learned = None
     if profile.learned:
-        learned = fit_learned(drained(used), authors, profile, language, progress).calibrated(vouched[usable], progress)
+        learned = fit_learned(drained(used), authors, profile, language, progress)
         space = learned_space = learned.space()
-        calibration, samples = learned.calibration, learned.validation.samples
-        del learned
+        samples = learned.validation.samples
         entries = each(
             lambda at: learned_entry(outlines[at], learned_space, samples[at].own, samples[at].sequences),
             range(len(usable)),
@@ -91,9 +98,9 @@ def fit(
     means = author_means(np.array([entry.embedding.mean for entry in entries]), chunks, authors)
     crowding, scales = fit_crowding(means, [rows[scale_sample(len(rows))] for rows in vectors], authors)
     ids, counts = np.array(list(numbers)), np.array([works[author_id] for author_id in numbers])
-    model = Model(space, _hasher(vectors, chunks, profile), ids, counts, scales, crowding, shared, calibration)
+    model = Model(space, _hasher(vectors, chunks, profile), ids, counts, scales, crowding, shared, None)
     entries += [entry_of(text, outline, space) for text, outline in unusable]
-    return Fit(model, entries, notes)
+    return Fit(model, entries, notes, learned, vouched[usable])
 
 
 def _own_texts(

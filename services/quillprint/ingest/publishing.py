@@ -1,6 +1,7 @@
 """Building a generation beside the live one, and switching to it."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -11,7 +12,7 @@ from quillprint.ingest.enrolment import Enrolment
 from quillprint.ingest.entries import store_entry
 from quillprint.ingest.fitting import check_every_author_has_a_chunk, fit
 from quillprint.ingest.sampling import split_sample
-from quillprint.memory import return_freed_memory
+from quillprint.memory import drained, return_freed_memory
 from quillprint.model.extraction import check_language, stored_tokens
 from quillprint.model.fitted import Model
 from quillprint.model.stored_form import model_to_arrays
@@ -85,10 +86,17 @@ class Publisher:
         language, tokens = snapshot.manifest.language, self._tokens(snapshot, pools, progress)
         works = {pool[0].author_id: len(snapshot.documents_by(pool[0].author)) for pool in pools}
         result = fit(pools, tokens, works, profile, language, progress)
-        store.create(result.model.space.dimensions, model_to_arrays(result.model))
-        for entry in tracked(result.entries, "Storing vectors", len(pools), progress):
-            store_entry(store, result.model, profile, entry)
-        return result.model, result.notes
+        store.create(result.model.space.dimensions)
+        storing = ThreadPoolExecutor(1, "storing")
+        try:
+            stored = [storing.submit(store_entry, store, result.model, profile, one) for one in drained(result.entries)]
+            model = result.calibrated(progress)
+            for entry in tracked(stored, "Storing vectors", len(stored), progress):
+                entry.result()
+        finally:
+            storing.shutdown(cancel_futures=True)
+        store.put_model(model_to_arrays(model))
+        return model, result.notes
 
     def _tokens(self, snapshot: Snapshot, pools: Sequence[Pool], progress: Progress) -> Iterator[Tokens]:
         language, packed = snapshot.manifest.language, partial(self.writer.catalog.packed_texts, snapshot)

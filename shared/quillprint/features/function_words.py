@@ -35,8 +35,7 @@ class FunctionWords(Vocabulary):
         return [*self.terms, f"<{_FILLERS[0]}>", *self._pair_names()]
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
-        counts = np.hstack(self._terms_and_pairs(tokens, chunks))
-        return Counts(counts.astype(np.min_scalar_type(counts.max())), np.empty((len(chunks), 0)), chunks.sizes)
+        return Counts.of(self._terms_and_pairs(tokens, chunks), np.empty((len(chunks), 0)), chunks.sizes)
 
     def sequence_keys(self, tokens: Tokens) -> Ints:
         return self._ranks(tokens)

@@ -1,10 +1,12 @@
 """Counting every run of one, two and three tokens. Rare phrases and misspellings tell much about a short text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Ints, offsets
 
 COLUMNS = 2**22
 MOST_TOKENS = 120_000
@@ -23,23 +25,56 @@ class SequenceCounts:
     counts: Ints
 
 
+@dataclass(frozen=True)
+class SequenceRows:
+    """The `SequenceCounts` of several texts, end to end, so that NumPy takes them in one step."""
+
+    columns: Ints
+    counts: Ints
+    bounds: Ints
+
+    @classmethod
+    def of(cls, texts: Sequence[SequenceCounts]) -> "SequenceRows":
+        columns, counts = (np.concatenate([getattr(text, name) for text in texts]) for name in ("columns", "counts"))
+        return cls(columns, counts, offsets([len(text.columns) for text in texts]))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+
 def count_sequences(keys: Ints) -> SequenceCounts:
     """`keys` has a 64-bit number for each token, the same for tokens that count as the same."""
-    if len(keys) > MOST_TOKENS:
-        keys = np.concatenate([part[: MOST_TOKENS // _STRETCHES] for part in np.array_split(keys, _STRETCHES)])
-    tokens, hashes, runs = keys.astype(np.uint64), np.ones(len(keys) + 1, np.uint64), []
+    row = count_each([keys])
+    return SequenceCounts(row.columns, row.counts)
+
+
+def count_each(texts: Sequence[Ints]) -> SequenceRows:
+    """As `count_sequences`, for up to 500 texts."""
+    texts = list(map(_stretches, texts))
+    tokens, sizes = np.concatenate(texts, dtype=np.uint64, casting="unsafe"), list(map(len, texts))
+    firsts = np.arange(len(texts) + 1, dtype=np.int32) * COLUMNS
+    owners, hashes, runs = np.repeat(firsts[:-1], sizes), np.ones(len(tokens) + 1, np.uint64), []
     for before, factor in enumerate(_FACTORS):
         hashes ^= hashes >> np.uint64(29)
         hashes = hashes[:-1]
         hashes += tokens[before:]
         hashes *= factor
-        runs.append((hashes >> np.uint64(65 - COLUMNS.bit_length())).astype(np.int32))
-    ordered = np.concatenate([*runs, np.array([-1, COLUMNS], np.int32)])
+        runs.append((hashes >> np.uint64(65 - COLUMNS.bit_length())).astype(np.int32) + owners[before:])
+        runs[-1][owners[: len(hashes)] != owners[before:]] = -1  # from one text into the next
+    ordered = np.concatenate([*runs, np.array([-1, firsts[-1]], np.int32)])
     ordered.sort()
-    bounds = np.flatnonzero(ordered[1:] != ordered[:-1])
-    columns, counts = ordered[1:].take(bounds[:-1]), (bounds[1:] - bounds[:-1]).astype(np.uint16)
-    if (excess := len(counts) - MOST_SEQUENCES) > 0:
-        kept = counts != 1
-        kept[np.flatnonzero(~kept)[:-excess]] = True
-        columns, counts = columns.compress(kept), counts.compress(kept)
-    return SequenceCounts(columns, counts)
+    ends = np.flatnonzero(ordered[1:] != ordered[:-1])
+    found, counts = ordered[1:].take(ends[:-1]), (ends[1:] - ends[:-1]).astype(np.uint16)
+    kept = np.ones(len(found), np.bool_)
+    for start, end in pairwise(found.searchsorted(firsts).tolist()):
+        if (excess := end - start - MOST_SEQUENCES) > 0:
+            kept[start:end][np.flatnonzero(counts[start:end] == 1)[-excess:]] = False
+    if not kept.all():
+        found, counts = found.compress(kept), counts.compress(kept)
+    return SequenceRows(found & (COLUMNS - 1), counts, found.searchsorted(firsts))
+
+
+def _stretches(keys: Ints) -> Ints:
+    if len(keys) <= MOST_TOKENS:
+        return keys
+    return np.concatenate([part[: MOST_TOKENS // _STRETCHES] for part in np.array_split(keys, _STRETCHES)])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, ranges
+from quillprint.arrays import Floats, Ints, offsets
 from quillprint.lazy import lazy
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Shape, Tokens
@@ -12,10 +12,10 @@ from quillprint.text.tokens import Shape, Tokens
 
 def count_by_chunk(values: Ints, chunks: Chunks, kinds: int) -> Ints:
     """(chunks, kinds): how often each value below `kinds` occurs among a chunk's tokens."""
-    counts = np.empty((len(chunks), kinds), np.int32)
-    for row, (start, end) in enumerate(zip(chunks.starts.tolist(), chunks.ends.tolist(), strict=True)):
-        counts[row] = np.bincount(values[start:end], minlength=kinds)[:kinds]
-    return counts
+    width = max(kinds, int(values.max(initial=0)) + 1)
+    cells = np.repeat(np.arange(len(chunks)) * width, chunks.sizes)
+    cells += chunks.gathered(values)
+    return np.bincount(cells, minlength=len(chunks) * width).reshape(-1, width)[:, :kinds]
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,14 @@ class Tallies:
     @lazy
     def _sums(self) -> Floats:
         """Sums of the shapes, then of 1, the length and the squared length over words."""
+        from scipy.sparse import csr_array
+
         words = self.tokens.word_forms()
         lengths = self.tokens.shapes[:, Shape.LENGTH].astype(np.int32) * words
         table = np.column_stack([self.tokens.shapes, words, lengths, lengths**2]).astype(np.float64)
-        forms = self.tokens.forms
-        bounds = zip(self.chunks.starts, self.chunks.ends, strict=True)
-        return np.array([np.ones(end - start) @ table.take(forms[start:end], axis=0) for start, end in bounds])
+        forms, bounds = self.chunks.gathered(self.tokens.forms), offsets(self.chunks.sizes)
+        uses = csr_array((np.ones(len(forms)), forms, bounds.astype(np.int32)), shape=(len(self.chunks), len(table)))
+        return np.asarray(uses @ table)
 
     def characters(self, shape: Shape) -> Floats:
         """Characters of one class. `Shape.LENGTH` gives all but white space."""
@@ -77,7 +79,7 @@ class Tallies:
     def _spectrum(self) -> tuple[Ints, Ints]:
         """For each distinct word of each chunk: the chunk, and how often the word occurs in it."""
         numbers, terms = np.unique(self.tokens.keys, return_inverse=True)
-        forms = self.tokens.forms.take(ranges(self.chunks.starts, self.chunks.ends))
+        forms = self.chunks.gathered(self.tokens.forms)
         rows = np.repeat(np.arange(len(self.chunks)), self.chunks.sizes)
         words = self.tokens.word_forms().take(forms)
         keys, counts = np.unique(rows[words] * len(numbers) + terms.take(forms[words]), return_counts=True)

@@ -9,7 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, distinct
+from quillprint.arrays import Floats, Ints, distinct, found_in
+from quillprint.cores import in_batches
 from quillprint.features.tallies import Tallies, count_by_chunk
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Shape, Tokens, as_keys, term_key
@@ -29,20 +30,37 @@ MEASURES = (
 
 @dataclass(frozen=True)
 class Counts:
-    """The features of some chunks."""
+    """The features of some chunks. A fit holds a whole corpus in this shape, so most counts take one byte."""
 
-    counts: Ints
-    """(chunks, terms + 1 + pairs + tags)"""
+    low_bytes: Ints
+    large_columns: Ints
+    large_counts: Ints
     measures: Floats
     """(chunks, len(MEASURES)) the papers' measures that do not depend on length."""
     sizes: Ints
     """(chunks,) in tokens."""
 
+    @classmethod
+    def of(cls, parts: Sequence[Ints], measures: Floats, sizes: Ints) -> "Counts":
+        """The parts of the counts stand side by side."""
+        counts = np.hstack(parts, dtype=np.int32, casting="same_kind")
+        large = np.flatnonzero(counts.max(axis=0, initial=0) > 255)
+        return cls(counts.astype(np.uint8), large, counts[:, large], measures, sizes)
+
+    @property
+    def counts(self) -> Ints:
+        """(chunks, terms + 1 + pairs + tags)"""
+        counts = self.low_bytes.astype(np.min_scalar_type(self.large_counts.max(initial=0)))
+        counts[:, self.large_columns] = self.large_counts
+        return counts
+
     def __len__(self) -> int:
         return len(self.sizes)
 
     def __getitem__(self, rows: slice) -> "Counts":
-        return Counts(self.counts[rows], self.measures[rows], self.sizes[rows])
+        return Counts(
+            self.low_bytes[rows], self.large_columns, self.large_counts[rows], self.measures[rows], self.sizes[rows]
+        )
 
     def mean_values(self) -> Floats:
         """`values` for all the chunks as one."""
@@ -69,8 +87,11 @@ class Vocabulary:
         """The same terms, and the pairs that are most widespread in these texts."""
         fewest = _fewest(texts)
         weights, spread = np.zeros((2, self._symbols**2))
-        for tokens in texts:
-            counts = np.bincount(self._pair_codes(tokens, self._ranks(tokens)), minlength=len(weights))
+
+        def count(tokens: Tokens) -> Ints:
+            return np.bincount(self._pair_codes(tokens, self._ranks(tokens)), minlength=len(weights))
+
+        for counts in in_batches(count, texts):
             weights += np.sqrt(counts)  # widespread before frequent: no one text decides
             spread += counts > 0
         pairs = np.argsort(-weights * (spread >= fewest), kind="stable")[:PAIRS]
@@ -83,10 +104,10 @@ class Vocabulary:
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
         tallies = Tallies(tokens, chunks)
-        counts = np.hstack([*self._terms_and_pairs(tokens, chunks), tallies.tag_counts])
+        counts = *self._terms_and_pairs(tokens, chunks), tallies.tag_counts
         measures = [tallies.word_length, tallies.word_length_deviation, tallies.words / tallies.sentences]
         measures += [tallies.characters(shape) / tallies.characters(Shape.LENGTH) for shape in _CLASSES]
-        return Counts(counts.astype(np.min_scalar_type(counts.max())), np.column_stack(measures), chunks.sizes)
+        return Counts.of(counts, np.column_stack(measures), chunks.sizes)
 
     def sequence_keys(self, tokens: Tokens) -> Ints:
         """(tokens,) what `count_sequences` sees of each."""
@@ -99,11 +120,11 @@ class Vocabulary:
         return np.append(np.arange(min(PAIRED_TERMS, len(self.terms))), tags)
 
     def _terms_and_pairs(self, tokens: Tokens, chunks: Chunks) -> tuple[Ints, Ints]:
-        ranks, inner = self._ranks(tokens), Chunks(chunks.starts, chunks.ends - 1)
-        return (
-            count_by_chunk(ranks, chunks, len(self.terms) + 1),
-            count_by_chunk(self._pair_columns.take(self._pair_codes(tokens, ranks)), inner, len(self.pairs)),
-        )
+        ranks = self._ranks(tokens)
+        pairs = np.append(self._pair_columns.take(self._pair_codes(tokens, ranks)), len(self.pairs))
+        counted, last = count_by_chunk(pairs, chunks, len(self.pairs) + 1), np.flatnonzero(chunks.sizes)
+        counted[last, pairs[chunks.ends[last] - 1]] -= 1  # a chunk's last token pairs with none of its own
+        return count_by_chunk(ranks, chunks, len(self.terms) + 1), counted[:, :-1]
 
     def _pair_names(self) -> list[str]:
         symbols = [*self.terms[:PAIRED_TERMS], *repeat("", PAIRED_TERMS - len(self.terms))]
@@ -130,8 +151,9 @@ class Vocabulary:
     def _ranks(self, tokens: Tokens) -> Ints:
         """Each token's rank in `terms`; one past the last for any other."""
         keys, ranks = self._keys
-        found = np.searchsorted(keys[:-1], tokens.keys)
-        return np.where(keys[found] == tokens.keys, ranks[found], len(self.terms)).take(tokens.forms)
+        by_form, (forms, found) = np.full(len(tokens.keys), len(self.terms), np.int32), found_in(keys, tokens.keys)
+        by_form[forms] = ranks[found]
+        return by_form.take(tokens.forms)
 
     def _tags(self, tokens: Tokens, ranks: Ints) -> Ints:
         """Each token's index into `tag_names`."""
@@ -149,18 +171,16 @@ def _fewest(texts: Sequence[Tokens]) -> int:
 
 def common_terms(texts: Sequence[Tokens]) -> tuple[str, ...]:
     """The terms that occur in enough of the texts, or else those that come closest. The most frequent come first."""
-    keys, spread = np.unique(
-        np.concatenate([distinct(tokens.keys[np.flatnonzero(np.bincount(tokens.forms))]) for tokens in texts]),
-        return_counts=True,
-    )
+    uses = list(in_batches(lambda text: np.bincount(text.forms, minlength=len(text.keys)).astype(np.int32), texts))
+    pooled = np.concatenate([distinct(tokens.keys[own > 0]) for tokens, own in zip(texts, uses, strict=True)])
+    keys, spread = np.unique(pooled, return_counts=True)
     keys = keys[spread >= min(_fewest(texts), spread.max())]
     totals = np.zeros(len(keys))
     terms: dict[int, str] = {}
-    for tokens in texts:
-        found = np.searchsorted(keys[:-1], tokens.keys)
-        common = np.flatnonzero(keys[found] == tokens.keys)
-        if len(new := common[totals[found[common]] == 0]):
-            spelled = tokens.terms()
-            terms |= {int(found[form]): spelled[form] for form in new.tolist()}
-        totals += np.bincount(found[common], np.bincount(tokens.forms, minlength=len(found))[common], len(keys))
+    for tokens, own, (forms, found) in zip(
+        texts, uses, in_batches(lambda text: found_in(keys, text.keys), texts), strict=True
+    ):
+        if (new := totals[found] == 0).any():
+            terms.update(zip(found[new].tolist(), map(tokens.terms().__getitem__, forms[new].tolist()), strict=True))
+        totals += np.bincount(found, own[forms], len(keys))
     return tuple(term for _, term in sorted((-totals[index], term) for index, term in terms.items()))

@@ -10,7 +10,7 @@ from quillprint.arrays import Bools, Floats, Ints, group_means, unit
 from quillprint.attribution.author_match import distinctness, precisions, scores_from_cosines
 from quillprint.attribution.trials import plan_trials
 from quillprint.cores import on_all_cores, on_another_core
-from quillprint.features.sequences import SequenceCounts, count_sequences
+from quillprint.features.sequences import SequenceCounts, count_each, count_sequences
 from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.scored_passages import FoldAuthors, ScoredPassages, joined_by_author
 from quillprint.fitting.sequence_fit import FittedSequences, KnownSequences
@@ -137,7 +137,7 @@ class CrossValidation:
         members, rows = sample.passages(), self.scaling.scaled(sample.counts)
         vectors = unit(fold.projection.coordinates(rows, sample.counts.sizes))
         shares, tried = _shares(members), _shares(members[:, np.r_[sample.probe, sample.chunks : len(rows)]])
-        sequences = tried @ self.sequences.scores(fold.sequences, list(map(count_sequences, sample.tried_keys)))
+        sequences = tried @ self.sequences.scores(fold.sequences, count_each(sample.tried_keys))
         return ScoredPassages(
             document=document,
             author=author,

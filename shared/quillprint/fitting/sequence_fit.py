@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, offsets
-from quillprint.features.sequences import COLUMNS, SequenceCounts
+from quillprint.features.sequences import COLUMNS, SequenceCounts, SequenceRows
 from quillprint.space.sequences import SequenceSpace, profile_documents, profile_factors, weighted
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ _COMMON = 0.05
 """Beyond about this rate in a document, a sequence's weight starts to fall. The dense view has the common ones."""
 _TOPIC_COLUMNS, _TOPICS, _TOPIC_DOCUMENTS = 16_384, 64, 1000
 _TOPIC_RIDGE = 0.3
+_STEP = 2**17  # values that are copied at once
 
 
 @dataclass(frozen=True)
@@ -101,17 +102,22 @@ class KnownSequences:
                 sampled.append((dense, owner))
         bounds = offsets([len(columns) for columns, _ in rare])[offsets(list(map(len, groups)))].astype(np.int32)
         parts = np.concatenate([row for _, row in rare]), np.concatenate([columns for columns, _ in rare]), bounds
+        del rare
         by_column = csr_array(parts, shape=(len(groups), len(spread))).T.tocsr()
-        del rare, parts
+        del parts
         by_column.sum_duplicates()
 
         topics = _topics([row - common[owner] for row, owner in sampled], bands[top], sizes)
         along, centred = common @ topics, band_sums / np.sqrt(sizes)
-        squares = np.square(common).sum(axis=1) + np.bincount(by_column.indices, by_column.data**2, len(groups))
+        squares = np.square(common).sum(axis=1, dtype=np.float64)
+        steps = [slice(start, start + _STEP) for start in range(0, by_column.nnz, _STEP)]
+        for part in steps:
+            squares += np.bincount(by_column.indices[part], by_column.data[part] ** 2, len(groups))
         corrected = np.square(along).sum(axis=1) + np.square(centred).sum(axis=1)
         scale = _scale(documents, bands, sizes, weights)
         factors = profile_factors(squares, corrected, scale)
-        by_column.data *= factors.take(by_column.indices)
+        for part in steps:
+            by_column.data[part] *= factors.take(by_column.indices[part])
         common = np.ascontiguousarray((common - along @ topics.T).T * factors)
         band_means = ((band_sums / sizes).T * factors).astype(np.float32)
         return FittedSequences(bands, sizes, weights, top, places, topics, scale, common, by_column, band_means)
@@ -122,19 +128,18 @@ class KnownSequences:
         groups = np.split(documents, np.flatnonzero(np.diff(self._authors[documents])) + 1)
         return [group[profile_documents(self._words[group].tolist())] for group in groups]
 
-    def scores(self, fitted: FittedSequences, texts: Sequence[SequenceCounts]) -> Floats:
+    def scores(self, fitted: FittedSequences, texts: SequenceRows) -> Floats:
         """(texts, authors) as `SequenceProfile.score` would give them."""
         from scipy.sparse import csr_array
 
-        columns = self._numbers.take(np.concatenate([text.columns for text in texts]))
-        bands, bounds = fitted.bands.take(columns), offsets([len(text.columns) for text in texts])
-        weights = np.split(fitted.band_weights.take(bands), bounds[1:-1])
-        values = np.concatenate([weighted(text.counts, own) for text, own in zip(texts, weights, strict=True)])
+        columns, bounds = self._numbers.take(texts.columns), texts.bounds
+        bands = fitted.bands.take(columns)
+        values = weighted(texts.counts, fitted.band_weights.take(bands), bounds)
         rare = fitted.rare[columns]  # summing these rows takes half as long as a sparse product
         parts = rare.data * np.repeat(values, np.diff(rare.indptr)), rare.indices, rare.indptr[bounds]
         scores = np.asarray(csr_array(parts, shape=(len(texts), rare.shape[1])).toarray(), np.float32)
         banded = csr_array((values, bands, bounds), shape=(len(texts), len(fitted.band_sizes)))
-        scores -= banded.toarray() @ fitted.band_means
+        scores -= np.asarray(banded.toarray() @ fitted.band_means)
         places = fitted.topic_places.take(columns)
         if len(hits := np.flatnonzero(places < len(fitted.common))):
             common = values.take(hits), places.take(hits), hits.searchsorted(bounds)

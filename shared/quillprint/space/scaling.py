@@ -42,7 +42,7 @@ class Scaling:
     """Of the measures' square roots."""
     deviations: Floats
     """For the counts, then the measures."""
-    _expected: dict[int, Floats] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _expected: dict[int, bytes] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def fit(cls, documents: Sequence[Counts]) -> "Scaling":
@@ -73,15 +73,16 @@ class Scaling:
         counted = len(self.rates)
         centred = np.empty((len(features), counted + len(self.measure_means)), np.float32)
         np.sqrt(features.counts, out=centred[:, :counted], dtype=np.float32)
-        for row, size in zip(centred, features.sizes.tolist(), strict=True):
-            row[:counted] -= self._expected_roots(round(math.log(size) * _LENGTH_STEPS))
+        steps = (round(math.log(size) * _LENGTH_STEPS) for size in features.sizes.tolist())
+        expected = b"".join(map(self._expected_roots, steps))  # unlike NumPy, it does not yield the GIL for each row
+        centred[:, :counted] -= np.frombuffer(expected, np.float32).reshape(len(features), counted)
         centred[:, counted:] = (np.sqrt(features.measures) - self.measure_means) * np.sqrt(features.sizes)[:, None]
         return centred
 
-    def _expected_roots(self, step: int) -> Floats:
+    def _expected_roots(self, step: int) -> bytes:
         if step not in self._expected:
             means = self.rates * math.exp(step / _LENGTH_STEPS)
-            self._expected[step] = np.interp(means, _MEANS, _ROOTS).astype(np.float32)
+            self._expected[step] = np.interp(means, _MEANS, _ROOTS).astype(np.float32).tobytes()
         return self._expected[step]
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import zstandard
 
 from quillprint.arrays import Floats, Ints, unit
-from quillprint.features.sequences import COLUMNS, MOST_TOKENS, SequenceCounts
+from quillprint.features.sequences import COLUMNS, MOST_TOKENS, SequenceCounts, SequenceRows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -34,17 +34,15 @@ class SparseVector:
     values: Floats
 
 
-def mean_vector(vectors: Sequence[SparseVector]) -> SparseVector:
-    if len(vectors) == 1:
-        return vectors[0]
-    pairs = np.empty((sum(len(vector.columns) for vector in vectors), 2), "<i4")  # sorted as one number: it is quicker
-    pairs[:, 0] = np.concatenate([vector.values for vector in vectors], dtype="<f4").view("<i4")
-    pairs[:, 1] = np.concatenate([vector.columns for vector in vectors])
+def _merged(columns: Ints, values: Floats) -> SparseVector:
+    """The values of each column, summed."""
+    pairs = np.empty((len(columns), 2), "<i4")  # sorted as one number, which is quicker
+    pairs[:, 0], pairs[:, 1] = values.astype("<f4").view("<i4"), columns
     pairs.view("<i8").sort(axis=0)
-    columns, first = pairs[:, 1], np.ones(len(pairs), np.bool_)
-    first[1:] = columns[1:] != columns[:-1]
+    first = np.ones(len(pairs), np.bool_)
+    first[1:] = pairs[1:, 1] != pairs[:-1, 1]
     sums = np.bincount(np.cumsum(first) - 1, pairs[:, 0].view("<f4"))
-    return SparseVector(columns.compress(first), (sums / len(vectors)).astype(np.float32))
+    return SparseVector(pairs[:, 1].compress(first), sums.astype(np.float32))
 
 
 def profile_documents(sizes: Sequence[int]) -> list[int]:
@@ -107,9 +105,10 @@ class SequenceSpace:
         table[columns] = bands
         return np.frombuffer(zstandard.compress(table.tobytes(), 1), np.uint8)
 
-    def vector(self, text: SequenceCounts) -> SparseVector:
-        """Of length 1."""
-        return SparseVector(text.columns, weighted(text.counts, self.band_weights.take(self._bands.take(text.columns))))
+    def vector(self, texts: SequenceRows) -> SparseVector:
+        """The mean of the texts' vectors, each of length 1."""
+        values = weighted(texts.counts, self.band_weights.take(self._bands.take(texts.columns)), texts.bounds)
+        return _merged(texts.columns, values / len(texts)) if len(texts) > 1 else SparseVector(texts.columns, values)
 
     def corrections(self, vector: SparseVector) -> Floats:
         """(bands + topics,) for a question's vector."""
@@ -118,7 +117,7 @@ class SequenceSpace:
     def profile(self, documents: Sequence[SequenceCounts]) -> SequenceProfile:
         from scipy.sparse import csr_array
 
-        mean = mean_vector(list(map(self.vector, documents)))
+        mean = self.vector(SequenceRows.of(documents))
         # A sequence that only a later document has is as rare as one that a single fitted document has.
         ranks, bands = self.ranks(mean.columns), np.maximum(self._bands.take(mean.columns), 1)
         corrections, order = self._corrections(mean.values, ranks, bands), np.argsort(~bands, kind="stable")
@@ -133,9 +132,14 @@ class SequenceSpace:
         return np.append(sums, common @ self.topics).astype(np.float32)
 
 
-def weighted(counts: Ints, weights: Floats) -> Floats:
-    """The values of one text's vector, from its sequences' counts and their bands' weights."""
-    return unit((1 + np.log(counts, dtype=np.float32)) * weights)
+def weighted(counts: Ints, weights: Floats, bounds: Ints | None = None) -> Floats:
+    """The values of one text's vector, or of several within these bounds, from counts and their bands' weights."""
+    values: Floats = (1 + np.log(counts, dtype=np.float32)) * weights
+    if bounds is None:
+        return unit(values)
+    sizes = np.diff(bounds)
+    lengths = np.sqrt(np.add.reduceat(np.square(values), bounds[:-1][sizes > 0]))
+    return np.asarray(values / np.repeat(lengths, sizes[sizes > 0]))
 
 
 def profile_factors(squares: Floats, corrected: Floats, scale: float) -> Floats:

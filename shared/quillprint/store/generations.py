@@ -57,8 +57,10 @@ class GenerationStore:
     def collection(self) -> str:
         return self.manifest.collection(self.number)
 
-    def create(self, dimensions: int, model: Arrays) -> None:
+    def create(self, dimensions: int) -> None:
         self.qdrant.create(self.collection, dimensions=dimensions, indexed=("document", "fragment"))
+
+    def put_model(self, model: Arrays) -> None:
         self.qdrant.upsert(self.collection, in_parts(_MODEL_OWNER, Kind.MODEL, pack_arrays(model)))
 
     def add(

@@ -22,6 +22,16 @@ class Chunks:
     def sizes(self) -> Ints:
         return self.ends - self.starts
 
+    def gathered(self, values: Ints) -> Ints:
+        """From a value for each token, those of one chunk after another."""
+        breaks = np.flatnonzero(self.starts[1:] != self.ends[:-1])
+        runs = zip(
+            np.append(self.starts[:1], self.starts[breaks + 1]),
+            np.append(self.ends[breaks], self.ends[-1:]),
+            strict=True,
+        )
+        return np.concatenate([values[:0], *(values[start:end] for start, end in runs)])
+
     def places(self, tokens: Tokens) -> Ints:
         """(chunks, 2): the place of each chunk's first token, and the place after its last."""
         places = tokens.places()

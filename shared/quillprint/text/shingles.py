@@ -9,13 +9,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quillprint.arrays import Bools, Ints, distinct
+from quillprint.arrays import Bools, Ints, distinct, found_in
 from quillprint.text.tokens import Tokens
 
 SPAN = 12
 SHORT_SPAN = 6
 _EVERY = 8
-_SIFTED_RATIO = 10
 _BRIDGE = 48  # words between two shared shingles that are taken to be shared too
 # Stored hashes depend on these odd numbers, one for each word of a run.
 _FACTORS = (
@@ -35,11 +34,13 @@ class Shingles:
 
     def among(self, known: Ints) -> Bools:
         """Which of them are in `known`, which is ascending."""
-        return _among(self.hashes, known)
+        found = np.zeros(len(self.hashes), np.bool_)
+        found[found_in(known, self.hashes)[0]] = True
+        return found
 
     def echoing(self, known_short: Ints) -> Bools:
         """Which of them start as one of another text's does, near another that does too: one alone is an idiom."""
-        hits = np.flatnonzero(_among(self.short, known_short))
+        hits = found_in(known_short, self.short)[0]
         if len(hits) < 2:
             return np.zeros(len(self.starts), np.bool_)
         starts = self.starts[hits]
@@ -50,18 +51,6 @@ class Shingles:
         echoing = np.zeros(len(self.starts), np.bool_)
         echoing[hits[before | after]] = True
         return echoing
-
-
-def _among(values: Ints, known: Ints) -> Bools:
-    if not len(known):
-        return np.zeros(len(values), np.bool_)
-    found, maybe = np.zeros(len(values), np.bool_), np.arange(len(values))
-    if len(known) < _SIFTED_RATIO * len(values):  # the low bits rule out most, far sooner than a search
-        sieve = np.zeros(16 << len(known).bit_length(), np.bool_)
-        sieve[known & (len(sieve) - 1)] = True
-        maybe = np.flatnonzero(sieve.take(values & (len(sieve) - 1)))
-    found[maybe] = known[np.searchsorted(known[:-1], values[maybe])] == values[maybe]
-    return found
 
 
 def shingles_of(tokens: Tokens) -> Shingles:
