@@ -1,15 +1,17 @@
 """Memory, disk and time of each service, for `blogs` alone and among 20,000 authors. Those beyond `blogs` are
-synthetic: each is a stretch of a novel, which is good enough for sizes, and as a crowd to hide in."""
+synthetic: each is their own mix of seven novelists, which is good enough for sizes, and as a crowd to hide in."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import fmean, median
+from sys import intern
 
+import numpy as np
 import psutil
 
 from benchmarks.asking import add, each
@@ -20,7 +22,8 @@ from quillprint.client import Client, DocumentHeader
 
 _SIZES = (1700, 20_000)
 """Authors. The first is nearly all of `blogs`."""
-_TEXTS, _WORDS = 3, 700
+_TEXTS, _SOURCES, _STRETCH = 3, 7, 100
+"""A synthetic text has a stretch of that many words from each source."""
 _ASKED = 280
 
 
@@ -32,15 +35,18 @@ def run(bench: Bench) -> None:
 
 
 def _synthetic(bench: Bench) -> Iterator[tuple[DocumentHeader, str]]:
-    stretch = _TEXTS * _WORDS
-    for file in (file for own in works(bench.corpora / "novels").values() for file in own):
-        words = words_of(file)
-        for start in islice(range(0, len(words) - stretch, stretch), 24):
-            for text in range(_TEXTS):
-                header = DocumentHeader(
-                    author=f"synthetic {file.parent.name} {file.stem[:100]} {start}", title=str(text)
-                )
-                yield header, " ".join(words[start + text * _WORDS :][:_WORDS])
+    """No words are used twice. Two authors who had one source alone would be one writer, and no stranger's."""
+    sources = [
+        [intern(word) for file in own for word in words_of(file)] for own in works(bench.corpora / "novels").values()
+    ]
+    left, random = np.array(list(map(len, sources))), np.random.default_rng(0)
+    for number in count():
+        ready = np.where(left >= _TEXTS * _STRETCH, left, 0)
+        chosen = random.choice(len(sources), _SOURCES, replace=False, p=np.sqrt(ready) / np.sqrt(ready).sum())
+        for title in range(_TEXTS):
+            left[chosen] -= _STRETCH
+            text = "\n\n".join(" ".join(sources[at][left[at] : left[at] + _STRETCH]) for at in chosen)
+            yield DocumentHeader(author=f"synthetic {number}", title=str(title)), text
 
 
 def _add_and_ask(client: Client, name: str, texts: list[Path]) -> None:

@@ -25,14 +25,16 @@ def run(bench: Bench) -> None:
     with server(bench.data()) as (address, _):
         quillprint("attribute", by_size[0], "--server", address)
         one_book = median(quillprint("attribute", book, "--closed-set", "--server", address).seconds for book in books)
+        called = median(_call_seconds(address, book) for book in by_size[len(by_size) // 2 + 5 :][:5])
     report("one more book of median size, on a running server", f"{one_book:.2f} s")
+    report("  from a running Python program, as faststylometry's is", f"{called:.2f} s")
 
     copy = bench.scratch / "data-copy"
     subprocess.run(["cp", "-a", bench.data(), copy], check=True)  # unlike shutil, it keeps sparse files sparse
     adding = median(quillprint("ingest", book, "--author", book.parent.name, "--data", copy).seconds for book in books)
     calibrating = _calibrating_seconds(copy)
     shutil.rmtree(copy)
-    report("ingest over ingest less its calibration", f"{ingest.seconds / (ingest.seconds - calibrating):.2f}")
+    report("calibrating, while the vectors are stored", f"{calibrating:.1f} s")
     report("add a book by a known author, no server", f"{adding:.2f} s, 1/{ingest.seconds / adding:.0f} of the ingest")
     report("--help", f"{median(_help_seconds() for _ in range(5)):.2f} s")
 
@@ -42,7 +44,10 @@ def run(bench: Bench) -> None:
         report("faststylometry, files to all answers", f"{rival['all']:.1f} s, {share(rival['right'])}")
         report("faststylometry, one more book", f"{rival['one']:.1f} s")
         report("files to all answers, our time over its time", f"{total / rival['all']:.2f}")
-        report("one more book, its time over ours", f"{rival['one'] / one_book:.0f}")
+        report(
+            "one more book, its time over ours",
+            f"{rival['one'] / one_book:.0f}; {rival['one'] / called:.0f} from Python",
+        )
 
 
 def _calibrating_seconds(data: Path) -> float:
@@ -55,6 +60,13 @@ def _calibrating_seconds(data: Path) -> float:
     with server(data) as (address, _), Client(address) as client:
         client.refit(on_progress=note)
     return starts["Storing vectors"] - starts["Calibrating"]
+
+
+def _call_seconds(address: str, book: Path) -> float:
+    started = time.perf_counter()
+    with Client(address) as client:
+        client.attribute(book, closed_set=True)
+    return time.perf_counter() - started
 
 
 def _help_seconds() -> float:

@@ -33,7 +33,7 @@ def add(transaction, chance, author=None):
 
 def refit(transaction, qdrant):
     manifest, before = transaction.manifest, transaction.snapshot
-    GenerationStore(qdrant, manifest, manifest.next_generation).create(1, {})
+    GenerationStore(qdrant, manifest, manifest.next_generation).create(1)
     sizes = {"authors": len(before.authors), "documents": len(before.records), "words": before.words}
     numbers = {"number": manifest.next_generation, "next_number": manifest.next_number}
     transaction.switch(Generation(profile=DEFAULT_PROFILE, dimensions=1, **sizes, **numbers))

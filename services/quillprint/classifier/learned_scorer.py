@@ -8,7 +8,14 @@ import numpy as np
 
 from quillprint.answers import FLAG_RATE, ErrorRates, Evidence, TimelinePoint
 from quillprint.arrays import Floats, evenly
-from quillprint.attribution.author_match import Matches, feature_distance, joined_scores, scores_from_cosines
+from quillprint.attribution.author_match import (
+    MOST_RUNNING,
+    Matches,
+    feature_distance,
+    in_the_running,
+    joined_scores,
+    scores_from_cosines,
+)
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.open_set import StrangerTest, error_rates, stranger_test
 from quillprint.attribution.pknn import softmax
@@ -80,22 +87,35 @@ class LearnedScorer(Scorer):
 
     def rank(self, question: Question, which: Filter = EVERYTHING) -> Ranking:
         nearest = self.nearest(question, which)
-        scores, sequence_scores = self.both_views(question, replace(which, authors=()))
-        if which.authors:
-            named, named_sequences = self.both_views(question, which)
-            scores, sequence_scores = scores | named, sequence_scores | named_sequences
+        scores, in_full = self._running(question, replace(which, authors=()))
+        if unscored := tuple(name for name in which.authors if name not in in_full):
+            in_full |= self.both_views(question, replace(which, authors=unscored))
+        scores |= {name: in_full[name][0] for name in which.authors if name in in_full}
         scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
         authors, votes = self._vote(nearest, which.authors or list(scores))
         lowest = min(scores.values())
         combined = np.array([scores.get(name, lowest) for name in authors]) + PKNN_BONUS * votes.pmf
         probabilities = softmax(self.calibration.sharpness(question.words) * combined)
-        return Ranking(question, which, nearest, scores, sequence_scores, authors, probabilities, votes)
+        return Ranking(question, which, nearest, scores, in_full, authors, probabilities, votes)
 
-    def both_views(
-        self, question: Question, which: Filter, weight: float = 0
-    ) -> tuple[dict[str, float], dict[str, float]]:
-        """The scores of the best authors whom the filter admits, and the second view's part in them. `weight`
-        replaces that view's usual share."""
+    def both_views(self, question: Question, which: Filter, weight: float = 0) -> dict[str, tuple[float, float]]:
+        """For the authors whom the filter names, each one's score and the second view's part in it. `weight` replaces
+        that view's usual share."""
+        return self._joined(*self._views(question, which), weight)
+
+    def _running(self, question: Question, which: Filter) -> tuple[dict[str, float], dict[str, tuple[float, float]]]:
+        """A ranking's `scores` and `in_full`. Among few authors all are named, which spares a second call for peers."""
+        everybody = self.view.snapshot.authors
+        named = tuple(everybody.values()) if len(everybody) <= MOST_RUNNING else ()
+        authors, dense, sequences = self._views(question, replace(which, authors=named))
+        running = np.arange(len(authors)) < in_the_running(dense)
+        scores = joined_scores(dense, sequences * running, self.calibration.sequence_weight)
+        scored = len(authors) if named else int(running.sum())
+        in_full = self._joined(authors[:scored], dense[:scored], sequences[:scored])
+        return dict(zip(authors, scores.tolist(), strict=True)), in_full
+
+    def _views(self, question: Question, which: Filter) -> tuple[Sequence[str], Floats, Floats]:
+        """The best authors whom the filter admits, with their dense scores, descending, and their sequences'."""
         assert isinstance(question, LearnedQuestion)
         (found,) = self.search.score_authors(
             [point_set(question.vectors.mean(axis=0))],
@@ -105,12 +125,13 @@ class LearnedScorer(Scorer):
             sequences=sparse_to_wire(question.sequences),
         )
         dense = scores_from_cosines(np.array(found.scores), self.view.space.dimensions)
-        joined = joined_scores(
-            dense, np.array(found.sequence_scores), weight or self.calibration.sequence_weight
-        ).tolist()
-        return dict(zip(found.authors, joined, strict=True)), dict(
-            zip(found.authors, found.sequence_scores, strict=True)
-        )
+        return found.authors, dense, np.array(found.sequence_scores)
+
+    def _joined(
+        self, authors: Sequence[str], dense: Floats, sequences: Floats, weight: float = 0
+    ) -> dict[str, tuple[float, float]]:
+        joined = joined_scores(dense, sequences, weight or self.calibration.sequence_weight)
+        return dict(zip(authors, zip(joined.tolist(), sequences.tolist(), strict=True), strict=True))
 
     def dense_scores(
         self, means: Sequence[Floats] | Floats, which: Filter = EVERYTHING, *, limit: int = MOST_AUTHORS
@@ -182,10 +203,10 @@ class LearnedScorer(Scorer):
     def _placing(self, ranking: Ranking, author: str) -> Placing:
         question, reference = ranking.question, self.view.reference(author)
         assert isinstance(question, LearnedQuestion)
-        scores, sequences = ranking.scores, ranking.sequence_scores
-        if unscored := tuple(name for name in (author, *reference.names) if not sequences.get(name)):
-            more, more_sequences = self.both_views(question, replace(ranking.filter, authors=unscored))
-            scores, sequences = scores | more, sequences | more_sequences
+        in_full, wanted = ranking.in_full, (author, *reference.names)
+        if unscored := tuple(name for name in wanted if name not in in_full):
+            in_full = in_full | self.both_views(question, replace(ranking.filter, authors=unscored))
+        scores = ranking.scores | {name: in_full[name][0] for name in wanted}
         peers = np.array([scores[name] for name in reference.names])
         mean, spread = peer_moments(peers, np.ones(len(peers), np.bool_))
         profile, habits = self.view.author_profile(author), self.view.space.scaling.habits
@@ -194,7 +215,7 @@ class LearnedScorer(Scorer):
             "words": question.words,
             "authors": len(self.view.snapshot.authors),
             "score": scores[author],
-            "sequence_score": sequences[author],
+            "sequence_score": in_full[author][1],
             "rival_score": max((score for name, score in scores.items() if name != author), default=0),
             "peer_mean": mean,
             "peer_spread": spread,

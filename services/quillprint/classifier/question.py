@@ -50,8 +50,8 @@ class Ranking:
     nearest: FragmentSearch
     scores: dict[str, float]
     """Of the best authors, descending. Those who are no candidates are included: they serve as strangers."""
-    sequence_scores: dict[str, float]
-    """The second view's part in those."""
+    in_full: dict[str, tuple[float, float]]
+    """Of those whose second view has been scored, in the running or not: the score with it, and its part."""
     authors: list[str]
     """The candidates."""
     probabilities: Floats

@@ -83,11 +83,11 @@ def _class_checks(scorer: LearnedScorer, placed: Sequence[tuple[Submission, Clai
     places = np.array([-1 if reference.place is None else reference.place for reference in references.values()])
     peers = np.array([np.isin(places, reference.peers) for reference in references.values()])
     rows = (
-        scorer.both_views(claim.own.ranking.question, Filter(authors=tuple(authors)), SEQUENCE_WEIGHT)[0]
+        scorer.both_views(claim.own.ranking.question, Filter(authors=tuple(authors)), SEQUENCE_WEIGHT)
         for _, claim, _ in placed
     )
     claimed = np.array([authors.index(placing.author) for *_, placing in placed])
-    scores, classmates = class_scores(np.array([[row[name] for name in authors] for row in rows]), claimed, peers)
+    scores, classmates = class_scores(np.array([[row[name][0] for name in authors] for row in rows]), claimed, peers)
     kept: list[int] = np.flatnonzero(classmates >= FEWEST_CLASSMATES).tolist()
     if not kept:
         return {}

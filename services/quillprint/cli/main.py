@@ -81,4 +81,8 @@ def main() -> None:
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # workers are new programs, not forks
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Typer builds every command's options, though only one is run.
+    app.registered_commands = [
+        one for one in app.registered_commands if one.name in sys.argv[1:2]
+    ] or app.registered_commands
     app(prog_name="quillprint")

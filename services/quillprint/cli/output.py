@@ -4,7 +4,8 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields as fields_of
+from dataclasses import is_dataclass
 from enum import Enum
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -39,14 +40,14 @@ def show(message: str = "", *, style: str = "") -> None:
 def show_json(*parts: Any, **fields: Any) -> None:
     """One line that holds the fields, and those of each dataclass in `parts`."""
     for part in parts:
-        fields |= asdict(part)
+        fields |= _plain(part)
     print(json.dumps(fields, default=_plain), flush=True)
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.name.lower()
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+    return {field.name: getattr(value, field.name) for field in fields_of(value)} if is_dataclass(value) else str(value)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -94,14 +94,15 @@ class Report:
         *,
         overrides: Overrides = NO_OVERRIDES,
     ) -> None:
-        from quillprint.report.exhibits import answer_exhibits
-        from quillprint.report.pages import answers_page
-
         if self.path and answered:
+            from quillprint.report.pages import answers_page
+
             _save_page(
                 self.path, answers_page(self._frame(client, asked, failures.paths, overrides), self.cases(answered))
             )
         if self.folder and answered:
+            from quillprint.report.exhibits import answer_exhibits
+
             _save_exhibits(self.folder, answer_exhibits([(str(file.path), answer) for file, answer in answered]))
 
     def write_verifications(

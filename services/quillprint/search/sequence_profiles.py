@@ -3,29 +3,25 @@
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from operator import attrgetter
 
 import numpy as np
 from cachetools import LRUCache
 
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Floats
 from quillprint.calls import current_call
 from quillprint.cores import core_count
 from quillprint.features.sequences import COLUMNS
+from quillprint.search.postings import Postings
 from quillprint.space.sequences import SequenceProfile, SequenceSpace, SparseVector, profile_documents
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Document
 
-_FEWEST, _MOST = 6, 150
-_BEHIND = 3.0
-"""An author whose dense score lies further behind the best is out of the running."""
 _LOAD_AUTHORS = 32
+_COST_OF_POSTING = 20
+"""Making a profile's postings takes about as long as this many products with it."""
 _Key = tuple[str, tuple[int, ...]]
-
-
-def in_the_running(scores: Floats) -> int:
-    """How many of these descending dense scores are worth a second view."""
-    return int(np.clip((scores >= scores[:1] - _BEHIND).sum(), _FEWEST, _MOST))
 
 
 class SequenceProfiles:
@@ -34,7 +30,11 @@ class SequenceProfiles:
 
     def __init__(self, budget: int) -> None:
         """`budget` is in bytes, over all corpora."""
-        self._kept: LRUCache[_Key, SequenceProfile] = LRUCache(budget, getsizeof=lambda profile: profile.size)
+        self._postings_budget = budget // 4
+        self._kept: LRUCache[_Key, SequenceProfile] = LRUCache(budget - budget // 4, getsizeof=attrgetter("size"))
+        self._postings: Postings | None = None
+        self._unposted = 0
+        """The bytes of profiles that had no postings and were gone through, since the postings were made."""
         self._lock = threading.Lock()
         self._zeros: deque[Floats] = deque(maxlen=core_count() + 1)
 
@@ -42,30 +42,49 @@ class SequenceProfiles:
         self, store: GenerationStore, space: SequenceSpace, query: SparseVector, authors: Sequence[Sequence[Document]]
     ) -> list[float]:
         """For each author, given by their documents."""
-        corrections, scores = space.corrections(query), []
-        with self._spread_out(space.ranks(query.columns), query.values) as dense:
-            for start in range(0, len(authors), _LOAD_AUTHORS):
+        keys = [(store.collection, tuple(document.number for document in own)) for own in authors]
+        corrections, query, postings = space.corrections(query), space.ranked(query), self._postings
+        products, scores, unposted = postings.products(query, keys) if postings else {}, [], 0
+        with (
+            self._spread_out(query) if any(key not in products for key in keys) else nullcontext(query.values) as dense
+        ):
+            for page in (slice(start, start + _LOAD_AUTHORS) for start in range(0, len(keys), _LOAD_AUTHORS)):
                 current_call().check_wanted()
-                profiles = self._profiles(store, space, authors[start : start + _LOAD_AUTHORS])
-                scores += [profile.score(dense, corrections) for profile in profiles]
+                for key, profile in zip(
+                    keys[page], self._profiles(store, space, keys[page], authors[page]), strict=True
+                ):
+                    scores.append(
+                        profile.score(products[key] if key in products else profile.product(dense), corrections)
+                    )
+                    unposted += 0 if postings and key in postings.places else profile.size
+        self._post_if_due(store.collection, unposted)
         return scores
 
+    def _post_if_due(self, collection: str, unposted: int) -> None:
+        """Makes postings for this generation's profiles, if they fit, once they would have paid for themselves."""
+        with self._lock:
+            self._unposted += unposted
+            if self._unposted < _COST_OF_POSTING * (min(self._kept.currsize, self._postings_budget) + 4 * COLUMNS):
+                return
+            self._unposted, own = 0, [(key, self._kept[key]) for key in list(self._kept) if key[0] == collection]
+        fitting = sum(profile.size for _, profile in own) <= self._postings_budget
+        self._postings = Postings.of(dict(own)) if own and fitting else None
+
     @contextmanager
-    def _spread_out(self, ranks: Ints, values: Floats) -> Iterator[Floats]:
+    def _spread_out(self, query: SparseVector) -> Iterator[Floats]:
         """The query with a value for every rank. Making such an array takes longer than scoring, so they are kept."""
         try:
             dense = self._zeros.pop()
         except IndexError:
             dense = np.zeros(COLUMNS, np.float32)
-        dense[ranks] = values
+        dense[query.columns] = query.values
         yield dense
-        dense[ranks] = 0
+        dense[query.columns] = 0
         self._zeros.append(dense)
 
     def _profiles(
-        self, store: GenerationStore, space: SequenceSpace, authors: Sequence[Sequence[Document]]
+        self, store: GenerationStore, space: SequenceSpace, keys: Sequence[_Key], authors: Sequence[Sequence[Document]]
     ) -> list[SequenceProfile]:
-        keys = [(store.collection, tuple(document.number for document in own)) for own in authors]
         with self._lock:
             found = {key: profile for key in keys if (profile := self._kept.get(key))}
         leads = {key: store.leads(own) for key, own in zip(keys, authors, strict=True) if key not in found}

@@ -10,6 +10,9 @@ from quillprint.space.discriminant import CHUNK_NOISE, TOPIC_NOISE, document_wei
 USUAL_WEIGHT = 0.35
 """The second view's share in a score, where cross-validation says nothing else."""
 _DAMPED = 4
+_FEWEST_RUNNING, MOST_RUNNING = 6, 150
+_BEHIND = 3.0
+"""An author whose dense score lies further behind the best is out of the running."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,11 @@ class Matches(Rows):
     def above_peers(self) -> Floats:
         """How far the score stands above the peers', in their deviations."""
         return (self.score - self.peer_mean) / self.peer_spread
+
+
+def in_the_running(scores: Floats) -> int:
+    """How many of these descending dense scores are worth a second view."""
+    return int(np.clip((scores >= scores[:1] - _BEHIND).sum(), _FEWEST_RUNNING, MOST_RUNNING))
 
 
 def joined_scores(dense: Floats, sequences: Floats, weight: float) -> Floats:

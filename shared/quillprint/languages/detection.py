@@ -33,6 +33,7 @@ _ENGLISH = {  # common in English, and rare in its neighbours
 _ENGLISH_SHARE = 0.15
 _THAI = re.compile("[ก-๛]+")
 _HAN, _KANA, _HANGUL = re.compile(f"[{HAN}]"), re.compile(f"[{KANA}]"), re.compile("[가-힣]")
+_HAN_OR_KANA = re.compile(f"[{HAN}{KANA}]")
 _WINDOWS, _WINDOW = 12, 400
 _FEWEST_DISTINCT_WORDS = 15
 _FEWEST_BYTES = 300
@@ -83,7 +84,7 @@ def detect_language(text: str) -> str:
     words = sample.lower().split()
     if 2 * sum(map(len, _THAI.findall(sample))) > len(sample):
         return "th"
-    if not sample.isascii() and (code := _by_characters(sample)):
+    if _HAN_OR_KANA.search(sample) and (code := _by_characters(sample)):
         return code
     varied = len(set(words)) >= _FEWEST_DISTINCT_WORDS
     if not varied and sample.isascii():

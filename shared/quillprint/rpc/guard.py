@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import grpc
@@ -103,6 +104,7 @@ class Guard(grpc.ServerInterceptor):
                 log("call", method=method, status=status, seconds=round(time.perf_counter() - started, 4))
 
 
+@cache
 def _writes(method: str) -> bool:
     """True unless the protos say otherwise."""
     if method.startswith(_REFLECTION):

@@ -34,15 +34,18 @@ class SparseVector:
     values: Floats
 
 
-def _merged(columns: Ints, values: Floats) -> SparseVector:
-    """The values of each column, summed."""
+def _sorted(columns: Ints, values: Floats) -> tuple[Ints, Floats]:
     pairs = np.empty((len(columns), 2), "<i4")  # sorted as one number, which is quicker
     pairs[:, 0], pairs[:, 1] = values.astype("<f4").view("<i4"), columns
     pairs.view("<i8").sort(axis=0)
-    first = np.ones(len(pairs), np.bool_)
-    first[1:] = pairs[1:, 1] != pairs[:-1, 1]
-    sums = np.bincount(np.cumsum(first) - 1, pairs[:, 0].view("<f4"))
-    return SparseVector(pairs[:, 1].compress(first), sums.astype(np.float32))
+    return pairs[:, 1].copy(), pairs[:, 0].view("<f4").copy()
+
+
+def _merged(columns: Ints, values: Floats) -> SparseVector:
+    """The values of each column, summed."""
+    (columns, values), first = _sorted(columns, values), np.ones(len(columns), np.bool_)
+    first[1:] = columns[1:] != columns[:-1]
+    return SparseVector(columns.compress(first), np.bincount(np.cumsum(first) - 1, values).astype(np.float32))
 
 
 def profile_documents(sizes: Sequence[int]) -> list[int]:
@@ -57,12 +60,15 @@ class SequenceProfile:
     """One author's sequences, scaled so that a stranger's chunk scores about 0, give or take 1."""
 
     row: "csr_array[Any]"
-    """(1, COLUMNS) by `SequenceSpace.ranks`."""
+    """(1, COLUMNS) by `SequenceSpace.ranked`."""
     corrections: Floats
 
-    def score(self, query: Floats, corrections: Floats) -> float:
+    def product(self, query: Floats) -> float:
         """`query` has a value for every rank."""
-        return float((self.row @ query)[0] - self.corrections @ corrections)
+        return float((self.row @ query)[0])
+
+    def score(self, product: float, corrections: Floats) -> float:
+        return product - float(self.corrections @ corrections)
 
     @property
     def size(self) -> int:
@@ -94,10 +100,10 @@ class SequenceSpace:
         ranks[np.argsort(urgency, kind="stable")] = np.arange(COLUMNS, dtype=np.int32)
         return ranks
 
-    def ranks(self, columns: Ints) -> Ints:
-        """The columns numbered anew: the topics' first, and then from common to rare. What most texts have then lies
-        close together in memory, which makes a product four times as quick."""
-        return self._ranks.take(columns)
+    def ranked(self, vector: SparseVector) -> SparseVector:
+        """With its columns numbered anew: the topics' first, and then from common to rare. What most texts have then
+        lies close together in memory, which makes a product four times as quick."""
+        return SparseVector(*_sorted(self._ranks.take(vector.columns), vector.values))
 
     @staticmethod
     def pack_bands(columns: Ints, bands: Ints) -> Ints:
@@ -112,24 +118,24 @@ class SequenceSpace:
 
     def corrections(self, vector: SparseVector) -> Floats:
         """(bands + topics,) for a question's vector."""
-        return self._corrections(vector.values, self.ranks(vector.columns), self._bands.take(vector.columns))
+        return self._corrections(vector, self._bands.take(vector.columns))
 
     def profile(self, documents: Sequence[SequenceCounts]) -> SequenceProfile:
         from scipy.sparse import csr_array
 
         mean = self.vector(SequenceRows.of(documents))
         # A sequence that only a later document has is as rare as one that a single fitted document has.
-        ranks, bands = self.ranks(mean.columns), np.maximum(self._bands.take(mean.columns), 1)
-        corrections, order = self._corrections(mean.values, ranks, bands), np.argsort(~bands, kind="stable")
+        corrections, ranked = self._corrections(mean, np.maximum(self._bands.take(mean.columns), 1)), self.ranked(mean)
         factor = profile_factors(mean.values @ mean.values, corrections @ corrections, self.scale)
-        parts = mean.values.take(order) * factor, ranks.take(order), np.array([0, len(mean.columns)], np.int32)
+        parts = ranked.values * factor, ranked.columns, np.array([0, len(mean.columns)], np.int32)
         return SequenceProfile(csr_array(parts, shape=(1, COLUMNS)), corrections * factor)
 
-    def _corrections(self, values: Floats, ranks: Ints, bands: Ints) -> Floats:
-        sums = np.bincount(bands, values, len(self.band_sizes)) / np.sqrt(self.band_sizes)
-        hits, common = np.flatnonzero(ranks < len(self.topics)), np.zeros(len(self.topics), np.float32)
-        common[ranks.take(hits)] = values.take(hits)
-        return np.append(sums, common @ self.topics).astype(np.float32)
+    def _corrections(self, vector: SparseVector, bands: Ints) -> Floats:
+        sums = np.bincount(bands, vector.values, len(self.band_sizes)) / np.sqrt(self.band_sizes)
+        ranks = self._ranks.take(vector.columns)
+        hits = np.flatnonzero(ranks < len(self.topics))
+        along = vector.values.take(hits) @ self.topics.take(ranks.take(hits), axis=0)
+        return np.append(sums, along).astype(np.float32)
 
 
 def weighted(counts: Ints, weights: Floats, bounds: Ints | None = None) -> Floats:

@@ -169,7 +169,7 @@ def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Readin
 
 
 def _check_spaces(text: str) -> None:
-    sample = text[:: len(text) // 20_000 * 2 + 1]
+    sample = text[:: len(text) // 4000 * 2 + 1]
     if len(text) < 10 * _LONGEST_MEAN_RUN or len(sample.split()) * _LONGEST_MEAN_RUN > len(sample):
         return
     gaps = sum(map(text.count, " \n\t"))
