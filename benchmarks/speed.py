@@ -5,61 +5,51 @@ import shutil
 import subprocess
 import time
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
-from benchmarks.bench import COMMAND, Bench, first_is_right, quillprint, report, server, share
+from benchmarks.bench import COMMAND, Bench, first_is_right, quillprint, report, server
 from benchmarks.rivals.delta import SCRIPT
 from quillprint.client import Client
 
+_ROUNDS = 3
+
 
 def run(bench: Bench) -> None:
+    """A shared machine's speed drifts within minutes, so the two take turns, and each figure is a median."""
+    rounds = [_round(bench, bench.scratch / "speed") for _ in range(_ROUNDS)]
+    for name in rounds[0]:
+        values = [figures[name] for figures in rounds]
+        report(name, f"{median(values):.2f}   ({', '.join(f'{value:.2f}' for value in values)})")
+
+
+def _round(bench: Bench, data: Path) -> dict[str, float]:
     split = bench.novels
-    ingest = bench.ingest("adaptive")
-    answers = quillprint("attribute", split.questioned, "--closed-set", "--data", bench.data())
-    total = ingest.seconds + answers.seconds
-    report("ingest", f"{ingest.seconds:.1f} s, peak {ingest.peak_bytes / 1e9:.2f} GB")
-    report("attribute every questioned work", f"{answers.seconds:.1f} s, {share(first_is_right(answers.lines))}")
-
     by_size = sorted(split.questioned.glob("*/*"), key=lambda file: file.stat().st_size)
-    books = by_size[len(by_size) // 2 :][:5]
-    with server(bench.data()) as (address, _):
-        quillprint("attribute", by_size[0], "--server", address)
-        one_book = median(quillprint("attribute", book, "--closed-set", "--server", address).seconds for book in books)
-        called = median(_call_seconds(address, book) for book in by_size[len(by_size) // 2 + 5 :][:5])
-    report("one more book of median size, on a running server", f"{one_book:.2f} s")
-    report("  from a running Python program, as faststylometry's is", f"{called:.2f} s")
-
-    copy = bench.scratch / "data-copy"
-    subprocess.run(["cp", "-a", bench.data(), copy], check=True)  # unlike shutil, it keeps sparse files sparse
-    adding = median(quillprint("ingest", book, "--author", book.parent.name, "--data", copy).seconds for book in books)
-    calibrating = _calibrating_seconds(copy)
-    shutil.rmtree(copy)
-    report("calibrating, while the vectors are stored", f"{calibrating:.1f} s")
-    report("add a book by a known author, no server", f"{adding:.2f} s, 1/{ingest.seconds / adding:.0f} of the ingest")
-    report("--help", f"{median(_help_seconds() for _ in range(5)):.2f} s")
-
+    books, more = by_size[len(by_size) // 2 :][:5], by_size[len(by_size) // 2 + 5 :][:5]
+    ingest = bench.enrol(split.known, data)
+    answers = quillprint("attribute", split.questioned, "--closed-set", "--data", data)
+    total = ingest.seconds + answers.seconds
+    figures = {"files to all answers, s": total, "  of which to ingest": ingest.seconds}
+    figures |= {"ingest at its peak, GiB": ingest.peak_bytes / 2**30}
+    figures |= {"true author first, %": 100 * fmean(first_is_right(answers.lines))}
+    rival = None
     if bench.rival_python:
         command = [bench.rival_python, SCRIPT, split.known, split.questioned, books[0]]
         rival = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-        report("faststylometry, files to all answers", f"{rival['all']:.1f} s, {share(rival['right'])}")
-        report("faststylometry, one more book", f"{rival['one']:.1f} s")
-        report("files to all answers, our time over its time", f"{total / rival['all']:.2f}")
-        report(
-            "one more book, its time over ours",
-            f"{rival['one'] / one_book:.0f}; {rival['one'] / called:.0f} from Python",
-        )
-
-
-def _calibrating_seconds(data: Path) -> float:
-    """Of a refit, which is the same fit as an ingest's."""
-    starts: dict[str, float] = {}
-
-    def note(stage: str, done: int, total: int) -> None:
-        starts.setdefault(stage, time.perf_counter())
-
-    with server(data) as (address, _), Client(address) as client:
-        client.refit(on_progress=note)
-    return starts["Storing vectors"] - starts["Calibrating"]
+    with server(data) as (address, _):
+        quillprint("attribute", *by_size[-12:], "--server", address)
+        one_book = median(quillprint("attribute", book, "--closed-set", "--server", address).seconds for book in books)
+        called = median(_call_seconds(address, book) for book in more)
+    figures |= {"one more book on a running server, by a command, s": one_book, "  by a call from Python": called}
+    adding = median(quillprint("ingest", book, "--author", book.parent.name, "--data", data).seconds for book in books)
+    figures |= {"add a book, no server, s": adding, "--help, s": median(_help_seconds() for _ in range(5))}
+    shutil.rmtree(data)
+    if rival:
+        figures |= {"faststylometry: files to all answers, s": rival["all"], "  over ours": rival["all"] / total}
+        figures |= {"faststylometry: true author first, %": 100 * fmean(rival["right"])}
+        figures |= {"faststylometry: one more book, s": rival["one"], "  over our command": rival["one"] / one_book}
+        figures |= {"  over our call": rival["one"] / called}
+    return figures
 
 
 def _call_seconds(address: str, book: Path) -> float:

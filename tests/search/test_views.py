@@ -27,9 +27,9 @@ def test_the_best_authors_are_those_of_a_full_sort():
         plain |= dict(zip(dropped[:30].tolist(), means, strict=True))
         query = chance.integers(-2, 3, 4).astype(np.float32)
         expected = sorted(plain, key=lambda key: (-plain[key] @ query, key))
-        assert table.best(query, 50)[0].tolist() == expected[:50]
-        assert table.without(np.array(expected[:3])).best(query, 5)[0].tolist() == expected[3:8]
-        assert table.only(np.array(expected[5::7])).best(query, 1000)[0].tolist() == expected[5::7]
+        assert next(table.best(query[None], 50))[0].tolist() == expected[:50]
+        assert next(table.without(np.array(expected[:3])).best(query[None], 5))[0].tolist() == expected[3:8]
+        assert next(table.only(np.array(expected[5::7])).best(query[None], 1000))[0].tolist() == expected[5::7]
 
 
 def answers(index, snapshot, query, which):

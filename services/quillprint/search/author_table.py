@@ -1,11 +1,13 @@
 """The authors' means that a text is scored against."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
 
+_QUERIES = 64
 _FEWEST_FOLDED = 256
 _FOLDED_SHARE = 1 / 16
 
@@ -49,14 +51,16 @@ class AuthorTable:
     def without(self, ids: Ints) -> "AuthorTable":
         return self.changed(ids, ids[:0], self.recent.means[:0])
 
-    def best(self, query: Floats, limit: int) -> tuple[Ints, Floats]:
-        """The ids and scores of the authors who score highest, descending. Of equals, the lower id comes first."""
+    def best(self, queries: Floats, limit: int) -> Iterator[tuple[Ints, Floats]]:
+        """For each, the ids and scores of the best authors, descending. Of equals, the lower id comes first."""
         parts = self.settled, self.recent
-        # Not a matrix product, whose last bits depend on a row's position: equal authors must tie.
-        scores = np.concatenate([np.einsum("ij,j->i", part.means, query) for part in parts])
         ids = np.concatenate([part.ids for part in parts])
-        rows = np.flatnonzero(ids)
-        if len(rows) > limit:
-            rows = rows[scores[rows] >= np.partition(scores[rows], -limit)[-limit]]
-        rows = rows[np.lexsort((ids[rows], -scores[rows]))[:limit]]
-        return ids[rows], scores[rows]
+        present = np.flatnonzero(ids)
+        for page in (queries[start : start + _QUERIES] for start in range(0, len(queries), _QUERIES)):
+            # Not a matrix product, whose last bits depend on a row's position: equal authors must tie.
+            table = np.hstack([np.einsum("kj,ij->ki", page, part.means) for part in parts])[:, present]
+            last = min(limit, len(present))
+            least = np.partition(table, -last, axis=1)[:, -last] if last else np.zeros(len(page))
+            for scores, rows in zip(table, map(np.flatnonzero, table >= least[:, None]), strict=True):
+                rows = rows[np.lexsort((ids[present[rows]], -scores[rows]))[:limit]]
+                yield ids[present[rows]], scores[rows]

@@ -86,7 +86,7 @@ class GenerationIndex:
     ) -> list[AuthorScores]:
         with self._lock:
             means = self._views.means(snapshot, which)
-        found = (means.best(query.mean(axis=0), limit) for query in queries)
+        found = means.best(np.array([query.mean(axis=0) for query in queries]), limit)
         return [
             AuthorScores(tuple(snapshot.authors[author_id] for author_id in ids.tolist()), tuple(scores.tolist()))
             for ids, scores in found
