@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from quillprint.attribution.rates import assured_threshold, measured
 from quillprint.attribution.smoothing import best_path, runs_of
-from quillprint.attribution.trials import plan_folds
+from quillprint.attribution.trials import plan_folds, plan_trials
 
 
 @given(st.lists(st.integers(1, 8), min_size=2, max_size=30))
@@ -52,3 +52,13 @@ def test_the_best_path_is_the_best_of_all(seed):
 
 def test_runs():
     assert runs_of(np.array([-1, -1, 2, -1])) == [(0, 2, -1), (2, 3, 2), (3, 4, -1)]
+
+
+@pytest.mark.parametrize(("count", "chunks", "fits"), [(400, 1, 6), (400, 40, 3), (2000, 1, 3), (100, 200, 6)])
+def test_only_a_large_corpus_of_many_authors_is_tried_in_fewer_fits(count, chunks, fits):
+    authors = np.repeat(np.arange(count), 3)
+    folds, tried = plan_trials(authors, np.full(len(authors), chunks))
+    outsiders = np.any([fold & ~np.isin(authors, authors[~fold]) for fold in folds], axis=0) & tried
+    assert len(folds) == fits
+    assert outsiders.sum() <= 1210
+    assert len(set(authors[outsiders])) >= min(count / 2, 1000)

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tag import RegexpTagger, UnigramTagger
 
-from quillprint.languages import language_of
+from quillprint.languages import language_of, spaced
 from quillprint.languages.english import SUFFIX_RULES, read_lexicon
 from quillprint.languages.splitting import count_words, split
+from quillprint.text.tokens import term_key
 from tests.texts import addresses
 
 
@@ -80,3 +81,24 @@ def test_the_lookup_gives_what_nltks_taggers_give():
     expected = dict(UnigramTagger(model=lexicon, backoff=backoff).tag(words))
     assert sum(word not in lexicon for word in words) > 100
     assert {word: language_of("en").tag_alone(word) for word in words} == expected
+
+
+@pytest.mark.parametrize("letter", ["a", "я", "ह", "𐌰"])
+def test_long_words_differ_by_any_of_their_first_sixty_letters(letter):
+    words = [letter * place + "z" + letter * (69 - place) for place in range(70)]
+    assert spelled(" ".join(words)) == [word[:60] for word in words]
+    assert len(split(" ".join(words)).spellings) == 61
+
+
+def test_ignored_characters_take_places_and_part_words():
+    assert spelled("_ a_b\u2003\x01 “c”—-d") == ["a", "b", "“", "c", "”", "—", "d"]
+    assert split("_ a_b\u2003\x01 “c”—-d").places.tolist() == [1, 1, 3, 3, 3, 3, 3]
+
+
+def test_forms_that_take_each_others_slots_keep_their_own_traits(monkeypatch):
+    texts, english = addresses("Jackson")[:3], language_of("en")
+    expected = list(map(english.tokenise, texts))
+    monkeypatch.setattr(spaced, "_SLOT_BITS", 6)
+    for found, tokens in zip(map(type(english)().tokenise, texts), expected, strict=True):
+        assert (found.keys.tolist(), found.tags.tolist()) == (tokens.keys.tolist(), tokens.tags.tolist())
+        assert found.keys.tobytes() == b"".join(map(term_key, found.terms()))

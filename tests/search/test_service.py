@@ -4,9 +4,11 @@ import pytest
 from quillprint.classifier.replicas import SearchReplicas
 from quillprint.client import Client, Distance, Filter, Overrides, Reason, Strategy
 from quillprint.results import Version
+from quillprint.search import sequence_profiles
+from quillprint.search.postings import Postings
 from quillprint.serving import ServerOptions, serving
 from quillprint.similarity.distances import exact_distance
-from tests.texts import KNOWN, addresses, held_back, known
+from tests.texts import KNOWN, addresses, held_back, known, passage
 
 
 @pytest.fixture(scope="module")
@@ -116,3 +118,28 @@ def test_auto_leaves_the_vectors_in_qdrant_beyond_the_budget(tmp_path):
         client.remove(ids=[tiny.id])
         client.publish()
         assert search(client, held_back("Reagan"), strategy=Strategy.SCAN).work.fragments == 10
+
+
+def test_a_corpus_that_is_made_anew_is_not_taken_for_the_one_just_seen(client):
+    versions = []
+    for names in ("Jefferson", "Reagan"), ("Grant", "Truman"):
+        client.create_corpus()
+        list(client.add_many(known(*names, count=3)))
+        client.publish()
+        answer = client.attribute(held_back(names[1]), closed_set=True)
+        assert (answer.author, {one.author for one in answer.candidates}) == (names[1], set(names))
+        versions.append(answer.version)
+        client.delete_corpus()
+    assert versions[0] == versions[1]
+
+
+def test_a_busy_replica_answers_as_a_fresh_one(small, monkeypatch):
+    text, used = passage(held_back("Reagan"), 150), []
+    first, products = small.attribute(text), Postings.products
+    monkeypatch.setattr(sequence_profiles, "_COST_OF_POSTING", 0)
+    monkeypatch.setattr(Postings, "products", lambda *given: used.append(products(*given)) or used[-1])
+    assert [small.attribute(text).candidates for _ in range(2)] == [first.candidates] * 2
+    assert len(used[-1]) == 3
+    small.add(held_back("Reagan"), author="Reagan", title="later")
+    assert small.attribute(passage(addresses("Reagan")[5], 150)).candidates[0].author == "Reagan"
+    assert 2 in map(len, used)

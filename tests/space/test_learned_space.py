@@ -4,9 +4,10 @@ import pytest
 from quillprint.features.vocabulary import Vocabulary
 from quillprint.ingest.feature_selection import subspaces
 from quillprint.languages import language_of
+from quillprint.space import discriminant
 from quillprint.space.discriminant import FEWEST_DIMENSIONS, Scatter
 from quillprint.space.scaling import Scaling
-from quillprint.text.chunking import even_chunks
+from quillprint.text.chunking import Chunks, even_chunks
 from tests.texts import addresses
 
 
@@ -58,3 +59,28 @@ def test_feature_selection_drops_constant_and_redundant_features_first():
     assert {size: len(columns) for size, columns in found.items()} == {35: 35, 40: 40, 45: 45, 50: 50}
     assert set(range(9, 56)) <= set(found[50])
     assert set(found[35]) < set(found[40]) < set(found[45]) < set(found[50])
+
+
+def test_a_sample_of_the_chunks_gives_nearly_the_same_space(monkeypatch):
+    random = np.random.default_rng(2)
+    authors, mixing = [0, 1, 2, 3] * 5, random.normal(size=(30, 30))
+    styles = random.normal(size=(4, 30))
+    documents = [styles[author] + random.normal(size=(200, 30)) @ mixing for author in authors]
+    without, points, sizes = {0: slice(50, 150)}, np.vstack(documents).astype(np.float32), np.full(4000, 1000)
+    whole = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
+    monkeypatch.setattr(discriminant, "MOST_CHUNKS", 1500)
+    sampled = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
+    assert 0 < np.linalg.norm(whole @ whole.T - sampled @ sampled.T) < 0.2 * np.linalg.norm(whole @ whole.T)
+
+
+def test_overlapping_chunks_are_counted_as_each_is_alone():
+    text = language_of("en").tokenise(addresses("Jackson")[0] * 30)
+    vocabulary = Vocabulary.learn([text])
+    starts, ends = np.array([0, 7, 3, 900]), np.array([7, 900, len(text), 901])
+    counts = vocabulary.count(text, Chunks(starts, ends))
+    alone = [vocabulary.count(text, Chunks(starts[[row]], ends[[row]])) for row in range(4)]
+    assert counts.counts.tolist() == [one.counts[0].tolist() for one in alone]
+    assert counts.measures.tolist() == [one.measures[0].tolist() for one in alone]
+    terms = len(vocabulary.terms) + 1
+    assert counts.counts[:, :terms].sum(axis=1).tolist() == (ends - starts).tolist()
+    assert not counts.counts[3, terms : terms + len(vocabulary.pairs)].any()

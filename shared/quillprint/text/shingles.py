@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from quillprint.arrays import Bools, Ints, distinct, found_in
 from quillprint.text.tokens import Tokens
@@ -61,9 +60,12 @@ def shingles_of(tokens: Tokens) -> Shingles:
     starts = np.flatnonzero(
         (keys[:count] + (keys[1 : count + 1] >> 8) + (keys[2 : count + 2] >> 16)) & (_EVERY - 1) == 0
     )
-    runs = sliding_window_view(np.pad(keys, (0, SPAN)), SPAN)[starts]
-    short = np.einsum("ij,j->i", runs[:, :SHORT_SPAN], _FACTORS[:SHORT_SPAN])
-    return Shingles(np.einsum("ij,j->i", runs, _FACTORS), (short >> 32).astype(np.int32), starts.astype(np.int32))
+    hashes = np.zeros(len(starts), np.int64)
+    for offset, factor in enumerate(_FACTORS):
+        if offset == SHORT_SPAN:
+            short = (hashes >> 32).astype(np.int32)
+        hashes += keys.take(starts + offset) * factor
+    return Shingles(hashes, short, starts.astype(np.int32))
 
 
 def shared_hashes(groups: Sequence[Sequence[Shingles]]) -> Ints:
