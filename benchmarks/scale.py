@@ -80,5 +80,5 @@ def _multiply(source: Path, target: Path) -> None:
                     added = transaction.add(
                         b"", id=name, author=f"{document.author} {copy}", title=name, digest=name, words=1, metadata={}
                     )
-                    store.add(added, turned, summary, model.hasher.codes(turned), no_traits, None)
+                    store.put(store.points_of(added, turned, summary, model.hasher.codes(turned), no_traits, None))
             transaction.switch(replace(generation, next_number=transaction.manifest.next_number))

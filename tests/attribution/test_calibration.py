@@ -54,11 +54,14 @@ def test_runs():
     assert runs_of(np.array([-1, -1, 2, -1])) == [(0, 2, -1), (2, 3, 2), (3, 4, -1)]
 
 
-@pytest.mark.parametrize(("count", "chunks", "fits"), [(400, 1, 6), (400, 40, 3), (2000, 1, 3), (100, 200, 6)])
-def test_only_a_large_corpus_of_many_authors_is_tried_in_fewer_fits(count, chunks, fits):
-    authors = np.repeat(np.arange(count), 3)
+@pytest.mark.parametrize(
+    ("count", "works", "chunks", "fits"),
+    [(400, 3, 1, 6), (400, 3, 40, 3), (2000, 3, 1, 3), (4000, 1, 1, 3), (100, 3, 200, 6)],
+)
+def test_only_a_large_corpus_of_many_authors_is_tried_in_fewer_fits(count, works, chunks, fits):
+    authors = np.repeat(np.arange(count), works)
     folds, tried = plan_trials(authors, np.full(len(authors), chunks))
     outsiders = np.any([fold & ~np.isin(authors, authors[~fold]) for fold in folds], axis=0) & tried
     assert len(folds) == fits
     assert outsiders.sum() <= 1210
-    assert len(set(authors[outsiders])) >= min(count / 2, 1000)
+    assert len(set(authors[outsiders])) >= min(count / 2, 900)

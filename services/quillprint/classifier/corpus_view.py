@@ -72,11 +72,16 @@ class Quotable:
     openings: list[str]
 
 
+def _weight(value: object) -> int:
+    """A fragment of many chunks counts as several things."""
+    return min(1 + len(value.openings) // 50, _REMEMBERED) if isinstance(value, Quotable) else 1
+
+
 class Recent:
     """What was read or worked out for the latest questions, over all corpora."""
 
     def __init__(self) -> None:
-        self._kept: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
+        self._kept: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED, getsizeof=_weight)
         self._lock = threading.Lock()
 
     def all(self, keys: Sequence[Key], make: Callable[[list[Key]], Sequence[Value]]) -> list[Value]:

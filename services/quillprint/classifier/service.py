@@ -45,6 +45,7 @@ from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore
+from quillprint.text.reading import is_packaged
 from quillprint.text.tokens import Tokens
 from quillprint.v1 import classifier_pb2 as pb
 from quillprint.v1 import common_pb2, features_pb2
@@ -56,7 +57,7 @@ _MOST_SUBMISSIONS = 2000
 _MOST_WORDS = 100_000_000
 _READ_AHEAD = 16
 _QUICKER_HERE = 32 * 2**10
-"""Bytes. A smaller file is read sooner than it is handed to a worker, unless it is Thai."""
+"""Bytes. Shorter plain text is read sooner than it is handed to a worker, unless it is Thai."""
 
 
 class ClassifierService(ClassifierServiceServicer):
@@ -181,7 +182,11 @@ class ClassifierService(ClassifierServiceServicer):
         return submitted(self._workers, tokenised_file, upload, language)
 
     def _file(self, upload: Upload, language: str) -> TokenisedFile:
-        if upload.size < _QUICKER_HERE and language != "th":
+        if (
+            upload.size < _QUICKER_HERE
+            and language != "th"
+            and not is_packaged(upload.content(), upload.header.file_name)
+        ):
             return tokenised_file(upload.content(), upload.header.file_name, language)
         return current_call().awaited(self._tokens(upload, language))
 

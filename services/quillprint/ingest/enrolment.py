@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from quillprint.fitting.known_texts import Pool
 from quillprint.fitting.pooling import pooled
-from quillprint.ingest.entries import Entry, entries_of, store_entry
+from quillprint.ingest.entries import Entry, entries_of, store_entries
 from quillprint.model.fitted import Model
 from quillprint.model.workers import Workers
 from quillprint.progress import Progress, tracked, unreported
@@ -43,13 +43,13 @@ class Enrolment:
     def enter(self, snapshot: Snapshot, pools: Sequence[Pool], progress: Progress = unreported) -> None:
         profile, batches = self.generation.profile, _batches(pools)
         fixed = self.model.space, self.model.shared_shingles, profile, self.store.manifest.language
-        read = ([(pool, self.catalog.packed_texts(snapshot, pool)) for pool in batch] for batch in batches)
+        read = (list(zip(batch, packed_pools(self.catalog, snapshot, batch), strict=True)) for batch in batches)
         if sum(document.words for pool in pools for document in pool) <= _BATCH_WORDS:
             results: Iterator[list[Entry]] = (entries_of(batch, *fixed) for batch in read)
         else:
             results = self.workers.map(entries_of, ((6 * _BATCH_WORDS, (batch, *fixed)) for batch in read))
-        for entry in tracked(chain.from_iterable(results), "Enrolling", len(pools), progress):
-            store_entry(self.store, self.model, profile, entry)
+        entries = tracked(chain.from_iterable(results), "Enrolling", len(pools), progress)
+        store_entries(self.store, self.model, profile, entries)
 
     def _waiting(self, before: Snapshot, first_new: Document) -> list[Document]:
         """The author's documents since the last that leads a text. Together they are too short for one."""
@@ -66,6 +66,13 @@ class Enrolment:
         last_lead = max((known.number for known in self.store.leads(latest)), default=0)
         waiting = [known for known in latest if known.number > last_lead]
         return waiting if sum(known.words for known in waiting) < FEWEST_WORDS else []
+
+
+def packed_pools(catalog: Catalog, snapshot: Snapshot, pools: Sequence[Pool]) -> Iterator[list[bytes]]:
+    """The texts of each. Those of many short pools are read at once."""
+    for batch in _batches(pools):
+        texts = iter(catalog.packed_texts(snapshot, list(chain.from_iterable(batch))))
+        yield from (list(islice(texts, len(pool))) for pool in batch)
 
 
 def _batches(pools: Sequence[Pool]) -> Iterator[list[Pool]]:

@@ -1,6 +1,6 @@
 """From a known text to what a generation stores of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from quillprint.model.fitted import Model
 from quillprint.settings import Profile
 from quillprint.space.spaces import Embedding, LearnedSpace, Space, embed_scaled
 from quillprint.store.generations import GenerationStore, Summary, Traits
+from quillprint.store.qdrant import Point
 from quillprint.store.records import Document
 from quillprint.text.shingles import Shingles, shingles_of
 from quillprint.text.tokens import Tokens
@@ -75,8 +76,13 @@ def learned_entry(outline: Outline, space: LearnedSpace, features: Counts, seque
     return Entry(outline, embed_scaled(space.projection, scaled, features.sizes), sequences)
 
 
-def store_entry(store: GenerationStore, model: Model, profile: Profile, entry: Entry) -> None:
+def store_entries(store: GenerationStore, model: Model, profile: Profile, entries: Iterable[Entry]) -> None:
+    store.put(point for entry in entries for point in _points(entry, model, profile))
+
+
+def _points(entry: Entry, model: Model, profile: Profile) -> list[Point]:
     outline, vectors = entry.outline, entry.embedding.vectors
     bounds = cutting_of(profile).fragment_bounds(len(outline.places))
     summary = Summary(outline.places.astype(np.int32), bounds.astype(np.int32), entry.embedding.mean)
-    store.add(outline.lead, vectors, summary, model.hasher.codes(vectors), outline.traits, entry.sequences)
+    codes = model.hasher.codes(vectors)
+    return GenerationStore.points_of(outline.lead, vectors, summary, codes, outline.traits, entry.sequences)

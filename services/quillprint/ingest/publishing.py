@@ -1,18 +1,17 @@
 """Building a generation beside the live one, and switching to it."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
 from quillprint.fitting.known_texts import Pool, pools_of
-from quillprint.ingest.enrolment import Enrolment
-from quillprint.ingest.entries import store_entry
+from quillprint.ingest.enrolment import Enrolment, packed_pools
+from quillprint.ingest.entries import store_entries
 from quillprint.ingest.fitting import check_every_author_has_a_chunk, fit
 from quillprint.ingest.sampling import split_sample
-from quillprint.memory import drained, return_freed_memory
+from quillprint.memory import return_freed_memory
 from quillprint.model.extraction import check_language, stored_tokens
 from quillprint.model.fitted import Model
 from quillprint.model.stored_form import model_to_arrays
@@ -25,6 +24,7 @@ from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
 from quillprint.text.tokens import Tokens
 
+_STORED_AT_ONCE = 32
 _UPGRADED = "An earlier release had fitted this corpus, so it was refitted by itself. Its documents are unchanged."
 _SAMPLED = "The space was fitted and calibrated on {:,} of the {:,} known texts. All are searched."
 _BRIEF = "Authors with fewer than {1} words in all cannot be named. There are {0:,}, such as {2!r}."
@@ -89,18 +89,26 @@ class Publisher:
         store.create(result.model.space.dimensions)
         storing = ThreadPoolExecutor(1, "storing")
         try:
-            stored = [storing.submit(store_entry, store, result.model, profile, one) for one in drained(result.entries)]
-            model = result.calibrated(progress)
-            for entry in tracked(stored, "Storing vectors", len(stored), progress):
-                entry.result()
+            batches = (result.entries[at : at + _STORED_AT_ONCE] for at in range(0, len(pools), _STORED_AT_ONCE))
+            stored = [storing.submit(store_entries, store, result.model, profile, batch) for batch in batches]
+            result.entries.clear()  # so that each goes once it is stored
+
+            def unless_failed(stage: str, done: int, total: int) -> None:
+                for batch in filter(Future.done, stored):
+                    batch.result()
+                progress(stage, done, total)
+
+            model = result.calibrated(unless_failed)
+            for batch in tracked(stored, "Storing vectors", len(stored), progress):
+                batch.result()
         finally:
             storing.shutdown(cancel_futures=True)
         store.put_model(model_to_arrays(model))
         return model, result.notes
 
     def _tokens(self, snapshot: Snapshot, pools: Sequence[Pool], progress: Progress) -> Iterator[Tokens]:
-        language, packed = snapshot.manifest.language, partial(self.writer.catalog.packed_texts, snapshot)
-        tasks = ((6 * sum(known.words for known in pool), (packed(pool), language)) for pool in pools)
+        read = zip(pools, packed_pools(self.writer.catalog, snapshot, pools), strict=True)
+        tasks = ((6 * sum(known.words for known in pool), (texts, snapshot.manifest.language)) for pool, texts in read)
         yield from tracked(self.workers.map(stored_tokens, tasks), "Reading", len(pools), progress)
         self.workers.rest()
 

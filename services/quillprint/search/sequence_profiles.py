@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from operator import attrgetter
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 
 from quillprint.arrays import Floats
 from quillprint.calls import current_call
@@ -66,9 +66,12 @@ class SequenceProfiles:
             self._unposted += unposted
             if self._unposted < _COST_OF_POSTING * (min(self._kept.currsize, self._postings_budget) + 4 * COLUMNS):
                 return
-            self._unposted, own = 0, [(key, self._kept[key]) for key in list(self._kept) if key[0] == collection]
-        fitting = sum(profile.size for _, profile in own) <= self._postings_budget
-        self._postings = Postings.of(dict(own)) if own and fitting else None
+            self._unposted, own = (
+                0,
+                [(key, Cache.__getitem__(self._kept, key)) for key in self._kept if key[0] == collection],
+            )
+        if 0 < sum(profile.size for _, profile in own) <= self._postings_budget:
+            self._postings = Postings.of(dict(own))
 
     @contextmanager
     def _spread_out(self, query: SparseVector) -> Iterator[Floats]:

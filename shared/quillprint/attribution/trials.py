@@ -69,6 +69,9 @@ def plan_trials(authors: Ints, chunks: Ints) -> tuple[list[Bools], Bools]:
     A large corpus needs only a sample of its trials. Among many authors, half the folds give that at half the cost.
     """
     folds, step = plan_folds(authors), math.ceil(max(len(chunks) / _MOST_DOCUMENTS, chunks.sum() / _MOST_CHUNKS))
+    tried, documents = np.zeros(len(chunks), np.bool_), np.arange(len(chunks))
     if step > 1 and authors.max() + 1 >= _MANY_AUTHORS:
         folds, step = folds[::2], math.ceil(step / 2)
-    return folds, np.asarray(np.arange(len(chunks)) % step == 0)
+        documents = np.flatnonzero(np.any(folds, axis=0))
+    tried[documents[::step]] = True
+    return folds, tried

@@ -6,16 +6,19 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints, offsets
 from quillprint.lazy import lazy
-from quillprint.text.chunking import Chunks
+from quillprint.text.chunking import Chunks, chunk_blocks
 from quillprint.text.tokens import Shape, Tokens
 
 
 def count_by_chunk(values: Ints, chunks: Chunks, kinds: int) -> Ints:
     """(chunks, kinds): how often each value below `kinds` occurs among a chunk's tokens."""
-    width = max(kinds, int(values.max(initial=0)) + 1)
-    cells = np.repeat(np.arange(len(chunks)) * width, chunks.sizes)
-    cells += chunks.gathered(values)
-    return np.bincount(cells, minlength=len(chunks) * width).reshape(-1, width)[:, :kinds]
+    counts, width = np.empty((len(chunks), kinds), np.int32), max(kinds, int(values.max(initial=0)) + 1)
+    for rows in chunk_blocks(len(chunks)):
+        block = Chunks(chunks.starts[rows], chunks.ends[rows])
+        cells = np.repeat(np.arange(len(block)) * width, block.sizes)
+        cells += block.gathered(values)
+        counts[rows] = np.bincount(cells, minlength=len(block) * width).reshape(-1, width)[:, :kinds]
+    return counts
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ class Workers:
         with self._lock:
             if self._pool:
                 self._pool.shutdown(wait=False)
-            self._pool, self._bytes = None, 0
+            self._pool = None
 
     def close(self) -> None:
         with self._lock:

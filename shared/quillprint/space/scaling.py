@@ -14,6 +14,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.features.vocabulary import Counts
+from quillprint.text.chunking import chunk_blocks
 
 CLIP = 1.6
 """One use of a rare word, or a burst of a topic's word, must not outweigh a habit."""
@@ -73,9 +74,10 @@ class Scaling:
         counted = len(self.rates)
         centred = np.empty((len(features), counted + len(self.measure_means)), np.float32)
         np.sqrt(features.counts, out=centred[:, :counted], dtype=np.float32)
-        steps = (round(math.log(size) * _LENGTH_STEPS) for size in features.sizes.tolist())
-        expected = b"".join(map(self._expected_roots, steps))  # unlike NumPy, it does not yield the GIL for each row
-        centred[:, :counted] -= np.frombuffer(expected, np.float32).reshape(len(features), counted)
+        for rows in chunk_blocks(len(features)):
+            steps = (round(math.log(size) * _LENGTH_STEPS) for size in features.sizes[rows].tolist())
+            expected = b"".join(map(self._expected_roots, steps))  # NumPy would yield the GIL for each row
+            centred[rows, :counted] -= np.frombuffer(expected, np.float32).reshape(-1, counted)
         centred[:, counted:] = (np.sqrt(features.measures) - self.measure_means) * np.sqrt(features.sizes)[:, None]
         return centred
 

@@ -1,7 +1,8 @@
 """One generation's collection: its model, and each known text's vectors, summary, hash codes, traits and sequences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from quillprint.store.qdrant import Hits, Point, Qdrant, Where
 from quillprint.store.records import Document, Kind, Manifest, point_id
 
 _MODEL_OWNER = 0
-_PAGE = 1000
+_PAGE, _PUT_POINTS = 1000, 256
 # The names under which the fields are stored, in their order. They must never change.
 _SUMMARY_TAGS = ("places", "fragment_bounds", "mean")
 _TRAITS_TAGS = ("anchors", "sizes", "scores", "values", "owners")
@@ -63,15 +64,21 @@ class GenerationStore:
     def put_model(self, model: Arrays) -> None:
         self.qdrant.upsert(self.collection, in_parts(_MODEL_OWNER, Kind.MODEL, pack_arrays(model)))
 
-    def add(
-        self,
+    def put(self, points: Iterable[Point]) -> None:
+        """Those of many short texts go in one request."""
+        rest = iter(points)
+        while page := list(islice(rest, _PUT_POINTS)):
+            self.qdrant.upsert(self.collection, page)
+
+    @staticmethod
+    def points_of(
         document: Document,
         vectors: Floats,
         summary: Summary,
         codes: Ints,
         traits: Traits,
         sequences: SequenceCounts | None,
-    ) -> None:
+    ) -> list[Point]:
         """A fragment's id is the point id of its first chunk."""
         first = point_id(document.number, Kind.CHUNK)
         fragments = first + np.repeat(summary.fragment_bounds[:-1], np.diff(summary.fragment_bounds)).astype(np.int64)
@@ -90,7 +97,7 @@ class GenerationStore:
             values[Kind.SEQUENCES] = {"steps": _narrow(steps), "counts": _narrow(sequences.counts)}
         for kind, arrays in values.items():
             points += in_parts(document.number, kind, pack_arrays(arrays))
-        self.qdrant.upsert(self.collection, points)
+        return points
 
     def model(self) -> Arrays:
         return self._read(Kind.MODEL, [_MODEL_OWNER])[0]

@@ -18,7 +18,7 @@ from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payloa
 
 _BATCH_BYTES = 4 * 2**20
 _BATCH_POINTS = 1024
-_PAYLOADS = 256
+_PAYLOADS = 256  # one may hold a part of 1 MiB, but callers ask for few large values at once
 _RECORDS = 256
 _QUERIES = 16
 _SETTLING = (0, 0.05, 0.25)

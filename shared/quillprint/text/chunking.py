@@ -38,6 +38,11 @@ class Chunks:
         return np.stack([places[self.starts], places[self.ends - 1] + 1], axis=1)
 
 
+def chunk_blocks(chunks: int) -> list[slice]:
+    """As many chunks as are best worked on in one step."""
+    return [slice(start, start + 128) for start in range(0, chunks, 128)]
+
+
 def even_bounds(count: int, size: int) -> Ints:
     """The bounds of near-equal runs, of about `size` and at most a quarter more, that cover all `count` items."""
     runs = max(1, int(count / size + 0.75))

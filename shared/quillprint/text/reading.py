@@ -47,6 +47,11 @@ def is_archive(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
+def is_packaged(content: bytes, file_name: str) -> bool:
+    """Whether its size says little about its text and the cost of reading it."""
+    return content.startswith((_PDF, _ZIP, _RTF)) or PurePath(file_name).suffix.lower() in _BINARY
+
+
 def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
@@ -78,7 +83,7 @@ def read_file(content: bytes, file_name: str = "") -> Reading:
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise unreadable("The document is encrypted. Save a copy without its password.")
         raise unreadable("The file is a legacy Word .doc or another old Office file. Save it as .docx.")
-    if len(content) <= _SMALL_TEXT and not content.startswith((_PDF, _ZIP, _RTF)) and extension not in _BINARY:
+    if len(content) <= _SMALL_TEXT and not is_packaged(content, file_name):
         text = decode(content)
         if not _markup(text, extension):
             from quillprint.text.references import TooMuchToJudge
