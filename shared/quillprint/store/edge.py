@@ -145,15 +145,19 @@ class EdgeQdrant:
 
     def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
         check_finite(points)
-        condition = edge.Filter(must_not=[_filter(unless)]) if unless else None
         for start in range(0, len(points), _PAGE):
-            page = [
-                edge.Point(point.id, {} if point.vector is None else {VECTOR: point.vector.tolist()}, point.payload)
-                for point in points[start : start + _PAGE]
+            page = points[start : start + _PAGE]
+            written = [
+                edge.Point(one.id, {} if one.vector is None else {VECTOR: one.vector.tolist()}, one.payload)
+                for one in page
             ]
-            parts = sum(data_size(point.payload) for point in points[start : start + _PAGE])
+            parts = sum(data_size(point.payload) for point in page)
             with self._shard(collection, room=_room_to_write(collection) + 3 * parts) as shard:
-                shard.update(edge.UpdateOperation.upsert_points(page, condition))
+                if unless:  # Edge would ask its index, which a kill during a flush can leave one write ahead
+                    stored = self.payloads(collection, [point.id for point in page])
+                    kept = {point for point, payload in stored.items() if unless.holds(payload)}
+                    written = [new for new, point in zip(written, page, strict=True) if point.id not in kept]
+                shard.update(edge.UpdateOperation.upsert_points(written))
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None:
         with self._shard(collection, room=_room_to_write(collection)) as shard:

@@ -31,6 +31,13 @@ class Where:
     above: Mapping[str, int] = field(default_factory=dict)
     below: Mapping[str, int] = field(default_factory=dict)
 
+    def holds(self, payload: Payload) -> bool:
+        return (
+            all(payload.get(name) in values for name, values in self.among.items())
+            and all(payload.get(name, value) > value for name, value in self.above.items())
+            and all(payload.get(name, value) < value for name, value in self.below.items())
+        )
+
 
 @dataclass(frozen=True)
 class Hits:
