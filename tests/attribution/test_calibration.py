@@ -56,7 +56,7 @@ def test_runs():
 
 @pytest.mark.parametrize(
     ("count", "works", "chunks", "fits"),
-    [(400, 3, 1, 6), (400, 3, 40, 3), (2000, 3, 1, 3), (4000, 1, 1, 3), (100, 3, 200, 6)],
+    [(400, 3, 1, 6), (400, 3, 40, 6), (400, 3, 60, 3), (2000, 3, 1, 3), (4000, 1, 1, 3), (100, 3, 200, 6)],
 )
 def test_only_a_large_corpus_of_many_authors_is_tried_in_fewer_fits(count, works, chunks, fits):
     authors = np.repeat(np.arange(count), works)

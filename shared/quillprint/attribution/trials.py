@@ -66,11 +66,12 @@ def plan_folds(authors: Ints) -> list[Bools]:
 def plan_trials(authors: Ints, chunks: Ints) -> tuple[list[Bools], Bools]:
     """The folds, and which documents are tried when they are left out, from each one's author and number of chunks.
 
-    A large corpus needs only a sample of its trials. Among many authors, half the folds give that at half the cost.
+    A large corpus needs only a sample of its trials. Where that misses many authors anyway, half the folds give it at
+    half the cost.
     """
     folds, step = plan_folds(authors), math.ceil(max(len(chunks) / _MOST_DOCUMENTS, chunks.sum() / _MOST_CHUNKS))
     tried, documents = np.zeros(len(chunks), np.bool_), np.arange(len(chunks))
-    if step > 1 and authors.max() + 1 >= _MANY_AUTHORS:
+    if step > 2 and authors.max() + 1 >= _MANY_AUTHORS:
         folds, step = folds[::2], math.ceil(step / 2)
         documents = np.flatnonzero(np.any(folds, axis=0))
     tried[documents[::step]] = True
