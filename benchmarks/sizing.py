@@ -19,6 +19,8 @@ from benchmarks.bench import Bench, report
 from benchmarks.processes import Service, Site
 from benchmarks.protocols import bloggers, words_of, works
 from quillprint.client import Client, DocumentHeader
+from quillprint.errors import QuillprintError, Reason
+from quillprint.results import PointSet
 
 _SIZES = (1700, 20_000)
 """Authors. The first is nearly all of `blogs`."""
@@ -54,6 +56,15 @@ def _add_and_ask(client: Client, name: str, texts: list[Path]) -> None:
     client.attribute(texts[4])
 
 
+def _ask_too_soon(client: Client) -> None:
+    """Each service reads the documents' records before it finds that there is no fit. It need not after a refit."""
+    for ask in partial(client.attribute, "A text."), partial(client.search, [PointSet(1, bytes(4))]):
+        try:
+            ask()
+        except QuillprintError as error:
+            assert error.reason is Reason.NOT_PUBLISHED, error
+
+
 def _measure(bench: Bench, authors: int) -> dict[str, float]:
     blogs = list(bloggers(bench.corpora).items())
     known, asked, strangers = blogs[: _SIZES[0]], blogs[: _SIZES[0] : _SIZES[0] // _ASKED], blogs[-_ASKED:]
@@ -66,12 +77,12 @@ def _measure(bench: Bench, authors: int) -> dict[str, float]:
             started = time.perf_counter()
             add(client, {name: own[:4] for name, own in known})
             list(client.add_many(islice(_synthetic(bench), (authors - len(known)) * _TEXTS)))
-            stored = time.perf_counter()
-            corpus = client.publish()
-        figures = {"authors stored": corpus.authors, "million words": corpus.words / 1e6}
-        figures |= {"seconds to store": stored - started, "seconds to fit": time.perf_counter() - stored}
+            figures = {"seconds to store": time.perf_counter() - started}
+            figures["seconds for new replicas to read the labels"] = _seconds(partial(_ask_too_soon, client))
+            figures["seconds to fit"] = _seconds(client.publish)
+        figures["million words"] = client.info().words / 1e6
         sizes = {"ingest at its peak, with its workers": max(samples)}
-        figures["seconds to the first answer"] = _seconds(lambda: client.attribute(asked[0][1][4]))
+        figures["seconds to the first answer after the fit"] = _seconds(lambda: client.attribute(asked[0][1][4]))
         started = time.perf_counter()
         answers = each(lambda pair: client.attribute(pair[1][4]), [*asked, *strangers])
         figures["ms for each further answer"] = 1000 * (time.perf_counter() - started) / len(answers)
