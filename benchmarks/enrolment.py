@@ -22,7 +22,7 @@ def run(bench: Bench) -> None:
     """Each tenth is compared with itself in a fit that saw it, since tenths differ by more than enrolment does."""
     blogs = bloggers(bench.corpora)
     with empty_server(bench) as client:
-        for size, tenths in (100, 10), (800, 3):
+        for size, tenths in (100, 10), (800, 10):
             names, strangers = list(blogs)[:size], list(blogs)[-_STRANGERS:]
             enrol(bench, client, {name: blogs[name][:4] for name in names})
             late = [name for tenth in range(tenths) for name in names[tenth::10]]

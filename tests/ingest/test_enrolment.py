@@ -1,12 +1,14 @@
 """Texts that the fit did not see: new authors', short ones, and those beyond its sample."""
 
 import time
+from statistics import fmean
 
 import pytest
 
 from quillprint.client import Client, DocumentHeader, Reason, ReasonCode
 from quillprint.ingest import sampling
 from quillprint.serving import ServerOptions, serving
+from quillprint.state_of_the_union import addresses_by_president
 from tests.texts import KNOWN, addresses, held_back, known, passage
 
 
@@ -27,6 +29,34 @@ def test_a_new_author_is_found_on_return_and_the_others_are_still_named(small):
     assert first(small, "Grant") == "Grant"
     assert small.verify(held_back("Grant"), author="Grant").verdict != "inconsistent"
     assert small.publish().unpublished_authors == 0
+
+
+def test_chance_favours_an_enrolled_author_as_much_as_a_fitted_one(client):
+    def texts(names):
+        return [
+            (DocumentHeader(author=name, title=f"part {at}"), passage(addresses(name)[at % 2], 600, 600 * at))
+            for name in names
+            for at in range(3)
+        ]
+
+    names = [name for name in addresses_by_president() if len(addresses(name)) > 2]
+    names = [name for name in names if all(len(text.split()) > 2000 for text in addresses(name)[:3])]
+    late = names[2::5]
+    client.create_corpus()
+    list(client.add_many(texts(name for name in names if name not in late)))
+    client.publish()
+    list(client.add_many(texts(late)))
+    squares, own = {False: [], True: []}, []
+    for name in names:
+        for found in client.score_authors(client.features(passage(held_back(name), 900)).fragments()):
+            for author, score in zip(found.authors, found.scores, strict=True):
+                if author != name:
+                    squares[author in late].append(score**2)
+                elif name in late:
+                    own.append(score)
+    enrolled, fitted = (fmean(squares[side]) ** 0.5 for side in (True, False))
+    assert enrolled == pytest.approx(fitted, rel=0.1)
+    assert fmean(own) > 1.2 * enrolled
 
 
 def test_messages_that_come_one_by_one_are_entered_once_they_are_enough(small, fails):

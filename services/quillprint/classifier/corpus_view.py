@@ -212,7 +212,7 @@ class CorpusView:
         scaled, precision = np.array([document.scaled for document in traits], np.float32), weights.sum(keepdims=True)
         coordinates = projection.coordinates(scaled, np.array([document.sizes.mean() for document in traits]))
         centre = group_means(coordinates, weights, one_group)
-        scale = self.model.scales_of(np.array([self.snapshot.author_id(author)]), centre)
+        prototype = self.model.prototypes(np.array([self.snapshot.author_id(author)]), centre)
         mean = group_means(scaled, weights, one_group)[0]
         return AuthorProfile(
             scaled=mean,
@@ -222,5 +222,5 @@ class CorpusView:
             ),
             tokens=int(sum(document.sizes.sum() for document in traits)),
             precision=float(precision[0]),
-            distinctness=float(distinctness(centre, precision, scale, projection.noise)[0]),
+            distinctness=float(distinctness(centre, precision, prototype, projection.noise)[0]),
         )

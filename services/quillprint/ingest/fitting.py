@@ -45,7 +45,10 @@ class Fit:
     def calibrated(self, progress: Progress) -> Model:
         if self.learned is None:
             return self.model
-        return replace(self.model, calibration=self.learned.calibrated(self.vouched, progress).calibration)
+        found = self.learned.calibrated(self.vouched, progress)
+        return replace(
+            self.model, calibration=found.calibration, crowding=self.model.crowding.corrected(found.handicap)
+        )
 
 
 def fit(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from cachetools import LRUCache
 
-from quillprint.arrays import Bools, Floats, Ints, unit
+from quillprint.arrays import Bools, Floats, Ints
 from quillprint.model.fitted import Model
 from quillprint.results import Filter
 from quillprint.search.author_table import AuthorTable
@@ -107,8 +107,8 @@ class Views:
     def _means_of(self, documents: Bools, authors: Ints) -> tuple[Ints, Floats]:
         rows = np.flatnonzero(documents & (self.table.chunks > 0))
         author_ids, groups = np.unique(authors[rows], return_inverse=True)
-        means = unit(author_means(self.table.means[rows], self.table.chunks[rows], groups))
-        return author_ids, means * self._model.scales_of(author_ids, means)[:, None]
+        means = author_means(self.table.means[rows], self.table.chunks[rows], groups)
+        return author_ids, self._model.prototypes(author_ids, means)
 
     def _padded(self, authors: Ints) -> Ints:
         """A copy, with the rows that the table has gained since."""

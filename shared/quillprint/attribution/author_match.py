@@ -65,10 +65,10 @@ def precisions(chunks: Ints, authors: Ints) -> Floats:
     return np.bincount(authors, document_weights(chunks)).astype(np.float64)
 
 
-def distinctness(means: Floats, precision: Floats, scales: Floats, noise: float) -> Floats:
+def distinctness(means: Floats, precision: Floats, prototypes: Floats, noise: float) -> Floats:
     """(authors,) how far each author's mean lies from the middle of the space, less the part that is chance, in units
     of the noise along one direction. A new text of theirs should score in proportion to it."""
-    return np.asarray(reliability(precision) * np.linalg.norm(means, axis=1) * scales / noise)
+    return np.asarray(reliability(precision) * (means * prototypes).sum(axis=1) / noise)
 
 
 def feature_distance(text: Floats, author: Floats, chunks: Ints | int, precision: Floats | float) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import geometric_mean
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.scored_passages import FoldAuthors, ScoredPassages, joined_by_author
 from quillprint.fitting.sequence_fit import FittedSequences, KnownSequences
 from quillprint.progress import Progress, tracked
-from quillprint.similarity.author_means import author_means, fit_crowding, scale_sample
+from quillprint.similarity.author_means import Crowding, author_means, chance_deviation, fit_crowding, scale_sample
 from quillprint.space.discriminant import Projection, Scatter, document_weights
 from quillprint.space.scaling import Scaling
 from quillprint.space.sequences import QUESTION_CHUNKS
@@ -78,6 +79,7 @@ class Fold:
     prototypes: Floats
     """(authors, dimensions)"""
     authors: FoldAuthors
+    crowding: Crowding
 
 
 @dataclass(frozen=True)
@@ -87,19 +89,49 @@ class CrossValidation:
     scatter: Scatter
     sequences: KnownSequences
 
-    def run(self, vouched: Bools, progress: Progress) -> list[ScoredPassages]:
-        """`vouched` marks documents that repeat another by their author, and so prove nothing as insiders."""
+    def run(self, vouched: Bools, progress: Progress) -> tuple[list[ScoredPassages], float]:
+        """Also a newcomer's handicap. `vouched` marks documents that repeat another by their author, and so prove
+        nothing as insiders."""
         authors = self.scatter.authors
         folds, tried = plan_trials(authors, self.scatter.chunks)
         scored: list[ScoredPassages] = []
+        handicaps = []
         for left_out in tracked(folds, "Calibrating", len(folds), progress):
             fold = self.fit_without(left_out, left_out & tried)
             outsiders = ~np.isin(authors, fold.authors.numbers)
             documents = np.flatnonzero(left_out & tried & (outsiders | ~vouched)).tolist()
             found = list(on_all_cores(partial(self.score_known, fold), documents))
             scored += [*found, *joined_by_author(found)]
+            if len(set(authors[documents].tolist())) > 1 and outsiders.any():
+                handicaps.append(self._handicap(fold, np.array(documents), np.flatnonzero(outsiders)))
             del fold
-        return scored
+        return scored, geometric_mean(handicaps or [1])
+
+    def _handicap(self, fold: Fold, questioned: Ints, enrolled: Ints) -> float:
+        """How much more the questioned documents' chance scores vary for the fold's authors than for newcomers to it,
+        who are known by the enrolled documents."""
+        vectors = self._some_vectors(fold.projection, questioned)
+        chunks = np.concatenate(vectors), np.repeat(self.scatter.authors[questioned], list(map(len, vectors)))
+        newcomers, means = self._means(fold.projection, enrolled)
+        fitted = chance_deviation(*chunks, fold.prototypes, fold.authors.numbers)
+        return (fitted + 1e-9) / (chance_deviation(*chunks, fold.crowding.prototypes(means), newcomers) + 1e-9)
+
+    def _means(self, projection: Projection, documents: Ints) -> tuple[Ints, Floats]:
+        """These documents' authors, ascending, and their means."""
+        numbers, groups = np.unique(self.scatter.authors[documents], return_inverse=True)
+        sizes = np.array([self.samples[index].own.sizes.mean() for index in documents.tolist()])
+        coordinates = projection.coordinates(self.scatter.means[documents], sizes)
+        return numbers, author_means(coordinates, self.scatter.chunks[documents], groups)
+
+    def _some_vectors(self, projection: Projection, documents: Ints) -> list[Floats]:
+        def projected(batch: Ints) -> list[Floats]:
+            parts = [self.samples[index].own[scale_sample(self.samples[index].chunks)] for index in batch]
+            scaled = np.concatenate(list(map(self.scaling.scaled, parts)))
+            vectors = unit(projection.coordinates(scaled, np.concatenate([part.sizes for part in parts])))
+            return np.split(vectors, np.cumsum(list(map(len, parts)))[:-1])
+
+        batches = on_all_cores(projected, np.array_split(documents, -(-len(documents) // 64)))
+        return [rows for batch in batches for rows in batch]
 
     def views(self, without: Mapping[int, slice]) -> tuple[Projection, FittedSequences]:
         """Both views, fitted without these documents. Each comes with the chunks of it that will be tried."""
@@ -113,22 +145,13 @@ class CrossValidation:
             {index: samples[index].probe if tried[index] else slice(0) for index in np.flatnonzero(left_out).tolist()}
         )
         used = np.flatnonzero(~left_out)
-        numbers, groups = np.unique(scatter.authors[used], return_inverse=True)
-        chunks, sizes = scatter.chunks[used], np.array([samples[index].own.sizes.mean() for index in used.tolist()])
-        means = author_means(projection.coordinates(scatter.means[used], sizes), chunks, groups)
-
-        def some_vectors(documents: Ints) -> list[Floats]:
-            parts = [samples[index].own[scale_sample(samples[index].chunks)] for index in documents]
-            scaled = np.concatenate(list(map(scaling.scaled, parts)))
-            vectors = unit(projection.coordinates(scaled, np.concatenate([part.sizes for part in parts])))
-            return np.split(vectors, np.cumsum(list(map(len, parts)))[:-1])
-
-        batches = on_all_cores(some_vectors, np.array_split(used, -(-len(used) // 64)))
-        scales = fit_crowding(means, [rows for batch in batches for rows in batch], groups)[1]
-        precision = precisions(chunks, groups)
+        numbers, means = self._means(projection, used)
+        chunks, groups = scatter.chunks[used], numbers.searchsorted(scatter.authors[used])
+        crowding, scales = fit_crowding(means, self._some_vectors(projection, used), groups)
+        precision, prototypes = precisions(chunks, groups), unit(means) * scales[:, None]
         habits = group_means(scatter.means[np.ix_(used, scaling.habits)], document_weights(chunks), groups)
-        authors = FoldAuthors(numbers, precision, distinctness(means, precision, scales, projection.noise), habits)
-        return Fold(projection, sequences, unit(means) * scales[:, None], authors)
+        authors = FoldAuthors(numbers, precision, distinctness(means, precision, prototypes, projection.noise), habits)
+        return Fold(projection, sequences, prototypes, authors, crowding)
 
     def score_known(self, fold: Fold, document: int) -> ScoredPassages:
         return self.score(fold, self.samples[document], document, int(self.scatter.authors[document]))

@@ -32,6 +32,8 @@ class LearnedFit:
     validation: CrossValidation
     calibration: Calibration
     trials: Trials | None = None
+    handicap: float = 1
+    """Of an author whom the fit did not see: see `Crowding.corrected`."""
 
     def space(self) -> LearnedSpace:
         """From all the texts."""
@@ -41,12 +43,13 @@ class LearnedFit:
 
     def calibrated(self, vouched: Bools, progress: Progress = unreported) -> "LearnedFit":
         """`vouched` marks the texts that repeat another by their author."""
-        if not (scored := self.validation.run(vouched, progress)):
+        scored, handicap = self.validation.run(vouched, progress)
+        if not scored:
             return self
         weight, peers = sequence_weight(scored), sampled_peers(self.calibration.pool)
         trials = Trials.joined([passages.trials(weight, peers) for passages in scored])
         calibration = replace(self.calibration, sequence_weight=weight).with_trials(trials)
-        return replace(self, calibration=calibration, trials=trials)
+        return replace(self, calibration=calibration, trials=trials, handicap=handicap)
 
     def question(self, tokens: Tokens) -> Sample:
         return Sample.of(tokens, even_chunks(tokens, self.calibration.chunk_words), self.vocabulary)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Floats, Ints, unit
 from quillprint.attribution.calibration import Calibration
 from quillprint.similarity.author_means import Crowding
 from quillprint.similarity.c2lsh import Hasher
@@ -35,9 +35,10 @@ class Model:
         """The author's row in the model's arrays. None for one who was enrolled: outside the fit's sample, or later."""
         return self._places.get(author_id)
 
-    def scales_of(self, author_ids: Ints, means: Floats) -> Floats:
-        """What the scores of these authors, who have these means, are multiplied by."""
+    def prototypes(self, author_ids: Ints, means: Floats) -> Floats:
+        """Of these authors, who have these means."""
         places = np.array([self._places.get(author_id, -1) for author_id in author_ids.tolist()], np.int64)
-        scales = self.author_scales[places]
-        scales[places < 0] = self.crowding.scales(means[places < 0])
-        return scales
+        prototypes = unit(means) * self.author_scales[places, None]
+        if (enrolled := places < 0).any():
+            prototypes[enrolled] = self.crowding.prototypes(means[enrolled])
+        return prototypes
