@@ -65,7 +65,8 @@ def _multiply(source: Path, target: Path) -> None:
         generation = snapshot.ready_generation()
         stored = GenerationStore(old, snapshot.manifest, generation.number)
         model, random = model_from_arrays(stored.model()), np.random.default_rng(0)
-        size, no_traits = generation.dimensions, Traits(*np.empty((4, 0)))
+        size, nothing = generation.dimensions, np.empty(0, np.int64)
+        no_traits = Traits(shingles=nothing, sizes=nothing, scaled=np.empty(0), values=np.empty(0), owners=nothing)
         rotations = [np.eye(size), *(np.linalg.qr(random.normal(size=(size, size)))[0] for _ in range(_TIMES - 1))]
         writer.create("default", generation.profile, "en")
         with writer.transaction("default") as transaction:
