@@ -21,7 +21,8 @@ from tests.texts import KNOWN, known
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
 CORPORA = os.environ.get("QUILLPRINT_CORPORA")
-for name in [name for name in os.environ if name.startswith("QUILLPRINT_")]:
+# Parallel workers inherit this environment, so the folder of corpora stays in it.
+for name in [name for name in os.environ if name.startswith("QUILLPRINT_") and name != "QUILLPRINT_CORPORA"]:
     del os.environ[name]
 
 
