@@ -1,6 +1,5 @@
 """`quillprint serve` and `quillprint health`"""
 
-import signal
 import sys
 import threading
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import typer
 
 from quillprint.cli.options import Json, MemoryBudget, Storage, Workers, setting
 from quillprint.cli.output import show, show_json
+from quillprint.cli.stopping import Stop
 from quillprint.data_folder import data_folder
 from quillprint.errors import require
 from quillprint.memory import reuse_freed_memory
@@ -71,7 +71,7 @@ def serve(
     A Qdrant server also takes --qdrant-shards, --qdrant-replicas, --qdrant-write-consistency,
     --qdrant-read-consistency, --qdrant-timeout and --lease: see docs/serving.md.
     """
-    stopping, lost = threading.Event(), threading.Event()
+    stop, lost = Stop(), threading.Event()
     reuse_freed_memory()
     from quillprint.client.connection import LONGEST_CALL
     from quillprint.logs import json_lines, listening
@@ -79,7 +79,7 @@ def serve(
 
     def give_up() -> None:
         lost.set()
-        stopping.set()
+        stop.ask()
 
     require(running.listen, "Give --listen an address, such as 127.0.0.1:50051.")
     options = ServerOptions(
@@ -91,15 +91,14 @@ def serve(
         retention=LONGEST_CALL,
         **vars(running),
     )
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
+    stop.on_signals()
     folder = None if options.qdrant else data_folder(storage.data)
     with listening(json_lines(role)), serving(folder, options, on_loss=give_up) as address:
         if json:
             show_json(address=address, data=folder)
         elif sys.stdout.isatty():
             show(f"Serving every corpus in {folder or storage.qdrant_url} at {address}.")
-        stopping.wait()
+        stop.wait()
     raise typer.Exit(lost.is_set())
 
 

@@ -1,6 +1,5 @@
 """`quillprint web`"""
 
-import signal
 import threading
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 from quillprint.cli.options import Target, setting
 from quillprint.cli.output import say, show, show_json
 from quillprint.cli.session import connected
+from quillprint.cli.stopping import Stop
 
 
 def web(
@@ -33,14 +33,13 @@ def web(
     from quillprint.web.server import serving_pages
 
     gate = Gate(listen, Access(token=target.token.strip(), read_token=read_token.strip()), public_url)
-    stopping, write_log = threading.Event(), json_lines("web")
+    stop, write_log = Stop(), json_lines("web")
     with (
         listening(lambda event, fields: write_log(event, fields) if event == "fault" else None),
         connected(replace(target, token=target.token or read_token), announce=False) as client,
         serving_pages(client, gate, workers=target.workers) as port,
     ):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stopping.set())
+        stop.on_signals()
         if target.json:
             show_json(url=gate.link(port))
         else:
@@ -50,6 +49,6 @@ def web(
             say("Tokens and texts will cross the network unencrypted. Put a proxy with TLS in front.", style="yellow")
         if browser and gate.is_private:
             threading.Thread(target=webbrowser.open, args=(gate.link(port, once=True),), daemon=True).start()
-        stopping.wait()
+        stop.wait()
         if not target.json:
             say("Stopping.")
