@@ -191,9 +191,10 @@ def test_serve(cli, executable, folder, save, tmp_path):
             cli("ingest", folder, "--server", address)
             question = save("q.txt", held_back("Reagan"))
             assert "to Reagan" in cli("attribute", question, "--closed-set", QUILLPRINT_SERVER=address).out
-        finally:
             process.terminate()
-        events = [json.loads(line) for line in process.stderr]
+            events = [json.loads(line) for line in process.communicate(timeout=60)[1].splitlines()]
+        finally:
+            process.kill()
     assert process.returncode == 0
     methods = {event.get("method", "").rpartition("/")[2] for event in events}
     assert {"AddDocuments", "Attribute", "SearchFragments"} <= methods

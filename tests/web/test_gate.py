@@ -160,6 +160,8 @@ def test_the_command_prints_its_link_opens_another_that_works_once_and_stops(exe
             with Visitor(link) as visitor:
                 assert "Load the demo" in visitor.page("/").text
                 assert "data-watch" in visitor.post("/demo").text  # a job under way does not keep it from stopping
-        finally:
             process.terminate()
-    assert (link.startswith("http://127.0.0.1:"), process.returncode) == (True, 0)
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+    assert link.startswith("http://127.0.0.1:")
