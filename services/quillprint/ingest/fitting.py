@@ -45,7 +45,7 @@ class Fit:
     def calibrated(self, progress: Progress) -> Model:
         if self.learned is None:
             return self.model
-        found = self.learned.calibrated(self.vouched, progress)
+        found = self.learned.calibrated(self.vouched, progress, enrolling=True)
         return replace(
             self.model, calibration=found.calibration, crowding=self.model.crowding.corrected(found.handicap)
         )

@@ -89,9 +89,9 @@ class CrossValidation:
     scatter: Scatter
     sequences: KnownSequences
 
-    def run(self, vouched: Bools, progress: Progress) -> tuple[list[ScoredPassages], float]:
-        """Also a newcomer's handicap. `vouched` marks documents that repeat another by their author, and so prove
-        nothing as insiders."""
+    def run(self, vouched: Bools, progress: Progress, *, enrolling: bool) -> tuple[list[ScoredPassages], float]:
+        """Also a newcomer's handicap, which is left at 1 unless `enrolling`. `vouched` marks documents that repeat
+        another by their author, and so prove nothing as insiders."""
         authors = self.scatter.authors
         folds, tried = plan_trials(authors, self.scatter.chunks)
         scored: list[ScoredPassages] = []
@@ -102,7 +102,7 @@ class CrossValidation:
             documents = np.flatnonzero(left_out & tried & (outsiders | ~vouched)).tolist()
             found = list(on_all_cores(partial(self.score_known, fold), documents))
             scored += [*found, *joined_by_author(found)]
-            if len(set(authors[documents].tolist())) > 1 and outsiders.any():
+            if enrolling and len(set(authors[documents].tolist())) > 1 and outsiders.any():
                 handicaps.append(self._handicap(fold, np.array(documents), np.flatnonzero(outsiders)))
             del fold
         return scored, geometric_mean(handicaps or [1])

@@ -41,9 +41,10 @@ class LearnedFit:
         projection, sequences = validation.views({})
         return LearnedSpace(self.vocabulary, validation.scaling, projection, validation.sequences.space(sequences))
 
-    def calibrated(self, vouched: Bools, progress: Progress = unreported) -> "LearnedFit":
-        """`vouched` marks the texts that repeat another by their author."""
-        scored, handicap = self.validation.run(vouched, progress)
+    def calibrated(self, vouched: Bools, progress: Progress = unreported, *, enrolling: bool = False) -> "LearnedFit":
+        """`vouched` marks the texts that repeat another by their author. `enrolling` says that authors may be added
+        later, and so has their handicap measured."""
+        scored, handicap = self.validation.run(vouched, progress, enrolling=enrolling)
         if not scored:
             return self
         weight, peers = sequence_weight(scored), sampled_peers(self.calibration.pool)
