@@ -37,7 +37,8 @@ class ErrorRates:
 
 @dataclass(frozen=True)
 class Repeat:
-    document: Document
+    document: Document | None
+    """None in a verification whose verdict does not name the document's author."""
     share: float
 
 
@@ -64,16 +65,6 @@ class TimelinePoint:
     start_word: int
     end_word: int
     scores: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class MapPoint:
-    """Deprecated: no answer has any."""
-
-    author: str | None
-    title: str | None
-    x: float
-    y: float
 
 
 @dataclass(frozen=True)
@@ -149,13 +140,13 @@ class Evidence:
     repeats: tuple[Repeat, ...] = ()
     repeated_share: float = 0
     shared_share: float = 0
+    matched_share: float = 0
     passages: tuple[Passage, ...] = ()
     first: str | None = None
     second: str | None = None
     habits: tuple[Habit, ...] = ()
     timeline_authors: tuple[str, ...] = ()
     timeline: tuple[TimelinePoint, ...] = ()
-    map: tuple[MapPoint, ...] = ()
     standing: Standing | None = None
     side_by_side: SideBySide | None = None
 
@@ -238,11 +229,24 @@ class Verification(Displayed):
 
 
 @dataclass(frozen=True)
+class Match:
+    author: str
+    share: float
+    title: str | None = None
+    """Set for a stored text."""
+    position: int | None = None
+    """Set for another submission."""
+
+
+@dataclass(frozen=True)
 class Screened:
     position: int
     verification: Verification | None = None
     failure: Failure | None = None
     document: Document | None = None
+    name: str | None = None
+    matches: tuple[Match, ...] = ()
+    author: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -254,6 +258,9 @@ class ScreenSummary:
     against_class: int
     expected_false_flags: float
     miss_rate: float
+    matched: int
+    absent: int = 0
+    absent_authors: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -280,6 +287,7 @@ class Comparison(Displayed):
     evidence: Evidence
     words: int
     known_words: int
+    features: str
     files: tuple[FileNote, ...] = ()
 
 

@@ -41,6 +41,9 @@ class ReasonCode(StrEnum):
     ONLY_TEXT = auto()
     PARTY_IN_REFERENCE = auto()
     POOLED = auto()
+    MATCHES_ANOTHER_AUTHOR = auto()
+    MATCHES_OWN_TEXT = auto()
+    MOSTLY_REUSED = auto()
 
 
 _SENTENCES = {
@@ -89,7 +92,8 @@ _SENTENCES = {
         "texts of its kind, by the candidates and by other people."
     ),
     ReasonCode.FEW_KNOWN_WORDS: (
-        "Only {words:,.0f} words by {author} are known. Add texts of theirs to reach at least {needed:.0f}."
+        "Only {words:,.0f} words by {author} are known, not counting passages that other texts have too, such as a "
+        "prompt. Add texts of theirs to reach at least {needed:.0f}."
     ),
     ReasonCode.FEW_AUTHORS: (
         "The corpus has too few authors to compare with: it takes at least {needed:.0f}. Add texts of the same kind by "
@@ -107,7 +111,7 @@ _SENTENCES = {
         "The text is not unlike the known texts of {author}, but it is clearly more like another author's."
     ),
     ReasonCode.LIKE_CLAIMED_AUTHOR: (
-        "A text like this is about {ratio:,.0f} times likelier from {author} than from {population}."
+        "A text like this is about {ratio:,.1f} times likelier from {author} than from {population}."
     ),
     ReasonCode.NEITHER_WAY: ("The style neither confirms nor rules out {author}. More of their texts may help."),
     ReasonCode.AUTHORS_SHARE: ("{author} is named for {share:.0%} of the text."),
@@ -141,6 +145,13 @@ _SENTENCES = {
         "out of it."
     ),
     ReasonCode.POOLED: ("This is the answer for {texts:,.0f} short texts together, from {first!r} to {last!r}."),
+    ReasonCode.MATCHES_ANOTHER_AUTHOR: (
+        "{share:.0%} of this text matches a text that somebody else claims. Only the rest can be judged by its style."
+    ),
+    ReasonCode.MATCHES_OWN_TEXT: (
+        "{share:.0%} of this text matches other work by {author}. Only the rest can be judged by its style."
+    ),
+    ReasonCode.MOSTLY_REUSED: ("Too little is left to judge beside the passages that other texts by {author} have."),
     ReasonCode.ONLY_TEXT: ("No other text by {author} is stored to compare this one with."),
 }
 

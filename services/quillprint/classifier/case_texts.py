@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from quillprint.arrays import Ints, distinct
 from quillprint.model.extraction import middle_tokens
 from quillprint.model.workers import Workers
+from quillprint.text.shingles import Shingles, without_shared
 from quillprint.text.tokens import Tokens
 
 LONGEST_TEXT = 9000
@@ -15,3 +17,8 @@ def case_tokens(
 ) -> list[Tokens]:
     """Each text is given as the packed documents that it pools."""
     return list(workers.map(middle_tokens, ((sum(map(len, packed)), (packed, language, words)) for packed in texts)))
+
+
+def words_set_aside(tokens: Tokens, shingles: Shingles, shared: Ints) -> int:
+    """How many of the text's words stand in the passages that have these hashes."""
+    return len(distinct(tokens.places())) - len(distinct(without_shared(tokens, shingles, shared).places()))

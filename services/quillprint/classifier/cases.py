@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from quillprint.answers import FileNote
+from quillprint.answers import FileNote, SideBySide
 from quillprint.arrays import spread
 from quillprint.attribution.reference import MOST_PEERS
 from quillprint.classifier.case_texts import case_tokens
@@ -23,7 +23,7 @@ from quillprint.model.workers import Workers
 from quillprint.names import name_key
 from quillprint.reasons import ReasonCode, because
 from quillprint.results import Failure
-from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS
+from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
 from quillprint.text.chunking import even_chunks
 from quillprint.text.tokens import Tokens
 from quillprint.v1 import classifier_pb2 as pb
@@ -31,14 +31,25 @@ from quillprint.v1 import classifier_pb2 as pb
 _KNOWN_TEXTS, _KNOWN_WORDS = 24, 30_000
 _REFERENCE_WRITERS, _TEXTS_OF_EACH, _REFERENCE_WORDS = 60, 4, 6000
 _SIDES: dict[int, str] = {pb.SIDE_KNOWN: "known", pb.SIDE_QUESTIONED: "questioned"}
+_FEATURES = (Features.LEARNED, Features.FUNCTION_WORDS)
 _Writer = list[list[bytes]]
 """Texts, each as the packed documents that it pools."""
 
 
+def checked_features(name: str) -> Features | None:
+    """None for the empty name, which leaves the choice open."""
+    require(not name or name in _FEATURES, f"A comparison's features are {' or '.join(_FEATURES)}, not {name!r}.")
+    return Features(name) if name else None
+
+
 def case_of(
-    read: Sequence[Read], language: str, workers: Workers, corpus: Callable[[], CorpusView | None]
+    read: Sequence[Read],
+    language: str,
+    features: Features | None,
+    workers: Workers,
+    corpus: Callable[[], CorpusView | None],
 ) -> tuple[Case, list[FileNote]]:
-    """`corpus` is asked for only if no file is of the reference."""
+    """`corpus` is asked for only if no file is of the reference. Its features are then the default."""
     require(all(header.side in (*_SIDES, pb.SIDE_REFERENCE) for header, _ in read), "Each file needs a side.")
     ours = [text for header, text in read if header.side in _SIDES and isinstance(text, StorableText)]
     language = language or languages_of(ours)[0] or commonest_language([])
@@ -53,8 +64,16 @@ def case_of(
     if not any(header.side == pb.SIDE_REFERENCE for header, _ in read) and known_tokens and (view := corpus()):
         writers, sides = _corpus_reference(view, known_tokens, parties, language)
         source = f"of corpus {view.snapshot.name}"
+        if not features and (profile := view.snapshot.manifest.profile).learned:
+            features = profile.features
     tokens = iter(case_tokens([text for own in writers for text in own], workers, language, _REFERENCE_WORDS))
     reference = [_with_words([next(tokens) for _ in own]) for own in writers]
+    writers = [texts for texts, own in zip(writers, reference, strict=True) if own]
+
+    def side_by_side(others: Sequence[int]) -> SideBySide | None:
+        ours, theirs = known_texts or [[text.packed for text in known]], [writers[writer] for writer in others]
+        return of_comparison([text.packed for text in questioned], ours, theirs, workers, language)
+
     case = Case(
         known=_with_words(known_tokens),
         known_words=sum(text.words for text in known) if _with_words(known_tokens) else 0,
@@ -65,13 +84,8 @@ def case_of(
             because(ReasonCode.PARTY_IN_REFERENCE, side=side, writers=sides.count(side)) for side in sorted(set(sides))
         ),
         language=language,
-        side_by_side=of_comparison(
-            [text.packed for text in questioned],
-            known_texts or [[text.packed for text in known]],
-            writers,
-            workers,
-            language,
-        ),
+        features=features or DEFAULT_PROFILE.features,
+        side_by_side=side_by_side,
     )
     return case, [note for position, (_, text) in enumerate(read) if (note := _note(position, text))]
 

@@ -1,19 +1,23 @@
 """Are these two sets of texts by one writer?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from quillprint.answers import Comparison, Consistency, Evidence, SideBySide
+from quillprint.arrays import Ints
 from quillprint.attribution.verification import FEWEST_KNOWN_WORDS, check_two_sets
+from quillprint.classifier.case_texts import words_set_aside
+from quillprint.classifier.matches import Matching, Source
+from quillprint.classifier.overlaps import Overlaps
 from quillprint.errors import too_short
 from quillprint.fitting.known_texts import own_text
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.two_sets import match_sets
 from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
-from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS
+from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
 from quillprint.text.shingles import Shingles, covered_words, shared_hashes, shingles_of, without_words
 from quillprint.text.tokens import Tokens
 
@@ -34,24 +38,31 @@ class Case:
     left_out: tuple[VerdictReason, ...]
     """Who was taken out of the reference."""
     language: str
-    side_by_side: SideBySide | None = None
+    features: Features
+    side_by_side: Callable[[Sequence[int]], SideBySide | None]
+    """Takes the places in `reference` of the writers to show."""
 
 
 def compare(case: Case, flag_rate: float) -> Comparison:
     if (words := len(case.questioned.word_indices())) < FEWEST_WORDS:
         raise too_short(words, FEWEST_WORDS, DEFAULT_PROFILE.label)
     shingles = [list(map(shingles_of, texts)) for texts in (case.known, *case.reference)]
-    questioned, evidence = _own_words(case, shingles)
-    evidence = replace(evidence, side_by_side=case.side_by_side)
-    answer = partial(Comparison, words=case.questioned.runs, known_words=case.known_words, evidence=evidence)
+    return _matching(case, shingles).applied_to(_by_style(case, shingles, flag_rate), _WRITER)
+
+
+def _by_style(case: Case, shingles: Sequence[Sequence[Shingles]], flag_rate: float) -> Comparison:
+    (questioned, evidence), shared = _own_words(case, shingles), shared_hashes([own for own in shingles if own])
+    known = case.known_words - sum(words_set_aside(*text, shared) for text in zip(case.known, shingles[0], strict=True))
+    answer = partial(Comparison, words=case.questioned.runs, known_words=case.known_words, features=case.features)
 
     def unweighed(reason: VerdictReason) -> Comparison:
         reasons = reason, *case.left_out
-        return answer(verdict=Consistency.INCONCLUSIVE, reason=in_words(reasons), reasons=reasons)
+        shown = replace(evidence, side_by_side=case.side_by_side(range(len(case.reference))))
+        return answer(verdict=Consistency.INCONCLUSIVE, reason=in_words(reasons), reasons=reasons, evidence=shown)
 
-    if obstacle := _obstacle(case, questioned, evidence):
+    if obstacle := _obstacle(case, questioned, known, evidence):
         return unweighed(obstacle)
-    fit = _fitted(case, shingles)
+    fit = _fitted(case, shingles, shared)
     pool, general, sample = fit.calibration.pool, fit.calibration.general, fit.question(questioned)
     around, limit = pool.around(pool.kinds[0], 0), general.most_isolation(fit.calibration.authors)
     peers = np.union1d(around.peers, 1 + np.argsort(pool.kinds.distances(pool.kinds[0])[1:])[:FEWEST_REFERENCE_AUTHORS])
@@ -76,8 +87,20 @@ def compare(case: Case, flag_rate: float) -> Comparison:
         log10_likelihood_ratio=checked.log10_ratio,
         population=population,
         error_rates=checked.rates,
-        evidence=replace(evidence, standing=checked.standing()),
+        evidence=replace(evidence, standing=checked.standing(), side_by_side=case.side_by_side((peers - 1).tolist())),
     )
+
+
+def _matching(case: Case, by_writer: Sequence[Sequence[Shingles]]) -> Matching:
+    texts = [case.questioned, *case.known, *(text for own in case.reference for text in own)]
+    writers = [0, *(writer for writer, own in enumerate(by_writer) for _ in own)]
+    shingles = [shingles_of(case.questioned), *(text for own in by_writer for text in own)]
+    overlaps = Overlaps(shingles, [len(text.word_indices()) for text in texts], writers)
+    sources = [
+        Source(words, "") if writers[text] else Source(words, _WRITER, title="a known text")
+        for text, words in overlaps.of(0)
+    ]
+    return Matching.of(sources, overlaps.prompt(0))
 
 
 def _own_words(case: Case, by_writer: Sequence[Sequence[Shingles]]) -> tuple[Tokens, Evidence]:
@@ -91,26 +114,26 @@ def _own_words(case: Case, by_writer: Sequence[Sequence[Shingles]]) -> tuple[Tok
     return without_words(case.questioned, shared | repeated), evidence
 
 
-def _obstacle(case: Case, questioned: Tokens, evidence: Evidence) -> VerdictReason | None:
+def _obstacle(case: Case, questioned: Tokens, known: int, evidence: Evidence) -> VerdictReason | None:
+    """`known` counts the known words less those that the reference has too."""
     too_little = len(questioned.word_indices()) < FEWEST_WORDS
     if evidence.repeated_share >= 0.5 or (too_little and evidence.repeated_share > evidence.shared_share):
         return because(ReasonCode.REPEATS_KNOWN_TEXT, share=evidence.repeated_share)
     if too_little:
         return because(ReasonCode.MOSTLY_SHARED, share=evidence.shared_share)
-    if case.known_words < FEWEST_KNOWN_WORDS:
-        return because(ReasonCode.FEW_KNOWN_WORDS, author=_WRITER, words=case.known_words, needed=FEWEST_KNOWN_WORDS)
+    if known < FEWEST_KNOWN_WORDS:
+        return because(ReasonCode.FEW_KNOWN_WORDS, author=_WRITER, words=max(known, 0), needed=FEWEST_KNOWN_WORDS)
     if len(case.reference) < FEWEST_REFERENCE_AUTHORS:
         return because(ReasonCode.FEW_REFERENCE_AUTHORS, authors=len(case.reference), needed=FEWEST_REFERENCE_AUTHORS)
     return None
 
 
-def _fitted(case: Case, shingles: Sequence[Sequence[Shingles]]) -> LearnedFit:
-    writers = [case.known, *case.reference]
-    shared = shared_hashes(shingles)
+def _fitted(case: Case, shingles: Sequence[Sequence[Shingles]], shared: Ints) -> LearnedFit:
+    writers, profile = [case.known, *case.reference], replace(DEFAULT_PROFILE, features=case.features)
     texts = [
-        own_text(*pair, shared, DEFAULT_PROFILE)
+        own_text(*pair, shared, profile)
         for own in zip(writers, shingles, strict=True)
         for pair in zip(*own, strict=True)
     ]
     authors = np.repeat(np.arange(len(writers)), list(map(len, writers)))
-    return fit_learned([(text.tokens, text.chunks) for text in texts], authors, DEFAULT_PROFILE, case.language)
+    return fit_learned([(text.tokens, text.chunks) for text in texts], authors, profile, case.language)

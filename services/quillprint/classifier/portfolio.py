@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, repeat
+from itertools import pairwise
 
 import numpy as np
 
 from quillprint.answers import Consistency, Evidence, Screened, Screening, Verification
+from quillprint.arrays import spread
 from quillprint.attribution.verification import FEWEST_AUTHORS, FEWEST_DOCUMENTS, FEWEST_KNOWN_WORDS, can_verify
 from quillprint.classifier.case_texts import case_tokens
+from quillprint.classifier.claimed_author import claimed_author
+from quillprint.classifier.matches import distinct_titles
+from quillprint.classifier.portfolio_reuse import Reuse, reuse_among
 from quillprint.classifier.screen import for_review
 from quillprint.classifier.side_by_side.of_sets import of_portfolio
 from quillprint.errors import too_large
-from quillprint.fitting.known_texts import KnownText, Pool, own_text, pools_of
+from quillprint.fitting.known_texts import Pool, pools_of
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.own_work import OwnWork, check_own_work
 from quillprint.model.workers import Workers
@@ -23,7 +27,6 @@ from quillprint.store.catalog import Catalog
 from quillprint.store.describing import describe_document, version_of
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.chunking import even_bounds
-from quillprint.text.shingles import shared_hashes, shingles_of
 
 _GROUP = 60
 """A larger corpus is checked in groups of about this many authors, so that the work grows only in proportion."""
@@ -46,7 +49,7 @@ class Portfolio:
     def screen(self, authors: Sequence[str]) -> Screening:
         """With no authors, all are checked."""
         snapshot, names = self.snapshot, sorted(self.snapshot.authors.values())
-        wanted = {snapshot.authors[snapshot.author_id(name)] for name in authors} or set(names)
+        wanted = {claimed_author(snapshot, name) for name in authors} or set(names)
         groups = [
             [pools for name in names[start:end] if (pools := self._texts_by(name))]
             for start, end in pairwise(even_bounds(len(names), _GROUP).tolist())
@@ -58,10 +61,8 @@ class Portfolio:
                 f"One call checks at most {_MOST_TEXTS:,} texts, and {_MOST_IN_A_GROUP:,} by any {_GROUP} authors. "
                 "Name fewer authors, or put the texts in a corpus of their own."
             )
-        found = [pair for group in groups if group for pair in self._checked(group) if pair[0][0].author in wanted]
-        return for_review(
-            [Screened(place, answer, document=describe_document(pool[0])) for place, (pool, answer) in enumerate(found)]
-        )
+        found = [result for group in groups if group for result in self._checked(group, wanted)]
+        return for_review([replace(result, position=place) for place, result in enumerate(found)])
 
     def _texts_by(self, author: str) -> list[Pool]:
         """Only what is too short to be judged alone is pooled, so that a flag points to the right document."""
@@ -69,28 +70,34 @@ class Portfolio:
         short = pools_of([document for document in documents if document.words < FEWEST_WORDS], self.profile)
         return [*((document,) for document in documents if document.words >= FEWEST_WORDS), *short]
 
-    def _checked(self, group: Sequence[Sequence[Pool]]) -> Iterator[tuple[Pool, Verification]]:
+    def _checked(self, group: Sequence[Sequence[Pool]], wanted: set[str]) -> Iterator[Screened]:
         pools, language = [pool for own in group for pool in own], self.snapshot.manifest.language
         packed = [[self.catalog.packed_texts(self.snapshot, pool) for pool in own] for own in group]
         tokens = case_tokens([text for own in packed for text in own], self.workers, language)
-        beside = of_portfolio(packed, self.workers, language) if self.detailed else repeat(None)
-        shingles = list(map(shingles_of, tokens))
-        shared = shared_hashes([[text] for text in shingles])  # not even its author's other texts may vouch for one
-        texts = [own_text(*pair, shared, self.profile) for pair in zip(tokens, shingles, strict=True)]
+        beside = of_portfolio(packed, self.workers, language) if self.detailed else None
+        titles: dict[str, str] = {}
+        for own in group:
+            titles |= distinct_titles(self.snapshot.documents_by(own[0][0].author))
+        leads = [pool[0] for pool in pools]
+        reuse = reuse_among(tokens, [lead.author for lead in leads], [titles[lead.id] for lead in leads], self.profile)
+        authors = np.repeat(np.arange(len(group)), list(map(len, group)))
         fit, checks = None, {}
         if len(group) >= FEWEST_AUTHORS:
-            authors = np.repeat(np.arange(len(group)), list(map(len, group)))
-            fit = fit_learned([(text.tokens, text.chunks) for text in texts], authors, self.profile, language)
-            fit = fit.calibrated(np.array([text.mostly_shared for text in texts]))
+            fit = fit_learned([(one.text.tokens, one.text.chunks) for one in reuse], authors, self.profile, language)
+            fit = fit.calibrated(np.array([one.text.mostly_shared for one in reuse]))
             checks = {found.text: found for found in check_own_work(fit, self.flag_rate)}
-        owners = [author for author, own in enumerate(group) for _ in own]
-        for index, (pool, text, author) in enumerate(zip(pools, texts, owners, strict=True)):
-            share = 1 if text.mostly_shared else 1 - len(text.tokens) / len(tokens[index])
-            obstacle = _obstacle(fit, author, pool, group[author], text)
-            yield (
-                pool,
-                self._answer(pool, Evidence(shared_share=share, side_by_side=next(beside)), obstacle or checks[index]),
-            )
+        words = np.maximum([_words(pool) - one.words_set_aside for pool, one in zip(pools, reuse, strict=True)], 0)
+        others_words = np.bincount(authors, words)[authors] - words
+        for index, (pool, one, author) in enumerate(zip(pools, reuse, authors.tolist(), strict=True)):
+            if (lead := pool[0]).author not in wanted:
+                continue
+            known = int(others_words[index]) if len(group[author]) > 1 else None
+            found, evidence = _obstacle(fit, author, lead.author, known, one) or checks[index], one.evidence
+            if beside:
+                evidence = replace(evidence, side_by_side=beside(index, _reference(fit, author, len(group), found)))
+            answer = one.matching.applied_to(self._answer(pool, evidence, found), lead.author)
+            document, matches = describe_document(lead), one.matching.matches()
+            yield Screened(index, answer, document=document, name=titles[lead.id], matches=matches, author=lead.author)
 
     def _answer(self, pool: Pool, evidence: Evidence, found: OwnWork | VerdictReason) -> Verification:
         author, snapshot = pool[0].author, self.snapshot
@@ -105,7 +112,7 @@ class Portfolio:
             reasons=tuple(reasons),
             population=f"the other authors of corpus {snapshot.name}",
             evidence=evidence,
-            words=sum(document.words for document in pool),
+            words=_words(pool),
             version=version_of(snapshot),
         )
         if isinstance(found, VerdictReason):
@@ -126,14 +133,27 @@ class Portfolio:
         )
 
 
-def _obstacle(
-    fit: LearnedFit | None, author: int, pool: Pool, own: Sequence[Pool], text: KnownText
-) -> VerdictReason | None:
-    name, known = pool[0].author, sum(document.words for other in own if other is not pool for document in other)
-    if not known:
+def _words(pool: Pool) -> int:
+    return sum(document.words for document in pool)
+
+
+def _reference(fit: LearnedFit | None, author: int, authors: int, found: OwnWork | VerdictReason) -> list[int]:
+    """The writers to show beside a text: as many of its author's peers as the verdict had or, without one, all."""
+    if fit is None or isinstance(found, VerdictReason):
+        return [other for other in range(authors) if other != author]
+    pool = fit.calibration.pool
+    return spread(pool.around(pool.kinds[author], author).peers.tolist(), found.classmates or found.peers)
+
+
+def _obstacle(fit: LearnedFit | None, author: int, name: str, known: int | None, reuse: Reuse) -> VerdictReason | None:
+    """`known` counts the words of the author's other texts that are theirs alone. It is None for an only text."""
+    text, evidence = reuse.text, reuse.evidence
+    if known is None:
         return because(ReasonCode.ONLY_TEXT, author=name)
+    if text.mostly_shared and evidence.repeated_share > evidence.shared_share:
+        return because(ReasonCode.MOSTLY_REUSED, author=name)
     if text.mostly_shared:
-        return because(ReasonCode.MOSTLY_SHARED, share=1)
+        return because(ReasonCode.MOSTLY_SHARED, share=evidence.shared_share)
     if known < FEWEST_KNOWN_WORDS:
         return because(ReasonCode.FEW_KNOWN_WORDS, author=name, words=known, needed=FEWEST_KNOWN_WORDS)
     if fit is None:

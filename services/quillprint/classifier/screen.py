@@ -1,18 +1,18 @@
 """Verifying a whole class's submissions, with the class as its own reference."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise
 
 import numpy as np
 
 from quillprint.answers import Consistency, Screened, Screening, ScreenSummary, Verification
-from quillprint.arrays import Ints
 from quillprint.attribution.author_match import Matches
 from quillprint.attribution.class_reference import FEWEST_CLASSMATES, SEQUENCE_WEIGHT, class_checks, class_scores
 from quillprint.attribution.reference import MOST_PEERS
 from quillprint.calls import current_call
+from quillprint.classifier.claimed_author import claimed_author
+from quillprint.classifier.class_texts import ClassTexts
 from quillprint.classifier.learned_scorer import LearnedScorer, Placing
 from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import Claim, ClassCheck, claim_of, verify
@@ -21,11 +21,12 @@ from quillprint.model.extraction import TokenisedFile
 from quillprint.names import name_key
 from quillprint.reasons import ReasonCode
 from quillprint.results import Failure, Filter
+from quillprint.store.snapshot import Snapshot
 from quillprint.text.chunking import even_bounds
-from quillprint.text.shingles import Shingles, shared_hashes, shingles_of
 
 _GROUP = 100
 """A larger class is screened in groups of about this many, so that the work grows only in proportion."""
+_MOST_ABSENT = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,27 +40,43 @@ class Submission:
 
 def screen(scorer: LearnedScorer, submissions: Sequence[Submission], refused: Sequence[Screened] = ()) -> Screening:
     """Those most in need of review come first. The order of the submissions changes no answer."""
-    shared = _shared_by_submissions(submissions)
-    ordered = sorted(submissions, key=lambda submission: (name_key(submission.author), len(submission.file.tokens)))
+    snapshot = scorer.view.snapshot
+    ordered = [replace(submission, author=_spelled(snapshot, submission.author)) for submission in submissions]
+    ordered.sort(key=lambda submission: (name_key(submission.author), len(submission.file.tokens)))
+    texts = ClassTexts(scorer.view, {one.position: (one.author, one.file.tokens) for one in ordered})
     groups = (ordered[start:end] for start, end in pairwise(even_bounds(len(ordered), _GROUP).tolist()))
-    return for_review([*refused, *(result for group in groups for result in _screened(scorer, group, shared))])
+    results = [replace(result, author=_spelled(snapshot, result.author)) for result in refused]
+    screening = for_review([*results, *(result for group in groups for result in _screened(scorer, group, texts))])
+    present = {result.author for result in screening.results}
+    absent = sorted(set(snapshot.authors.values()) - present, key=name_key) if len(present) > 1 else []
+    summary = replace(screening.summary, absent=len(absent), absent_authors=tuple(absent[:_MOST_ABSENT]))
+    return replace(screening, summary=summary)
+
+
+def _spelled(snapshot: Snapshot, name: str) -> str:
+    """The name as the corpus spells it or, if the corpus lacks it, as it was given."""
+    try:
+        return claimed_author(snapshot, name)
+    except QuillprintError:
+        return name
 
 
 def for_review(results: list[Screened]) -> Screening:
-    results.sort(key=lambda result: (_urgency(result.verification) if result.verification else (3, 0), result.position))
+    results.sort(key=lambda result: (_urgency(result.verification) if result.verification else (4, 0), result.position))
     return Screening(tuple(results), _summary([result.verification for result in results if result.verification]))
 
 
-def _screened(scorer: LearnedScorer, group: Sequence[Submission], shared: Ints) -> Iterator[Screened]:
+def _screened(scorer: LearnedScorer, group: Sequence[Submission], texts: ClassTexts) -> Iterator[Screened]:
     claims: list[tuple[Submission, Claim]] = []
     for submission in group:
         current_call().check_wanted()
         try:
-            claims.append((submission, claim_of(scorer, submission.file, submission.author, shared)))
+            among = texts.around(submission.position)
+            claims.append((submission, claim_of(scorer, submission.file, submission.author, among)))
         except QuillprintError as error:
             if error.reason.status not in ("INVALID_ARGUMENT", "NOT_FOUND"):
                 raise
-            yield Screened(submission.position, failure=Failure.of(error))
+            yield Screened(submission.position, failure=Failure.of(error), author=submission.author)
     checks = _class_checks(
         scorer, [(submission, claim, claim.placing) for submission, claim in claims if claim.placing]
     )
@@ -68,7 +85,8 @@ def _screened(scorer: LearnedScorer, group: Sequence[Submission], shared: Ints) 
         current_call().check_wanted()
         rate, in_class = submission.flag_rate, checks.get(submission.position)
         answer = verify(scorer, claim, flag_rate=rate, detailed=submission.detailed, in_class=in_class)
-        yield Screened(submission.position, together.explained(claim, answer) if submission.detailed else answer)
+        answer = together.explained(claim, answer, in_class) if submission.detailed else answer
+        yield Screened(submission.position, answer, matches=claim.matching.matches(), author=claim.author)
 
 
 def _class_checks(scorer: LearnedScorer, placed: Sequence[tuple[Submission, Claim, Placing]]) -> dict[int, ClassCheck]:
@@ -94,24 +112,17 @@ def _class_checks(scorer: LearnedScorer, placed: Sequence[tuple[Submission, Clai
     matches = Matches.joined([placed[index][2].match for index in kept])
     validated = np.concatenate([placed[index][2].validated for index in kept])
     checks = class_checks(calibration, scores[kept], matches, validated, [placed[index][0].flag_rate for index in kept])
+    handed_in = np.isin(np.arange(len(authors)), claimed)
     return {
-        placed[index][0].position: ClassCheck(found, int(classmates[index]))
+        placed[index][0].position: ClassCheck(found, tuple(compress(authors, peers[claimed[index]] & handed_in)))
         for index, found in zip(kept, checks, strict=True)
     }
 
 
-def _shared_by_submissions(submissions: Sequence[Submission]) -> Ints:
-    """The shingles of passages that several authors handed in."""
-    by_author: defaultdict[str, list[Shingles]] = defaultdict(list)
-    for submission in submissions:
-        by_author[name_key(submission.author)].append(shingles_of(submission.file.tokens))
-    return shared_hashes(list(by_author.values()))
-
-
 def _urgency(verification: Verification) -> tuple[int, float]:
-    """Sorts flags first, then texts that are largely not their own words, then the rest from least to most alike."""
-    borrowed = verification.evidence.largely_borrowed
-    rank = 0 if verification.verdict is Consistency.INCONSISTENT else 1 if borrowed else 2
+    """Sorts flags first, then matches, then texts of mostly shared passages, then the rest from least to most alike."""
+    evidence, flagged = verification.evidence, verification.verdict is Consistency.INCONSISTENT
+    rank = 0 if flagged else 1 if evidence.matched_share else 2 if evidence.largely_borrowed else 3
     return rank, verification.log10_likelihood_ratio
 
 
@@ -122,6 +133,7 @@ def _summary(verifications: Sequence[Verification]) -> ScreenSummary:
         weighed=len(rates),
         against_class=sum(answer.reasons[-1].code is ReasonCode.CLASS_REFERENCE for answer in verifications),
         flagged=sum(answer.verdict is Consistency.INCONSISTENT for answer in verifications),
+        matched=sum(answer.evidence.matched_share > 0 for answer in verifications),
         flag_rate=max((flagging.flag_rate for flagging in rates), default=0),
         expected_false_flags=sum(flagging.flag_rate for flagging in rates),
         miss_rate=1 - sum(1 - flagging.miss_rate for flagging in rates) / max(len(verifications), 1),

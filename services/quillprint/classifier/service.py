@@ -20,7 +20,7 @@ from quillprint.answers import (
 )
 from quillprint.calls import current_call
 from quillprint.classifier.attribute import attribute
-from quillprint.classifier.cases import case_of
+from quillprint.classifier.cases import case_of, checked_features
 from quillprint.classifier.compare import compare
 from quillprint.classifier.corpus_view import CorpusView, Recent
 from quillprint.classifier.features import extract_features
@@ -117,7 +117,7 @@ class ClassifierService(ClassifierServiceServicer):
             except QuillprintError as error:
                 if error.reason.status != "INVALID_ARGUMENT":
                     raise
-                refused.append(Screened(position, failure=Failure.of(error)))
+                refused.append(Screened(position, failure=Failure.of(error), author=header.author))
             else:
                 submissions.append(Submission(position, header.author, text, rate, header.detailed))
         screening = screen(scorer, submissions, refused)
@@ -136,8 +136,9 @@ class ClassifierService(ClassifierServiceServicer):
         stream = uploads(requests)
         first = next(stream)
         language, rate = checked_language(first.header.language), _rate(first.header, "flag_rate", FLAG_RATE)
+        features, corpus = checked_features(first.header.features), partial(self._view_if_ready, first.header.corpus)
         read = read_all(chain([first], stream), self._workers, language)
-        case, notes = case_of(read, language, self._workers, partial(self._view_if_ready, first.header.corpus))
+        case, notes = case_of(read, language, features, self._workers, corpus)
         return to_wire(replace(compare(case, rate), files=tuple(notes)), pb.CompareResponse)
 
     def Segment(self, requests: Iterator[pb.SegmentRequest], context: ServicerContext) -> pb.SegmentResponse:

@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from quillprint import results
 from quillprint.answers import Evidence, Repeat
 from quillprint.arrays import Bools, Ints
 from quillprint.classifier.corpus_view import CorpusView
+from quillprint.classifier.matches import Source, distinct_titles
+from quillprint.classifier.overlaps import NO_HASHES
 from quillprint.classifier.question import Ranking
 from quillprint.classifier.scorer import EVERYTHING, Scorer
 from quillprint.reasons import ReasonCode, VerdictReason, because
@@ -34,6 +37,10 @@ class OwnWords:
     evidence: Evidence
     objection: VerdictReason | None
     """Why no verdict can be given on the text as a whole, if none can."""
+    sources: tuple[Source, ...]
+    """The stored texts that it repeats."""
+    prompt: Bools
+    """For each word of the whole text, whether it stands in several authors' known texts or in a class's prompt."""
 
 
 def own_words(
@@ -42,38 +49,50 @@ def own_words(
     which: Filter = EVERYTHING,
     *,
     suspects: Sequence[str] = (),
-    also_shared: Ints | None = None,
+    also_shared: Ints = NO_HASHES,
+    class_prompt: Ints = NO_HASHES,
 ) -> OwnWords:
-    """The documents checked are the nearest ones, and all those of the leading authors and of `suspects`."""
+    """The documents checked are the nearest ones, and all those of the leading authors and of `suspects`.
+
+    `also_shared` holds the hashes of passages that other submissions have, and `class_prompt` those that many have.
+    """
     whole, shingles, fewest = scorer.question(tokens), shingles_of(tokens), scorer.profile.fewest_words
 
     def ranked_without(words: Bools) -> Ranking:
         return scorer.rank(scorer.question(without_words(tokens, words)) if words.any() else whole, which)
 
-    common = shingles.among(scorer.view.model.shared_shingles)
-    shared = covered_words(shingles, common, whole.words)
-    eligible = ~shared[shingles.starts]  # what submissions share among themselves may still repeat a stored text
-    if also_shared is not None:
-        shared = covered_words(shingles, common | shingles.among(also_shared), whole.words)
+    common = shingles.among(scorer.view.model.shared_shingles) | shingles.among(class_prompt)
+    prompt = covered_words(shingles, common, whole.words)
+    eligible = ~prompt[shingles.starts]  # what a few submissions share may still repeat a stored text
+    shared = covered_words(shingles, common | shingles.among(also_shared), whole.words)
     enough = (~shared).sum() >= fewest
     ranking = ranked_without(shared & enough)
-    repeats, repeated = _repeats(scorer, ranking, shingles, eligible, suspects, whole.words)
-    aside, share = shared | repeated, float(repeated.mean())
-    evidence = Evidence(repeats=repeats, repeated_share=share, shared_share=float((shared & ~repeated).mean()))
-    if repeats and (share >= _LARGELY or (~aside).sum() < fewest):
-        source, others = repeats[0].document, " and other stored texts" if len(repeats) > 1 else ""
+    found, repeated = _repeats(scorer, ranking, shingles, eligible, suspects, whole.words)
+    documents, aside, share = [document for document, _ in found], shared | repeated, float(repeated.mean())
+    evidence = Evidence(
+        repeats=tuple(Repeat(document, float(words.mean())) for document, words in found),
+        repeated_share=share,
+        shared_share=float((shared & ~repeated).mean()),
+    )
+    objection = None
+    if found and (share >= _LARGELY or (~aside).sum() < fewest):
+        source, others = documents[0], " and other stored texts" if len(found) > 1 else ""
         objection = because(
             ReasonCode.REPEATS_STORED_TEXT, share=share, title=source.title, author=source.author, others=others
         )
-        return OwnWords(scorer.rank(whole, _apart_from(scorer.view, which, repeats)), aside, evidence, objection)
-    if not enough:
-        return OwnWords(ranking, aside, evidence, because(ReasonCode.MOSTLY_SHARED, share=float(shared.mean())))
-    return OwnWords(ranked_without(aside) if repeats else ranking, aside, evidence, None)
+        ranking = scorer.rank(whole, _apart_from(scorer.view, which, documents))
+    elif not enough:
+        objection = because(ReasonCode.MOSTLY_SHARED, share=float(shared.mean()))
+    elif found:
+        ranking = ranked_without(aside)
+    sources = tuple(Source(words, document.author, document.title) for document, words in found)
+    return OwnWords(ranking, aside, evidence, objection, sources, prompt)
 
 
 def _repeats(
     scorer: Scorer, ranking: Ranking, shingles: Shingles, eligible: Bools, suspects: Sequence[str], words: int
-) -> tuple[tuple[Repeat, ...], Bools]:
+) -> tuple[list[tuple[results.Document, Bools]], Bools]:
+    """The documents that the text repeats most, each with the words that it has, and all the repeated words."""
     view = scorer.view
     nearest = scorer.nearest(ranking.question, EVERYTHING) if ranking.filter.authors else ranking.nearest
     near = [view.snapshot.by_id[found.document.id] for result in nearest.results for found in result.neighbours[:3]]
@@ -84,13 +103,17 @@ def _repeats(
     for document, traits in zip(documents, view.traits(documents), strict=True):
         if (hits := shingles.echoing(traits.shingles) & eligible).any():
             covered = covered_words(shingles, hits, words)
-            repeats.append(
-                Repeat(describe_document(_source(view, document, traits, shingles.short[hits])), float(covered.mean()))
-            )
+            repeats.append((_source(view, document, traits, shingles.short[hits]), covered))
             repeated |= covered
     if repeated.mean() < _WORTH_SETTING_ASIDE:
-        return (), np.zeros(words, np.bool_)
-    return tuple(sorted(repeats, key=lambda repeat: -repeat.share)[:_MOST_REPEATS]), repeated
+        return [], np.zeros(words, np.bool_)
+    largest = sorted(repeats, key=lambda repeat: -repeat[1].sum())[:_MOST_REPEATS]
+    return [(_cited(view, document), covered) for document, covered in largest], repeated
+
+
+def _cited(view: CorpusView, document: Document) -> results.Document:
+    titles = distinct_titles(view.snapshot.documents_by(document.author))
+    return replace(describe_document(document), title=titles[document.id])
 
 
 def _source(view: CorpusView, lead: Document, traits: Traits, hashes: Ints) -> Document:
@@ -100,10 +123,10 @@ def _source(view: CorpusView, lead: Document, traits: Traits, hashes: Ints) -> D
     return next((records[number].document for number, _ in owners.most_common() if number in records), lead)
 
 
-def _apart_from(view: CorpusView, which: Filter, repeats: Sequence[Repeat]) -> Filter:
+def _apart_from(view: CorpusView, which: Filter, repeated: Sequence[results.Document]) -> Filter:
     """The filter less the documents repeated, unless that would leave one of their authors with none."""
-    ids = {repeat.document.id for repeat in repeats}
-    for repeat in repeats:
-        if {document.id for document in view.snapshot.documents_by(repeat.document.author)} <= ids:
-            ids.discard(repeat.document.id)
+    ids = {source.id for source in repeated}
+    for source in repeated:
+        if {document.id for document in view.snapshot.documents_by(source.author)} <= ids:
+            ids.discard(source.id)
     return replace(which, excluded_document_ids=tuple(sorted(ids)))

@@ -25,10 +25,12 @@ def compare(
     reference: Location | None = None,
     flag_rate: float = FLAG_RATE,
     language: str = "",
+    features: str = "",
 ) -> Comparison:
     """Are two sets of texts by one writer? Each is a file, a folder or an archive, and no corpus is used.
 
     The reference has a folder for each writer, or one file each. Without one there is no likelihood ratio.
+    `features="function-words"` makes the comparison blind to the subject.
     """
     with (
         tempfile.TemporaryDirectory(prefix="quillprint-") as folder,
@@ -37,7 +39,13 @@ def compare(
     ):
         others = None if reference is None else Path(reference)
         return compare_with(
-            client, Path(known), Path(questioned), reference=others, flag_rate=flag_rate, language=language
+            client,
+            Path(known),
+            Path(questioned),
+            reference=others,
+            flag_rate=flag_rate,
+            language=language,
+            features=features,
         )
 
 
@@ -49,6 +57,7 @@ def compare_with(
     reference: Mapping[str, Texts] | Texts | None = None,
     flag_rate: float = FLAG_RATE,
     language: str = "",
+    features: str = "",
 ) -> Comparison:
     """As `Client.compare`, but a `Path` may also be a folder or an archive. A string is always a text."""
     problems = Warnings()
@@ -64,6 +73,7 @@ def compare_with(
         read_side(others, problems, "reference") if reference else [],
         flag_rate=flag_rate,
         language=language,
+        features=features,
     )
     for path, note in notes:
         if note.failure:

@@ -111,17 +111,21 @@ class ClassifierClient(Connection):
         reference: Mapping[str, Texts] | Texts | None = None,
         flag_rate: float = FLAG_RATE,
         language: str = "",
+        features: str = "",
     ) -> Comparison:
         """Are the questioned texts by the writer of the known ones?
 
         The reference is other people's texts of the same kind: by writer, or a list in which each counts as another
         writer's. Without one, it is drawn from the corpus. The answer's `files` count through the known texts, the
-        questioned ones and the reference, in that order.
+        questioned ones and the reference, in that order. `features` is "learned" or "function-words". By default they
+        are the corpus's if the reference is drawn from it, and otherwise learned.
         """
         writers = reference if isinstance(reference, Mapping) else {"": reference or ()}
         sides = [(pb.SIDE_KNOWN, "", known), (pb.SIDE_QUESTIONED, "", questioned)]
         sides += [(pb.SIDE_REFERENCE, author, texts) for author, texts in writers.items()]
-        header = partial(pb.CompareHeader, corpus=self.corpus, flag_rate=flag_rate, language=language)
+        header = partial(
+            pb.CompareHeader, corpus=self.corpus, flag_rate=flag_rate, language=language, features=features
+        )
         files = [
             (header(side=side, author=author, file_name=name), content)
             for side, author, texts in sides

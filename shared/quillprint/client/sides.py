@@ -97,6 +97,7 @@ def compare_sides(
     *,
     flag_rate: float = FLAG_RATE,
     language: str = "",
+    features: str = "",
 ) -> tuple[Comparison, list[tuple[Path, FileNote]]]:
     """The answer of a client's `compare`, and the file that each of its notes is about."""
     writers = by_writer(reference)
@@ -106,6 +107,7 @@ def compare_sides(
         reference={name: [text.upload for text in texts] for name, texts in writers.items()},
         flag_rate=flag_rate,
         language=language,
+        features=features,
     )
     sent = [*known, *questioned, *(text for texts in writers.values() for text in texts)]
     return answer, [(sent[note.position].file.path, note) for note in answer.files]

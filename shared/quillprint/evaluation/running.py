@@ -143,7 +143,8 @@ class Runner:
         if all(listed):
             return tuple(listed)
         features = self.client.features(passage)
-        repeated = Filter(excluded_document_ids=tuple(repeat.document.id for repeat in answer.evidence.repeats))
+        sources = (repeat.document for repeat in answer.evidence.repeats)
+        repeated = Filter(excluded_document_ids=tuple(source.id for source in sources if source))
         nearest = self.client.search(features.fragments(), version=features.version, settings=settings, filter=repeated)
         found = []
         for fragment, sure in zip(answer.fragments, listed, strict=True):

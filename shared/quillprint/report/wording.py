@@ -128,15 +128,16 @@ def ratio_in_words(answer: Judged) -> str:
 
 
 def borrowing_in_words(answer: Answer) -> list[str]:
-    """A verification names no author here whom its verdict does not."""
+    """The parts of the text that were not weighed, unless the reason has said so."""
     evidence, first = answer.evidence, answer.reasons[0]
-    named = (answer.author, answer.other_author, first.names.get("author")) if isinstance(answer, Verification) else ()
     shares = []
     for repeat in evidence.repeats:
-        if len(evidence.repeats) > 1 or repeat.share < 0.5:  # else the reason has said so
-            source, withheld = repeat.document, named and repeat.document.author not in named
-            what = "a stored text by another author" if withheld else f"{source.title!r} by {source.author}"
+        if len(evidence.repeats) > 1 or first.code is not ReasonCode.REPEATS_STORED_TEXT:
+            source = repeat.document
+            what = f"{source.title!r} by {source.author}" if source else "a stored text by another author"
             shares.append((repeat.share, f"repeats {what}"))
+    if isinstance(answer, Verification) and not evidence.repeats:
+        shares.append((evidence.repeated_share, f"repeats other texts by {answer.author}"))
     if isinstance(answer, Comparison) and first.code is not ReasonCode.REPEATS_KNOWN_TEXT:
         shares.append((evidence.repeated_share, "repeats the known texts"))
     shares.append((evidence.shared_share, "stands in several authors' texts"))

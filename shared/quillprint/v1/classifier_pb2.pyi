@@ -334,7 +334,7 @@ class VerifyHeader(_message.Message):
     flag_rate: _builtins.float
     """The accepted rate of calling a genuine text inconsistent: above 0, at most 0.5, by default 0.01."""
     detailed: _builtins.bool
-    """Adds the standing, the side-by-side measures and the timeline to the evidence, and quotes every passage."""
+    """Adds the standing and the side-by-side measures to the evidence."""
     together: _builtins.bool
     """As in AttributeHeader. Screen ignores it."""
     def __init__(
@@ -424,6 +424,8 @@ Global___FlagRates: _TypeAlias = FlagRates  # noqa: Y015
 
 @_typing.final
 class VerifyResponse(_message.Message):
+    """One writer's case. It names another author only where its verdict does, and quotes none."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     VERDICT_FIELD_NUMBER: _builtins.int
@@ -516,6 +518,41 @@ class ScreenRequest(_message.Message):
 Global___ScreenRequest: _TypeAlias = ScreenRequest  # noqa: Y015
 
 @_typing.final
+class Match(_message.Message):
+    """Another text that has a large part of a screened one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    SHARE_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    author: _builtins.str
+    share: _builtins.float
+    """Of the screened text's words."""
+    title: _builtins.str
+    """Set for a stored text, and numbered as Screened.name is."""
+    position: _builtins.int
+    """Set for another submission: the position of its header in the request."""
+    def __init__(
+        self,
+        *,
+        author: _builtins.str = ...,
+        share: _builtins.float = ...,
+        title: _builtins.str = ...,
+        position: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_position", b"_position", "position", b"position"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_position", b"_position", "author", b"author", "position", b"position", "share", b"share", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__position: _TypeAlias = _typing.Literal["position"]  # noqa: Y015
+    _WhichOneofArgType__position: _TypeAlias = _typing.Literal["_position", b"_position"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__position) -> _WhichOneofReturnType__position | None: ...
+
+Global___Match: _TypeAlias = Match  # noqa: Y015
+
+@_typing.final
 class Screened(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -523,8 +560,17 @@ class Screened(_message.Message):
     VERIFICATION_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """Of its header in the request, from 0. In ScreenStored, of the text among those checked."""
+    name: _builtins.str
+    """In ScreenStored: its title. Where its author has several of one title, they are numbered in the order in which
+    they were stored, as in "Essay (2 of 5)".
+    """
+    author: _builtins.str
+    """The claimed author, as the corpus spells the name if it has it."""
     @_builtins.property
     def verification(self) -> Global___VerifyResponse:
         """One of these two is set."""
@@ -535,6 +581,10 @@ class Screened(_message.Message):
     def document(self) -> _common_pb2.Document:
         """In ScreenStored: the document that was checked."""
 
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
+        """Whose texts it matches, the largest match first. This is for the class's overview, and is no part of the case."""
+
     def __init__(
         self,
         *,
@@ -542,10 +592,13 @@ class Screened(_message.Message):
         verification: Global___VerifyResponse | None = ...,
         failure: _common_pb2.Failure | None = ...,
         document: _common_pb2.Document | None = ...,
+        name: _builtins.str = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        author: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "failure", b"failure", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "failure", b"failure", "position", b"position", "verification", b"verification"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "document", b"document", "failure", b"failure", "matches", b"matches", "name", b"name", "position", b"position", "verification", b"verification"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -562,6 +615,9 @@ class ScreenSummary(_message.Message):
     EXPECTED_FALSE_FLAGS_FIELD_NUMBER: _builtins.int
     MISS_RATE_FIELD_NUMBER: _builtins.int
     AGAINST_CLASS_FIELD_NUMBER: _builtins.int
+    MATCHED_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    ABSENT_AUTHORS_FIELD_NUMBER: _builtins.int
     submissions: _builtins.int
     weighed: _builtins.int
     """Those for which the style could be weighed."""
@@ -574,6 +630,14 @@ class ScreenSummary(_message.Message):
     """The estimated share of ghost-written submissions that are not flagged, those not weighed included."""
     against_class: _builtins.int
     """Those that were measured against their classmates' submissions."""
+    matched: _builtins.int
+    """Those that match another submission or a stored text, whole or in large part."""
+    absent: _builtins.int
+    """In Screen, where at least two authors hand in: how many authors of the corpus no submission claims."""
+    @_builtins.property
+    def absent_authors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The first 10,000 of them, by name."""
+
     def __init__(
         self,
         *,
@@ -584,10 +648,13 @@ class ScreenSummary(_message.Message):
         expected_false_flags: _builtins.float = ...,
         miss_rate: _builtins.float = ...,
         against_class: _builtins.int = ...,
+        matched: _builtins.int = ...,
+        absent: _builtins.int = ...,
+        absent_authors: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["against_class", b"against_class", "expected_false_flags", b"expected_false_flags", "flag_rate", b"flag_rate", "flagged", b"flagged", "miss_rate", b"miss_rate", "submissions", b"submissions", "weighed", b"weighed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "absent_authors", b"absent_authors", "against_class", b"against_class", "expected_false_flags", b"expected_false_flags", "flag_rate", b"flag_rate", "flagged", b"flagged", "matched", b"matched", "miss_rate", b"miss_rate", "submissions", b"submissions", "weighed", b"weighed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -681,7 +748,7 @@ Global___ScreenStoredResponse: _TypeAlias = ScreenStoredResponse  # noqa: Y015
 
 @_typing.final
 class CompareHeader(_message.Message):
-    """The corpus, the rate and the language are read from the first header."""
+    """The corpus, the rate, the language and the features are read from the first header."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -691,6 +758,7 @@ class CompareHeader(_message.Message):
     AUTHOR_FIELD_NUMBER: _builtins.int
     FLAG_RATE_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     """Optional. Where no file is of the reference, that is drawn from this corpus, if it exists."""
     file_name: _builtins.str
@@ -702,6 +770,10 @@ class CompareHeader(_message.Message):
     """As in VerifyHeader."""
     language: _builtins.str
     """Optional. By default, that of most known texts."""
+    features: _builtins.str
+    """Optional: "learned" or "function-words". By default, those of the corpus if the reference is drawn from it, and
+    otherwise "learned".
+    """
     def __init__(
         self,
         *,
@@ -711,10 +783,11 @@ class CompareHeader(_message.Message):
         author: _builtins.str = ...,
         flag_rate: _builtins.float | None = ...,
         language: _builtins.str = ...,
+        features: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "flag_rate", b"flag_rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "author", b"author", "corpus", b"corpus", "file_name", b"file_name", "flag_rate", b"flag_rate", "language", b"language", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "author", b"author", "corpus", b"corpus", "features", b"features", "file_name", b"file_name", "flag_rate", b"flag_rate", "language", b"language", "side", b"side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__flag_rate: _TypeAlias = _typing.Literal["flag_rate"]  # noqa: Y015
     _WhichOneofArgType__flag_rate: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate"]  # noqa: Y015
@@ -791,6 +864,7 @@ class CompareResponse(_message.Message):
     WORDS_FIELD_NUMBER: _builtins.int
     KNOWN_WORDS_FIELD_NUMBER: _builtins.int
     FILES_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     reason: _builtins.str
     """Why, in words."""
@@ -801,6 +875,8 @@ class CompareResponse(_message.Message):
     words: _builtins.int
     """Of the questioned texts together, and of the known ones."""
     known_words: _builtins.int
+    features: _builtins.str
+    """Those that were weighed: "learned" or "function-words"."""
     @_builtins.property
     def reasons(self) -> _containers.RepeatedCompositeFieldContainer[_reasons_pb2.VerdictReason]:
         """Why, as codes. There is at least one, and the first decides."""
@@ -826,10 +902,11 @@ class CompareResponse(_message.Message):
         words: _builtins.int = ...,
         known_words: _builtins.int = ...,
         files: _abc.Iterable[Global___FileNote] | None = ...,
+        features: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "log10_likelihood_ratio", b"log10_likelihood_ratio"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "files", b"files", "known_words", b"known_words", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["log10_likelihood_ratio"]  # noqa: Y015
     _WhichOneofArgType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio"]  # noqa: Y015

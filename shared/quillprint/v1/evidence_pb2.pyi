@@ -18,11 +18,6 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
-if sys.version_info >= (3, 13):
-    from warnings import deprecated as _deprecated
-else:
-    from typing_extensions import deprecated as _deprecated
-
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class _Quantity:
@@ -160,7 +155,11 @@ class Repeat(_message.Message):
     share: _builtins.float
     """Of the questioned text's words."""
     @_builtins.property
-    def document(self) -> _common_pb2.Document: ...
+    def document(self) -> _common_pb2.Document:
+        """Where its author has several of one title, the title is numbered, as in "Essay (2 of 5)". In a verification, another
+        author's document is not set unless the verdict names that author, and then has no id or metadata.
+        """
+
     def __init__(
         self,
         *,
@@ -272,37 +271,6 @@ class TimelinePoint(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TimelinePoint: _TypeAlias = TimelinePoint  # noqa: Y015
-
-@_deprecated("""This message has been marked as deprecated using proto message options.""")
-@_typing.final
-class MapPoint(_message.Message):
-    """No answer has any."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    AUTHOR_FIELD_NUMBER: _builtins.int
-    TITLE_FIELD_NUMBER: _builtins.int
-    X_FIELD_NUMBER: _builtins.int
-    Y_FIELD_NUMBER: _builtins.int
-    author: _builtins.str
-    title: _builtins.str
-    x: _builtins.float
-    y: _builtins.float
-    def __init__(
-        self,
-        *,
-        author: _builtins.str = ...,
-        title: _builtins.str = ...,
-        x: _builtins.float = ...,
-        y: _builtins.float = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "title", b"title", "x", b"x", "y", b"y"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___MapPoint: _TypeAlias = MapPoint  # noqa: Y015
 
 @_typing.final
 class Standing(_message.Message):
@@ -560,6 +528,8 @@ Global___SideBySide: _TypeAlias = SideBySide  # noqa: Y015
 
 @_typing.final
 class Evidence(_message.Message):
+    """A verification or a comparison has no passages, habits or timeline, since those name and quote other authors."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     REPEATS_FIELD_NUMBER: _builtins.int
@@ -570,10 +540,10 @@ class Evidence(_message.Message):
     HABITS_FIELD_NUMBER: _builtins.int
     TIMELINE_AUTHORS_FIELD_NUMBER: _builtins.int
     TIMELINE_FIELD_NUMBER: _builtins.int
-    MAP_FIELD_NUMBER: _builtins.int
     REPEATED_SHARE_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     SIDE_BY_SIDE_FIELD_NUMBER: _builtins.int
+    MATCHED_SHARE_FIELD_NUMBER: _builtins.int
     shared_share: _builtins.float
     """The share of words that was not weighed because several authors' texts have them."""
     first: _builtins.str
@@ -581,6 +551,10 @@ class Evidence(_message.Message):
     second: _builtins.str
     repeated_share: _builtins.float
     """The share of words that repeats any stored document. Repeats may overlap, so it can be less than their sum."""
+    matched_share: _builtins.float
+    """In a verification or a comparison: the share of words that particular other texts have, a prompt aside. It is 0
+    unless they have a quarter of the words outside the prompt, and at least 60.
+    """
     @_builtins.property
     def repeats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Repeat]:
         """Repeated words are not weighed as style."""
@@ -595,11 +569,6 @@ class Evidence(_message.Message):
     def timeline_authors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def timeline(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelinePoint]: ...
-    @_builtins.property
-    @_deprecated("""This field has been marked as deprecated using proto field options.""")
-    def map(self) -> _containers.RepeatedCompositeFieldContainer[Global___MapPoint]:
-        """Always empty."""
-
     @_builtins.property
     def standing(self) -> Global___Standing:
         """In a comparison, and in a detailed verification, where there is a likelihood ratio."""
@@ -619,14 +588,14 @@ class Evidence(_message.Message):
         habits: _abc.Iterable[Global___Habit] | None = ...,
         timeline_authors: _abc.Iterable[_builtins.str] | None = ...,
         timeline: _abc.Iterable[Global___TimelinePoint] | None = ...,
-        map: _abc.Iterable[Global___MapPoint] | None = ...,
         repeated_share: _builtins.float = ...,
         standing: Global___Standing | None = ...,
         side_by_side: Global___SideBySide | None = ...,
+        matched_share: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["side_by_side", b"side_by_side", "standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "habits", b"habits", "map", b"map", "passages", b"passages", "repeated_share", b"repeated_share", "repeats", b"repeats", "second", b"second", "shared_share", b"shared_share", "side_by_side", b"side_by_side", "standing", b"standing", "timeline", b"timeline", "timeline_authors", b"timeline_authors"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "habits", b"habits", "matched_share", b"matched_share", "passages", b"passages", "repeated_share", b"repeated_share", "repeats", b"repeats", "second", b"second", "shared_share", b"shared_share", "side_by_side", b"side_by_side", "standing", b"standing", "timeline", b"timeline", "timeline_authors", b"timeline_authors"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

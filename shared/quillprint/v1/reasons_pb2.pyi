@@ -59,7 +59,7 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     REASON_CODE_OTHER_KIND: _ReasonCode.ValueType  # 16
     """The text is of another kind than the known ones."""
     REASON_CODE_FEW_KNOWN_WORDS: _ReasonCode.ValueType  # 17
-    """Too few words of the claimed author are known."""
+    """Too few words of the claimed author are known. Passages that several authors have do not count."""
     REASON_CODE_FEW_AUTHORS: _ReasonCode.ValueType  # 18
     """There are too few other authors to compare with."""
     REASON_CODE_FEW_DOCUMENTS: _ReasonCode.ValueType  # 19
@@ -92,6 +92,12 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     """A writer of a comparison's reference has some of its known or questioned texts, and was left out."""
     REASON_CODE_POOLED: _ReasonCode.ValueType  # 33
     """A result of ScreenStored is for several short texts together."""
+    REASON_CODE_MATCHES_ANOTHER_AUTHOR: _ReasonCode.ValueType  # 34
+    """A large part of the text stands in a text of somebody else's. The verdict is then not CONSISTENT."""
+    REASON_CODE_MATCHES_OWN_TEXT: _ReasonCode.ValueType  # 35
+    """A large part of the text stands in another text of its claimed author's. The verdict is then not CONSISTENT."""
+    REASON_CODE_MOSTLY_REUSED: _ReasonCode.ValueType  # 36
+    """Too little of a stored text is left once passages that its author's other texts have are set aside."""
 
 class ReasonCode(_ReasonCode, metaclass=_ReasonCodeEnumTypeWrapper):
     """Why a verdict is what it is. Codes are stable, and later releases may add more."""
@@ -130,7 +136,7 @@ REASON_CODE_BELOW_KNOWN_AUTHORS: ReasonCode.ValueType  # 15
 REASON_CODE_OTHER_KIND: ReasonCode.ValueType  # 16
 """The text is of another kind than the known ones."""
 REASON_CODE_FEW_KNOWN_WORDS: ReasonCode.ValueType  # 17
-"""Too few words of the claimed author are known."""
+"""Too few words of the claimed author are known. Passages that several authors have do not count."""
 REASON_CODE_FEW_AUTHORS: ReasonCode.ValueType  # 18
 """There are too few other authors to compare with."""
 REASON_CODE_FEW_DOCUMENTS: ReasonCode.ValueType  # 19
@@ -163,6 +169,12 @@ REASON_CODE_PARTY_IN_REFERENCE: ReasonCode.ValueType  # 32
 """A writer of a comparison's reference has some of its known or questioned texts, and was left out."""
 REASON_CODE_POOLED: ReasonCode.ValueType  # 33
 """A result of ScreenStored is for several short texts together."""
+REASON_CODE_MATCHES_ANOTHER_AUTHOR: ReasonCode.ValueType  # 34
+"""A large part of the text stands in a text of somebody else's. The verdict is then not CONSISTENT."""
+REASON_CODE_MATCHES_OWN_TEXT: ReasonCode.ValueType  # 35
+"""A large part of the text stands in another text of its claimed author's. The verdict is then not CONSISTENT."""
+REASON_CODE_MOSTLY_REUSED: ReasonCode.ValueType  # 36
+"""Too little of a stored text is left once passages that its author's other texts have are set aside."""
 Global___ReasonCode: _TypeAlias = ReasonCode  # noqa: Y015
 
 @_typing.final

@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from quillprint.answers import Verification
-from quillprint.arrays import spread
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.side_by_side.comparing import OtherWriter, side_by_side
-from quillprint.classifier.side_by_side.samples import KNOWN, MOST_WRITERS, REFERENCE, Allowance, Sample, sample_of
-from quillprint.classifier.verify import Claim
+from quillprint.classifier.side_by_side.samples import KNOWN, REFERENCE, Allowance, Sample, sample_of
+from quillprint.classifier.verify import Claim, ClassCheck
 from quillprint.fitting.known_texts import pools_of
 from quillprint.lazy import lazy
-from quillprint.reasons import ReasonCode
 from quillprint.settings import DEFAULT_PROFILE
 
 
@@ -23,15 +21,14 @@ class Claims:
     view: CorpusView
     claims: Sequence[Claim]
 
-    def explained(self, claim: Claim, answer: Verification) -> Verification:
+    def explained(self, claim: Claim, answer: Verification, in_class: ClassCheck | None = None) -> Verification:
         """The reference is the one that the verdict had: the classmates' submissions, or else the author's peers."""
         if claim.own.objection:  # the words are somebody else's
             return answer
-        if answer.reasons[-1].code is ReasonCode.CLASS_REFERENCE:
-            reference = [writer for author, writer in self._classmates.items() if author != claim.author]
+        if in_class:
+            reference = [self._classmates[author] for author in in_class.classmates]
         else:
-            names = claim.placing.reference.names if claim.placing else ()
-            reference = list(map(self._peer, spread(names, MOST_WRITERS)))
+            reference = list(map(self._peer, claim.placing.reference.names if claim.placing else ()))
         found = side_by_side(self._questioned(claim), self._stored(claim.author, KNOWN), reference)
         return replace(answer, evidence=replace(answer.evidence, side_by_side=found))
 

@@ -1,6 +1,6 @@
 """The part of a text that is measured and quoted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ from quillprint.text.shingles import shingles_of, without_shared, without_words
 from quillprint.text.tokens import Shape, Tokens
 
 Text = TypeVar("Text")
-MOST_WORDS, MOST_WRITERS = 5000, 25
+MOST_WORDS = 5000
 _CHARACTERS_A_WORD = {"th": 2, **dict.fromkeys(BY_CHARACTER, 1)}
 """Thai words are longer than that, but slow to find."""
 _ABBREVIATIONS = frozenset(["etc", "vs", "eg", "ie", "cf", "pp", "al", "ca", "approx", "bzw", "usw", "ex"])
@@ -82,6 +82,28 @@ class Sample:
     def is_word(self) -> Bools:
         """(tokens,)"""
         return self.tokens.word_forms().take(self.tokens.forms)
+
+    @lazy
+    def is_spelled(self) -> Bools:
+        """(tokens,) the words whose spelling is the writer's choice. Initials such as those of "U.S." and "i.e.", the
+        parts of an address, the "(i)" of a list and English names such as "Labor Day" are not."""
+        tokens, words = self.tokens, self.is_word
+
+        def having(test: Callable[[str], bool]) -> Bools:
+            return np.array(list(map(test, self.terms)), np.bool_).take(tokens.forms)
+
+        fixed, attached = np.zeros(len(tokens), np.bool_), tokens.steps == 0
+        links = having(lambda term: term in "./@_")[1:-1] & attached[1:-1] & attached[2:] & words[:-2] & words[2:]
+        fixed[:-2] |= links
+        fixed[2:] |= links
+        if self.language == "en":
+            capitals, lengths = (tokens.shapes[:, column].take(tokens.forms) for column in (Shape.UPPER, Shape.LENGTH))
+            letter = (lengths == 1) & having(lambda term: term not in "Ia")
+            fixed |= letter & (capitals > 0)
+            fixed[:-1] |= letter[:-1] & having(lambda term: term in ".)")[1:]
+            capitalised = (capitals == 1) & (lengths > 1) & having(lambda term: "'" not in term)
+            fixed[1:] |= capitalised[1:] & words[:-1] & (np.diff(self.sentences) == 0)
+        return words & ~fixed
 
     @property
     def words(self) -> int:

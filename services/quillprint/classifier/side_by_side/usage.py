@@ -24,16 +24,16 @@ def phrase_hashes(phrases: Sequence[str]) -> Ints:
 
 
 def phrases_of(sample: Sample) -> Ints:
-    """(3, phrases) the hash, first token and length of each run of words that no mark interrupts."""
+    """(3, phrases) the hash, first token and length of each run of words that no mark, initial or name interrupts."""
     tokens = sample.tokens
     capital = np.array([term == "I" for term in sample.terms], np.bool_)
     keys = np.where(capital, as_keys(term_key("I")), tokens.keys).take(tokens.forms)
-    hashes, whole, found = keys, sample.is_word, []
+    hashes, whole, found = keys, sample.is_spelled, []
     for length in range(1, LONGEST_PHRASE + 1):
         starts = np.flatnonzero(whole)
         found.append(np.stack([hashes[starts], starts, np.full(len(starts), length)]))
         hashes = hashes[:-1] * _MIXER + keys[length:]
-        whole = whole[:-1] & sample.is_word[length:] & (sample.sentences[length:] == sample.sentences[:-length])
+        whole = whole[:-1] & sample.is_spelled[length:] & (sample.sentences[length:] == sample.sentences[:-length])
     return np.hstack(found)
 
 
