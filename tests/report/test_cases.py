@@ -84,12 +84,12 @@ def test_the_picture_puts_just_the_flagged_texts_in_the_flagged_zone(overview):
             assert inside == (answer.verdict == "inconsistent")
 
 
-def test_the_overview_is_one_table_and_one_chart(overview):
+def test_the_overview_is_one_chart_and_tables_of_the_checked_and_unchecked(overview):
     links = [f"/case/{number}" for number in range(len(overview.cases))]
     page = lxml.html.fromstring(overview.page(Frame("Class"), links))
-    assert (len(page.findall(".//table")), len(page.findall(".//svg"))) == (1, 1)
+    assert (len(page.findall(".//table")), len(page.findall(".//svg"))) == (2, 1)
     assert [link.get("href") for link in page.iter("a")] == links
-    assert "Not answered: =Newcomer.txt" in page.text_content()
+    assert "=Newcomer.txt" in page.find_class("unchecked")[0].text_content()
     assert len(lxml.html.fromstring(overview.page(Frame("Class"))).find_class("case")) == len(CLASS)
     large = lxml.html.fromstring(replace(overview, cases=overview.cases * 4).page(Frame("Class")))
     assert 8 <= len(large.find_class("case")) < len(CLASS)

@@ -94,7 +94,7 @@ def test_a_name_that_matches_nobody_is_corrected_first(ask, visitor):
     fields = {name: "Grant" if value == "U Grant" else value for name, value in review.fields().items()}
     page = visitor.submit(review.url, fields)
     assert sorted(row[0] for row in page.rows()) == ["Grant", "Reagan"]
-    for phrase in ("2 files got no answer", "no author 'Newcomer'", "The text has 2 words", "corrected by hand"):
+    for phrase in ("2 files that got no answer", "no author 'Newcomer'", "The text has 2 words", "corrected by hand"):
         assert phrase in page.text
 
 

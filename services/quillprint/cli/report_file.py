@@ -83,7 +83,11 @@ class Report:
     def cases(self, answered: Sequence[tuple[File, "Found"]]) -> list["Case[Found]"]:
         from quillprint.report.pages import Case
 
-        return [Case(str(file.path), self._hashes.get(file.path, ""), answer) for file, answer in answered]
+        return [Case(str(file.path), self.digest(file), answer) for file, answer in answered]
+
+    def digest(self, file: File) -> str:
+        """Empty unless the file was read for a report."""
+        return self._hashes.get(file.path, "")
 
     def write(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from quillprint.answers import Attribution, Comparison, Evidence, Segmentation, Verification
 from quillprint.cli.advice import reason_with_advice
@@ -13,6 +13,9 @@ from quillprint.corpus_files.files import File
 from quillprint.report import side_by_side, wording
 from quillprint.report.case_wording import errors_in_words
 from quillprint.report.sections import Section
+
+if TYPE_CHECKING:
+    from quillprint.report.overview import Overview
 
 Answer = TypeVar("Answer", bound=Attribution | Segmentation | Verification)
 
@@ -64,21 +67,27 @@ def show_grounds(answer: wording.Answer, *, closed_set: bool = False) -> None:
         show(f"{side_by_side.CAVEAT} {side_by_side.extent(beside)} For examples, add --report FILE.html.")
 
 
-def show_verifications(heading: str, answered: Sequence[tuple[str, Verification]]) -> None:
-    rows = (
-        [
-            name,
-            answer.words,
-            wording.verdict_in_words(answer),
-            f"{answer.log10_likelihood_ratio:+.2f}" * bool(answer.error_rates),
-        ]
-        for name, answer in answered
-    )
-    show_table([heading, ">Words", "Verdict", ">log10 ratio"], rows)
-    show()
-    unweighed = [answer for _, answer in answered if not answer.error_rates]
+def show_verifications(overview: "Overview") -> None:
+    """A row for each text with its notes below it, and then whatever was not checked."""
+    rows: list[list[object]] = []
+    for case in overview.cases:
+        answer = case.answer
+        ratio = f"{answer.log10_likelihood_ratio:+.2f}" * bool(answer.error_rates)
+        name = f"{answer.author}/{case.name}" if overview.stored else case.name
+        rows.append([name, answer.words, wording.verdict_in_words(answer), ratio])
+        rows += (["", "", f"  {note}", ""] for note in overview.notes(case))
+    if rows:
+        show_table(["Text" if overview.stored else "File", ">Words", "Verdict", ">log10 ratio"], rows)
+        show()
+    unweighed = [answer for _, _, answer in overview.cases if not (answer.error_rates or answer.evidence.matched_share)]
     for reason in dict.fromkeys(reason_with_advice(answer.reason, answer.reasons) for answer in unweighed):
         show(reason)
+    unchecked, others = overview.not_checked()
+    if unchecked:
+        show_table(["Not checked", "File", "Why"], unchecked)
+        show()
+    if others:
+        show(others)
 
 
 def show_sections(sections: Sequence[Section]) -> None:

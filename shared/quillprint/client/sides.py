@@ -3,11 +3,12 @@
 import hashlib
 import math
 from codecs import BOM_UTF8
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from quillprint.answers import FLAG_RATE, Comparison, FileNote
+from quillprint.corpus_files.class_exports import submissions_of
 from quillprint.corpus_files.files import File, Problems
 from quillprint.errors import QuillprintError, Reason
 from quillprint.names import name_key
@@ -26,7 +27,7 @@ class Given:
 
 
 def read_side(files: Sequence[File], problems: Problems, side: str) -> list[Given]:
-    """Those that can be read. If none can, it fails. Only a reference may have messages by several authors."""
+    """Those that can be read. If none can, it fails. Only a reference may have texts by several authors."""
     if side != "reference":
         _check_one_writer(files, side)
     given = []
@@ -48,18 +49,37 @@ def _longest_rows(texts: list[Given]) -> list[Given]:
 
 
 def _check_one_writer(files: Sequence[File], side: str) -> None:
-    first: dict[Path, str] = {}
-    for message in (file.message for file in files):
-        if (
-            message
-            and message.author
-            and name_key(other := first.setdefault(message.table, message.author)) != name_key(message.author)
-        ):
+    """Refuses files that would have several authors as known texts: by their rows, an export's names, or folders."""
+
+    def check(names: Iterable[str], held: str, way_out: str) -> None:
+        if len(people := list({name_key(name): name for name in names if name}.values())) > 1:
             raise QuillprintError(
                 Reason.INVALID_REQUEST,
-                f"{message.table} has messages by {other!r} and by {message.author!r}, and the {side} texts count as "
-                "one writer's. Keep one author's rows or, if they are one person, delete the column of authors.",
+                f"The {side} texts count as one writer's, and they hold {held} {people[0]!r} and {people[1]!r}. "
+                f"{way_out}",
             )
+
+    check(
+        (file.message.author or "" for file in files if file.message),
+        "messages by",
+        "Keep one author's messages or, if they are one person, give them one name.",
+    )
+    documents = [file for file in files if not file.message]
+    exported = submissions_of(documents)
+    check(
+        (
+            submission.number if submission.blind else submission.name
+            for submission in exported.values()
+            if submission.certain or len(submission.number) >= 3
+        ),
+        "a class's submissions by",
+        "Give one student's files.",
+    )
+    check(
+        (file.below[0] for file in documents if file.below and file not in exported),
+        "the folders",
+        "Give one person's folder or, if one person wrote them all, put the files in one folder.",
+    )
 
 
 def _bundled(texts: list[Given], *, loose: bool) -> list[Given]:

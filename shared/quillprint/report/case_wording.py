@@ -1,8 +1,8 @@
 """What a verdict on one writer means, in words for somebody who must act on it and knows no statistics."""
 
 from quillprint.answers import Comparison, Consistency, ScreenSummary, Verification
-from quillprint.report.numbers import counted
-from quillprint.report.wording import Judged, writer_of
+from quillprint.report.numbers import counted, expected
+from quillprint.report.wording import Judged, match_in_words, trials_in_words, writer_of
 
 _NOT_MEANT = {
     Consistency.INCONSISTENT: (
@@ -15,22 +15,27 @@ _NOT_MEANT = {
         "It does not prove who wrote the text, or that they had no help. A few people write alike, a style can be "
         "imitated, and a part by somebody else can go unnoticed. The ratio is not the probability of authorship."
     ),
-    Consistency.INCONCLUSIVE: "It is no ground for suspicion, and no confirmation either.",
+    Consistency.INCONCLUSIVE: (
+        "It does not count against the writer, and it does not clear them. Genuine texts and texts by somebody else "
+        "both often get this verdict."
+    ),
 }
+_NOT_MEANT_BY_A_MATCH = "A match does not show who copied from whom, or that the copying was not allowed."
 
 
 def paragraphs(answer: Judged, among: ScreenSummary | None) -> dict[str, str]:
     """By heading. `among` sums up the texts that were screened with this one."""
-    said = {"What this means": _meaning(answer), "What it does not mean": _NOT_MEANT[answer.verdict]}
+    said = {"What this means": _meaning(answer), "What it does not mean": ""}
     if answer.error_rates:
         said |= {
             "What it was compared with": _reference(answer),
             "How often the test errs": errors_in_words(answer, among),
         }
-    elif answer.evidence.largely_borrowed:
-        said["What it does not mean"] = "It does not show who copied from whom, or that the copying was not allowed."
-    if isinstance(answer, Verification) and answer.other_author and answer.verdict is Consistency.INCONCLUSIVE:
-        said["What it does not mean"] = _NOT_MEANT[Consistency.INCONSISTENT]
+    suspect = answer.verdict is Consistency.INCONSISTENT or (isinstance(answer, Verification) and answer.other_author)
+    caveats = [_NOT_MEANT[Consistency.INCONSISTENT]] if suspect else []
+    if answer.evidence.matched_share or (answer.evidence.largely_borrowed and not answer.error_rates):
+        caveats.append(_NOT_MEANT_BY_A_MATCH)
+    said["What it does not mean"] = " ".join(caveats) or _NOT_MEANT[answer.verdict]
     return said
 
 
@@ -46,7 +51,8 @@ def finding(answer: Judged) -> str:
         Consistency.INCONCLUSIVE: f"The style does not settle whether {writer_of(answer)} wrote the text.",
     }[answer.verdict]
     rival = None if isinstance(answer, Comparison) else answer.other_author
-    return f"{found} It is clearly more like the texts of {rival}." if rival else found
+    found = f"{found} It is clearly more like the texts of {rival}." if rival else found
+    return f"{match_in_words(answer)} {found}".lstrip()
 
 
 def _known(answer: Judged) -> str:
@@ -63,10 +69,11 @@ def _meaning(answer: Judged) -> str:
     first, second = (writer_of(answer), "somebody else")[:: 1 if ratio >= 0 else -1]
     odds = f"{10 ** abs(ratio):,.1f}"
     likelier, than = ("as likely", "as") if odds == "1.0" else (f"{odds} times likelier", "than")
+    rest = "Only the words that match no other text were weighed. " * bool(answer.evidence.matched_share)
     return (
-        f"A text this {'like' if ratio >= 0 else 'unlike'} the known ones is about {likelier} if {first} wrote it "
-        f"{than} if {second} did. That is the likelihood ratio (log10\u00a0{ratio:+.2f}). A reference of this size "
-        f"can support at most {cap:,.0f} to 1 either way."
+        f"{rest}A text this {'like' if ratio >= 0 else 'unlike'} the known ones is about {likelier} if {first} "
+        f"wrote it {than} if {second} did. That is the likelihood ratio (log10\u00a0{ratio:+.2f}). A reference "
+        f"of this size can support at most {cap:,.0f} to 1 either way."
     )
 
 
@@ -87,14 +94,14 @@ def errors_in_words(answer: Judged, among: ScreenSummary | None) -> str:
     ]
     if tried:
         said.append(
-            f"Genuine texts flagged in trials on known texts, at about {rates.words:,} words: {tried.count:,} of "
-            f"{tried.trials:,} (95% interval {tried.low:.1%} to {tried.high:.1%})."
+            f"In trials on {trials_in_words(tried)}, at about {rates.words:,} words, it flagged {tried.rate:.1%} of "
+            f"the average author's genuine texts (95% interval {tried.low:.1%} to {tried.high:.1%})."
         )
     else:
         said.append("Those rates come from general settings, and were not measured on these texts.")
     if among and among.weighed > 1:
         said.append(
             f"This is one of {counted(among.weighed, 'text')} tested together: if all were genuine, "
-            f"{among.expected_false_flags:.1f} flags would still be expected."
+            f"{expected(among.expected_false_flags)} flags would still be expected."
         )
     return " ".join(said)

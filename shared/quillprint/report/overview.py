@@ -3,25 +3,31 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import PurePath
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
-from quillprint.answers import FLAG_RATE, Consistency, Screening, ScreenSummary, Verification
+from quillprint.answers import FLAG_RATE, Consistency, Match, Screening, ScreenSummary, Verification
 from quillprint.display import Row
 from quillprint.report.exhibits import Exhibits
 from quillprint.report.figures import GREY, Chart, Look, legend, look, marks, plain
 from quillprint.report.formats import csv_of_rows
+from quillprint.report.numbers import counted
 from quillprint.report.pages import Case, Frame, case_page, render
-from quillprint.report.wording import summary_in_words, verdict_in_words
+from quillprint.report.sections import listed
+from quillprint.report.unchecked import Unchecked, unchecked_of
+from quillprint.report.wording import borrowing_in_words, match_in_words, summary_in_words, verdict_in_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_NAMED, _MOST_IN_FULL = 40, 100
+_FEW_ABSENT, _MOST_ABSENT_NAMED, _MOST_MATCHES_NAMED = 10, 50, 5
+_MATCHED = "matched"
 _LOOKS = {
     Consistency.INCONSISTENT: ("Inconsistent: flagged", look(1)),
+    _MATCHED: ("Matches another text: the rest of it", Look(look(1).colour, (), "X")),
     Consistency.INCONCLUSIVE: ("Inconclusive", Look(GREY, (), "^")),
     Consistency.CONSISTENT: ("Consistent", look(0)),
 }
@@ -33,30 +39,75 @@ class Overview:
     summary: ScreenSummary | None = None
     flag_rate: float = FLAG_RATE
     """The one that was asked for."""
-    unanswered: Sequence[str] = ()
-    """The names of the texts that got no answer."""
+    unchecked: Sequence[Unchecked] = ()
     stored: bool = False
     """Whether the texts are the corpus's own."""
+    matches: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """Whose texts a case matches, in words, by its author and its name."""
 
     @classmethod
     def of(
-        cls, screening: Screening, names: Sequence[str] = (), digests: Sequence[str] = (), flag_rate: float = FLAG_RATE
+        cls,
+        screening: Screening,
+        names: Sequence[str] = (),
+        digests: Sequence[str] = (),
+        flag_rate: float = FLAG_RATE,
+        *,
+        refused: Iterable[Unchecked] = (),
+        passed_over: Iterable[Path] = (),
     ) -> "Overview":
-        """The names and SHA-256 digests are in the order of submission. Stored texts need none."""
-        cases, unanswered = [], []
-        for result in screening.results:
-            place = result.position
-            name = result.document.title if result.document else names[place] if names else f"Text {place + 1}"
+        """The names and SHA-256 digests are in the order of submission. Stored texts need none. `refused` and
+        `passed_over` are the class's files that were not sent."""
+        results = screening.results
+        by_position = sorted(results, key=lambda result: result.position)
+        names = names or [result.name or f"Text {result.position + 1}" for result in by_position]
+        cases, matches = [], {}
+        for result in results:
             if result.verification:
-                cases.append(Case(name, digests[place] if digests else "", result.verification))
-            else:
-                unanswered.append(name)
-        return cls(
-            cases, screening.summary, flag_rate, unanswered, any(result.document for result in screening.results)
-        )
+                name = names[result.position]
+                cases.append(Case(name, digests[result.position] if digests else "", result.verification))
+                sources = [_source(match, result.author) for match in result.matches]
+                matches[result.author, name] = listed(sources, _MOST_MATCHES_NAMED)
+        unchecked, stored = unchecked_of(screening, names, refused, passed_over), any(one.document for one in results)
+        return cls(cases, screening.summary, flag_rate, unchecked, stored, matches)
 
     def sentences(self) -> list[str]:
-        return summary_in_words(self.summary, self.flag_rate, stored=self.stored) if self.summary else []
+        """The headline comes first, and then how many were not checked."""
+        if not self.summary:
+            return []
+        headline, *rest = summary_in_words(self.summary, self.flag_rate, stored=self.stored)
+        files = sum(bool(one.file) for one in self.unchecked)
+        parts = [f"{counted(files, 'file')} that got no answer"] * bool(files)
+        parts += [f"{counted(self._absent, 'author')} of the corpus who handed in nothing"] * bool(self._absent)
+        return [headline, *[f"Not checked: {', and '.join(parts)}."] * bool(parts), *rest]
+
+    @property
+    def _absent(self) -> int:
+        unnamed = self.summary.absent - len(self.summary.absent_authors) if self.summary else 0
+        return unnamed + sum(not one.file for one in self.unchecked)
+
+    def not_checked(self) -> tuple[list[Unchecked], str]:
+        """The rows of a table, and a sentence to follow it or nothing.
+
+        Where more authors are absent than present, the corpus holds other people than this class. They then share one
+        sentence, and only the CSV has a row for each.
+        """
+        if self._absent <= max(_FEW_ABSENT, len({case.answer.author for case in self.cases})):
+            return list(self.unchecked), ""
+        absent = listed([one.author for one in self.unchecked if not one.file], _MOST_ABSENT_NAMED)
+        said = f"These authors of the corpus handed in nothing, and may not be of this class: {absent}."
+        return [one for one in self.unchecked if one.file], f"{said} The table as CSV has a row for each."
+
+    def notes(self, case: Case[Verification]) -> list[str]:
+        """What a reader of the table must know beside the verdict. The first may name a classmate."""
+        answer, notes = case.answer, []
+        if sources := self.matches.get((answer.author, case.name)):
+            notes.append(f"Matches {sources}.")
+        elif answer.evidence.matched_share:
+            notes.append(match_in_words(answer))
+        elif answer.evidence.largely_borrowed and answer.error_rates:
+            notes += borrowing_in_words(answer)
+        return [*notes, answer.left_out.sentence()] if answer.left_out else notes
 
     def page(self, frame: Frame, links: Sequence[str] | None = None) -> str:
         """With a link for each case, the overview alone. Otherwise the cases follow it: in a large class, only those
@@ -68,7 +119,9 @@ class Overview:
         ]
         return render(
             "overview.html",
-            replace(frame, failed=self.unanswered or frame.failed),
+            frame,
+            notes=self.notes,
+            not_checked=self.not_checked(),
             cases=self.cases,
             links={number: f"#text-{number + 1}" for number in full} if links is None else dict(enumerate(links)),
             full=full,
@@ -84,8 +137,11 @@ class Overview:
 
     def csv(self) -> str:
         """It starts with a byte order mark, without which Excel misreads names."""
-        unanswered: list[Row] = [{"text": name, "verdict": "not answered"} for name in self.unanswered]
-        return "\ufeff" + csv_of_rows([*map(_row, self.cases), *unanswered])
+        rows = [_row(case, self.matches.get((case.answer.author, case.name), "")) for case in self.cases]
+        for author, file, cause in self.unchecked:
+            verdict = "not answered" if file else "nothing handed in"
+            rows.append({"text": file, "author": author, "verdict": verdict, "reason": cause})
+        return "\ufeff" + csv_of_rows(rows)
 
     def chart(self) -> Chart | None:
         weighed = [case for case in self.cases if case.answer.error_rates]
@@ -101,27 +157,49 @@ class Overview:
         seen: Counter[str] = Counter()
         for number, (name, _, answer) in enumerate(self.cases):
             # Not named by rank: a second run into the folder should replace a case's page, not leave a stale one.
-            stem = "-".join(re.sub(r"\W+", "-", part)[:30].strip("-") for part in (answer.author, PurePath(name).stem))
+            title = name if self.stored else PurePath(name).stem
+            stem = "-".join(re.sub(r"\W+", "-", part)[:30].strip("-") for part in (answer.author, title))
             seen[stem.casefold()] += 1
             count = f".{seen[stem.casefold()]}" if seen[stem.casefold()] > 1 else ""
             yield f"cases/{stem}{count}.html", self.case_page(frame, number)
 
 
 def _to_review(answer: Verification) -> bool:
-    return answer.verdict is Consistency.INCONSISTENT or answer.evidence.largely_borrowed or bool(answer.other_author)
+    evidence, flagged = answer.evidence, answer.verdict is Consistency.INCONSISTENT
+    return (
+        flagged or evidence.largely_borrowed or bool(evidence.matched_share or answer.other_author or answer.left_out)
+    )
 
 
-def _row(case: Case[Verification]) -> Row:
+def _source(match: Match, author: str) -> str:
+    if match.position is not None:
+        return f"the submission of {match.author} ({match.share:.0%})"
+    whose = (
+        f"their own stored {match.title!r}"
+        if match.author == author
+        else f"the stored {match.title!r} by {match.author}"
+    )
+    return f"{whose} ({match.share:.0%})"
+
+
+def _kind(answer: Verification) -> str:
+    return _MATCHED if answer.evidence.matched_share and answer.verdict is Consistency.INCONCLUSIVE else answer.verdict
+
+
+def _row(case: Case[Verification], matches: str) -> Row:
     name, digest, answer = case
     return {
         "text": name,
         "author": answer.author,
         "verdict": str(answer.verdict),
+        "matches": matches,
         "log10_likelihood_ratio": answer.log10_likelihood_ratio if answer.error_rates else None,
         "words": answer.words,
         "other_author": answer.other_author,
         "shared_share": answer.evidence.shared_share,
         "repeated_share": answer.evidence.repeated_share,
+        "matched_share": answer.evidence.matched_share,
+        "left_out": answer.left_out.sentence() if answer.left_out else "",
         "reason": answer.reason,
         "sha256": digest,
     }
@@ -129,11 +207,11 @@ def _row(case: Case[Verification]) -> Row:
 
 def _ratios(cases: Sequence[Case[Verification]], axes: "Axes") -> None:
     entries, ratios = [], [case.answer.log10_likelihood_ratio for case in cases]
-    for verdict, (label, style) in _LOOKS.items():
+    for kind, (label, style) in _LOOKS.items():
         points = [
             (ratios[rank], rank, f"{name}: {verdict_in_words(answer)}")
             for rank, (name, _, answer) in enumerate(cases)
-            if answer.verdict is verdict
+            if _kind(answer) == kind
         ]
         if points:
             entries.append((marks(axes, points, style, s=34 if len(cases) <= _MOST_NAMED else 14), label))

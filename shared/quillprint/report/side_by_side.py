@@ -65,7 +65,7 @@ def tables(answer: Judged) -> list[Table]:
     """A reference of another kind would mislead, so it is not shown."""
     if not (found := answer.evidence.side_by_side):
         return []
-    writers = 0 if answer.reasons[0].code is ReasonCode.WRONG_REFERENCE else found.reference_writers
+    writers = 0 if ReasonCode.WRONG_REFERENCE in {why.code for why in answer.reasons} else found.reference_writers
     sides = ["Questioned text", "Known texts" if isinstance(answer, Comparison) else "Their other texts"]
     parts = {
         ("Sentences and marks", f"{writers:,} others: usual range"): list(map(_measure, found.measures)),

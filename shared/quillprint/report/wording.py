@@ -12,11 +12,18 @@ from quillprint.answers import (
     Verification,
 )
 from quillprint.reasons import ReasonCode
-from quillprint.report.numbers import counted
+from quillprint.report.numbers import counted, expected
 
 Judged = Verification | Comparison
 """An answer to whether one writer wrote a text."""
 Answer = Attribution | Segmentation | Judged
+_MATCHES = {
+    ReasonCode.REPEATS_STORED_TEXT: "repeats a stored text",
+    ReasonCode.REPEATS_KNOWN_TEXT: "repeats the known texts",
+    ReasonCode.MATCHES_ANOTHER_AUTHOR: "matches somebody else's text",
+    ReasonCode.MATCHES_OWN_TEXT: "matches their own other work",
+    ReasonCode.MOSTLY_REUSED: "matches their own other work",
+}
 _KINDS = {
     "NN": "noun",
     "NNS": "plural noun",
@@ -99,12 +106,16 @@ def brief_verdict(answer: Verification) -> str:
 
 
 def _borrowed(answer: Attribution | Judged) -> str:
-    evidence = answer.evidence
-    if answer.verdict != "inconclusive" or not evidence.largely_borrowed:
+    evidence, match = answer.evidence, _MATCHES.get(answer.reasons[0].code)
+    if answer.verdict != "inconclusive" or not (match or evidence.largely_borrowed):
         return ""
-    if isinstance(answer, Comparison) and evidence.repeated_share > evidence.shared_share:
-        return "inconclusive: repeats the known texts"
-    return f"inconclusive: {'repeats a stored text' if evidence.repeats else 'mostly shared passages'}"
+    rival = "" if isinstance(answer, Attribution) else _rival(answer)
+    return f"inconclusive: {match or 'mostly shared passages'}{rival}"
+
+
+def match_in_words(answer: Judged) -> str:
+    """How much of the text matches other texts. Empty if no large part does."""
+    return " ".join(reason.sentence for reason in answer.reasons if reason.code in _MATCHES)
 
 
 def _rival(answer: Judged) -> str:
@@ -140,12 +151,17 @@ def borrowing_in_words(answer: Answer) -> list[str]:
         shares.append((evidence.repeated_share, f"repeats other texts by {answer.author}"))
     if isinstance(answer, Comparison) and first.code is not ReasonCode.REPEATS_KNOWN_TEXT:
         shares.append((evidence.repeated_share, "repeats the known texts"))
-    shares.append((evidence.shared_share, "stands in several authors' texts"))
+    if ReasonCode.MOSTLY_SHARED not in {reason.code for reason in answer.reasons}:
+        shares.append((evidence.shared_share, "stands in several authors' texts, counting any prompt"))
     return [f"{share:.0%} of the text {what}, and was not weighed." for share, what in shares if share >= 0.005]
 
 
 def rate_rows(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -> list[list[str]]:
-    """What was measured, its rate, its interval and its counts."""
+    """What was measured, its rate, its interval and the trials.
+
+    Each author has the same say in a rate, however many of their passages were tried. So the number of passages that
+    were counted would give another share, and is not shown.
+    """
     measured: dict[str, Rate | None]
     if isinstance(rates, FlagRates):
         measured = {"Genuine texts flagged": rates.false_flags}
@@ -158,24 +174,26 @@ def rate_rows(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -> lis
             "Known authors' texts wrongly named": rates.insiders_misnamed,
         }
     return [
-        [
-            what,
-            f"{rate.rate:.1%}",
-            f"{rate.low:.1%} to {rate.high:.1%}",
-            f"{rate.count:,} of {rate.trials:,}, by {counted(rate.authors, 'author')}",
-        ]
+        [what, f"{rate.rate:.1%}", f"{rate.low:.1%} to {rate.high:.1%}", trials_in_words(rate)]
         for what, rate in measured.items()
         if rate
     ]
 
 
-RATE_HEADINGS = ["", ">Rate", "95% interval", "Passages"]
+def trials_in_words(rate: Rate) -> str:
+    return f"{counted(rate.trials, 'passage')} by {counted(rate.authors, 'author')}"
+
+
+RATE_HEADINGS = ["", ">Rate", "95% interval", "Tried on"]
 
 
 def rates_in_words(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -> str:
     if not rate_rows(rates, closed_set=closed_set):
         return "This corpus is too small to measure how often such an answer is wrong. General settings were used."
-    tried = f"Measured on passages of about {rates.words:,} words from this corpus, each left out of the fit."
+    tried = (
+        f"Measured on passages of about {rates.words:,} words from this corpus, each left out of the fit. Every author "
+        "has the same say in a rate."
+    )
     if isinstance(rates, FlagRates):
         return (
             f"{tried} The test is set to flag {rates.flag_rate:.1%} of genuine texts, and would miss about "
@@ -190,7 +208,11 @@ def rates_in_words(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -
 def summary_in_words(summary: ScreenSummary, flag_rate: float, *, stored: bool = False) -> list[str]:
     """`stored` is for the texts of a corpus, each checked against its author's others."""
     text = "stored text" if stored else "submission"
-    lines = [f"{summary.flagged:,} of {counted(summary.submissions, text)} flagged."]
+    headline = f"{summary.flagged:,} of {counted(summary.submissions, text)} flagged"
+    if summary.matched:
+        other = "another one" if stored else "another submission or a stored text"
+        headline += f", and {summary.matched:,} {'matches' if summary.matched == 1 else 'match'} {other}"
+    lines = [f"{headline}."]
     if summary.weighed < summary.submissions:
         lines.append(f"The style of {summary.submissions - summary.weighed:,} could not be weighed.")
     if summary.weighed:
@@ -204,8 +226,8 @@ def summary_in_words(summary: ScreenSummary, flag_rate: float, *, stored: bool =
         else:
             lines.append("Too few classmates handed in to serve as a reference, so the corpus's known texts did.")
         lines += [
-            f"The rate of false flags is {summary.flag_rate:.1%}{lowest}: if every {text} were genuine, expect "
-            f"{summary.expected_false_flags:.1f}.",
+            f"The rate of false flags is {summary.flag_rate:.1%}{lowest}: if the {summary.weighed:,} that could be "
+            f"weighed were all genuine, expect {expected(summary.expected_false_flags)}.",
             f"About {summary.miss_rate:.0%} of ghost-written {text}s would be missed.",
         ]
-    return [*lines, "A flag is a reason to look, not proof."]
+    return [*lines, f"A flag{' or a match' * bool(summary.matched)} is a reason to look, not proof."]

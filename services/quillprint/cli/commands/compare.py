@@ -8,7 +8,7 @@ import typer
 
 from quillprint.answers import FLAG_RATE
 from quillprint.cli.batch import Failures, say_left_out
-from quillprint.cli.options import FlagRate, Language, ReportFile, Target
+from quillprint.cli.options import FlagRate, Language, ReportFile, Target, setting
 from quillprint.cli.output import progress_bar, say, show_json
 from quillprint.cli.report_file import Report
 from quillprint.cli.session import connected
@@ -34,6 +34,14 @@ def compare(
         ),
     ] = None,
     language: Language = "",
+    features: Annotated[
+        str,
+        setting(
+            "features",
+            "learned, or function-words, which is blind to the subject. Default: the corpus's if it is the reference.",
+            show_default=False,
+        ),
+    ] = "",
     flag_rate: FlagRate = FLAG_RATE,
     report: ReportFile = None,
 ) -> None:
@@ -57,7 +65,9 @@ def compare(
         if not others and target.corpus != Target.corpus:
             client.info()  # a misspelt name must not pass for a missing reference
         progress("Comparing", 0, 1)
-        answer, notes = compare_sides(client.compare, ours, asked, others, flag_rate=flag_rate, language=language)
+        answer, notes = compare_sides(
+            client.compare, ours, asked, others, flag_rate=flag_rate, language=language, features=features
+        )
     for path, note in notes:
         if note.failure:
             failures.report(path, note.failure.as_error())
@@ -71,7 +81,7 @@ def compare(
     corpus = (
         f"corpus {target.corpus}" if (beside := answer.evidence.side_by_side) and beside.reference_writers else "none"
     )
-    settings = {"reference": reference or corpus, "flag rate": flag_rate}
+    settings = {"reference": reference or corpus, "features": answer.features, "flag rate": flag_rate}
     settings |= {"files of the reference that were refused": len(of_reference)} if of_reference else {}
     failed = [path for path in failures.paths if path not in of_reference]
     page.write_comparison(f"{questioned} against {known}", answer, settings, failed)

@@ -13,9 +13,9 @@ from quillprint.cli.options import FlagRate, LabelTable, ReportFile, Target
 from quillprint.cli.output import progress_bar, say, show, show_json
 from quillprint.cli.report_file import Report
 from quillprint.cli.session import connected
-from quillprint.cli.showing import collect, show_verifications
+from quillprint.cli.showing import show_verifications
 from quillprint.corpus_files.labels import label
-from quillprint.errors import QuillprintError, require
+from quillprint.errors import QuillprintError, require, unreadable
 
 if TYPE_CHECKING:
     from quillprint.report.overview import Overview
@@ -61,10 +61,11 @@ def _submissions(
     failures: Failures,
 ) -> None:
     from quillprint.report.overview import Overview
+    from quillprint.report.unchecked import Unchecked
 
     labelled, rule = label(given_files(paths, failures), author, failures, table=labels)
     say(f"Claimed authors are taken from {rule}.", style="dim")
-    files, submissions = [], []
+    files, submissions, claimed = [], [], {submission.file.path: submission.author for submission in labelled}
     for submission in labelled:
         try:
             submissions.append((submission.author, submission.file.name, page.read(submission.file)))
@@ -77,14 +78,21 @@ def _submissions(
         with progress_bar() as progress:
             progress("Screening", 0, len(submissions))
             screening = client.screen(submissions, flag_rate=flag_rate, detailed=page.wanted)
-        results = [(files[result.position], result) for result in screening.results]
-        answered = collect([(file, result.verification) for file, result in results if result.verification], target)
-        if answered and not target.json:
-            show_verifications("File", [(str(file.path), answer) for file, answer in answered])
-        for file, result in results:
+        refused = [
+            Unchecked(claimed.get(path, ""), str(path), str(error))
+            for path, error in zip(failures.paths, failures.errors, strict=True)
+        ]
+        names, digests = [str(file.path) for file in files], list(map(page.digest, files))
+        overview = Overview.of(screening, names, digests, flag_rate, refused=refused, passed_over=failures.others)
+        for result in screening.results:
             if result.failure:
-                failures.report(file.path, result.failure.as_error())
-        overview = Overview(page.cases(answered), screening.summary, flag_rate, list(map(str, failures.paths)))
+                failures.report(files[result.position].path, result.failure.as_error())
+            elif target.json:
+                show_json(result.verification, file=files[result.position].path, corpus=target.corpus)
+        no_texts = set(map(str, failures.others))
+        for unchecked in overview.unchecked:
+            if unchecked.file in no_texts:
+                failures.report(Path(unchecked.file), unreadable(unchecked.cause))
         _sum_up(overview, target)
         page.write_overview(client, overview, {"claimed authors": rule, "flag rate": flag_rate})
 
@@ -98,16 +106,23 @@ def _stored(author: str | None, flag_rate: float, target: Target, page: Report) 
             authors = [] if author is None else [author]
             screening = client.screen_stored(authors=authors, flag_rate=flag_rate, detailed=page.wanted)
         overview = replace(Overview.of(screening, flag_rate=flag_rate), stored=True)
-        names = [f"{case.answer.author}/{case.name}" for case in overview.cases]
-        if target.json:
-            for name, case, result in zip(names, overview.cases, screening.results, strict=True):
-                show_json(case.answer, file=name, title=case.name, document=result.document, corpus=target.corpus)
-        elif names:
-            show_verifications("Text", [(name, case.answer) for name, case in zip(names, overview.cases, strict=True)])
+        for result in screening.results if target.json else ():
+            file, title = f"{result.author}/{result.name}", result.document and result.document.title
+            show_json(result.verification, file=file, title=title, document=result.document, corpus=target.corpus)
         _sum_up(overview, target)
         page.write_overview(client, overview, {"flag rate": flag_rate})
 
 
 def _sum_up(overview: "Overview", target: Target) -> None:
-    for line in overview.sentences():
-        (say if target.json else show)(line)
+    """The overview names classmates. With --json it goes to standard error, and each line of output stays one case."""
+    if target.json:
+        for case in overview.cases:
+            for note in overview.notes(case):
+                say(f"{case.answer.author}, {case.name}: {note}")
+        unchecked, others = overview.not_checked()
+        for line in filter(None, [*(f"{one.author}: {one.cause}" for one in unchecked if not one.file), others]):
+            say(line)
+    else:
+        show_verifications(overview)
+    for number, line in enumerate(overview.sentences()):
+        (say if target.json else show)(line, style="" if number else "bold")

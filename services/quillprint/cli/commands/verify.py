@@ -42,7 +42,9 @@ def verify(
             show_heading(*answered[0])
             show_grounds(answered[0][1])
         elif not target.json and answered:
-            show_verifications("File", [(str(file.path), answer) for file, answer in answered])
+            from quillprint.report.overview import Overview
+
+            show_verifications(Overview(page.cases(answered)))
             show(
                 "A flag is a reason to look, not proof. For error rates, ask about one file or add --report FILE.html."
             )

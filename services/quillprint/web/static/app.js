@@ -4,6 +4,8 @@
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const chosen = new Map(); // for each drop zone, its [path, file] pairs
+const key = (field) => `${field.form.dataset.remember || location.pathname} ${field.name}`; // in the session's storage
+const answered = (field) => sessionStorage.getItem(`answered ${key(field)}`) !== null;
 
 async function filesBelow(entry) {
   if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
@@ -23,7 +25,14 @@ function takeFiles(zone) {
     status.textContent = files.length ? `${counted(files.length, "file")}: ${names}` : "";
     clear.hidden = !files.length;
   };
-  const add = (files) => hold([...chosen.get(zone), ...files]);
+  const add = (files) => {
+    hold([...chosen.get(zone), ...files]);
+    const box = zone.closest("form").elements[`${zone.dataset.name}_text`];
+    if (files.length && box && answered(box)) { // the files replace the last question's text
+      box.value = "";
+      box.dispatchEvent(new Event("input"));
+    }
+  };
   hold([]);
   clear.addEventListener("click", () => hold([]));
   for (const input of all("input", zone)) {
@@ -85,18 +94,18 @@ function send(event) {
 }
 
 // What was typed outlives a reload and the Back button, for as long as the tab is open.
-// A new upload starts with its usual settings, but keeps a pasted text for the next question.
+// A new visit starts with the usual settings, and keeps a pasted text only until it has had an answer.
 function remember(form) {
   const fields = all("textarea, select:not([multiple]), [type=text], [type=number], [type=checkbox]", form);
-  const key = (field) => `${form.dataset.remember || location.pathname} ${field.name}`;
   const property = (field) => (field.type === "checkbox" ? "checked" : "value");
   const fresh = form.enctype === "multipart/form-data" && performance.getEntriesByType("navigation")[0]?.type === "navigate";
   for (const field of fields) {
-    if (fresh && field.type !== "textarea") sessionStorage.removeItem(key(field));
+    if (fresh && (field.type !== "textarea" || answered(field))) sessionStorage.removeItem(key(field));
     const kept = JSON.parse(sessionStorage.getItem(key(field)));
     if (kept !== null) field[property(field)] = kept;
     if (kept) field.closest("details")?.setAttribute("open", "");
     field.addEventListener("input", () => {
+      sessionStorage.removeItem(`answered ${key(field)}`);
       sessionStorage.removeItem(key(field)); // the new value may be too long to keep
       sessionStorage.setItem(key(field), JSON.stringify(field[property(field)]));
     });
@@ -129,3 +138,6 @@ all("[data-watch]").forEach(watch);
 all("[data-print]").forEach((button) => button.addEventListener("click", () => print()));
 all("[data-sign-out]").forEach((form) => form.addEventListener("submit", () => sessionStorage.clear()));
 all("form[data-remember]").forEach(remember);
+for (const name of document.querySelector(".report") ? Object.keys(sessionStorage) : []) {
+  if (name.endsWith("_text") && !name.startsWith("answered ")) sessionStorage.setItem(`answered ${name}`, "");
+}

@@ -1,7 +1,7 @@
 """Who wrote this text, is it by this author, and who wrote which part?"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.answers import FLAG_RATE, OUTSIDER_RATE
 from quillprint.client import Client
+from quillprint.client.sides import Given, read_side, sources_of
 from quillprint.corpus_files.files import File
 from quillprint.errors import OF_ONE_FILE, QuillprintError, require
 from quillprint.progress import Progress, tracked
@@ -19,8 +20,9 @@ from quillprint.report.pages import Case, Frame, answers_page, case_page
 from quillprint.report.wording import Answer
 from quillprint.web.limits import MOST_QUESTIONS
 from quillprint.web.site import choose_corpus, named_client, rate_in
-from quillprint.web.uploads import Refusals, received
+from quillprint.web.uploads import Refusals
 from quillprint.web.views import sheets
+from quillprint.web.views.given import pasted_or_uploaded
 from quillprint.web.views.labelling import authors_of
 from quillprint.web.views.sheets import Sheet, digest_of
 from quillprint.web.views.work import begin
@@ -36,8 +38,8 @@ class Asking:
     client: Client
     files: Sequence[File]
     refusals: Refusals
-    together: bool = False
-    """Whether the files are judged as one text."""
+    together: Sequence[Given] = ()
+    """The files' texts, if they are judged as one."""
 
     def attribute(
         self, progress: Progress, *, names: Sequence[str] = (), closed_set: bool = False, rate: float = OUTSIDER_RATE
@@ -60,7 +62,7 @@ class Asking:
         return self._sheet("Segments", asked, lambda frame: answers_page(frame, cases))
 
     def _texts(self, files: Sequence[File]) -> bytes | list[tuple[str, bytes]]:
-        return [(file.name, file.read()) for file in files] if self.together else files[0].read()
+        return [text.upload for text in self.together] or files[0].read()
 
     def _cases(self, ask: Callable[[Sequence[File]], Found], progress: Progress) -> list[Case[Found]]:
         if self.together:
@@ -80,8 +82,9 @@ class Asking:
 
     def _sheet(self, title: str, asked: dict[str, object], page: Callable[[Frame], str]) -> Sheet:
         corpus = self.client.info()
-        sources = [("Questioned", str(file.path), digest_of(file)) for file in self.files if self.together]
-        return Sheet.of(Frame(title, corpus, corpus.profile, asked, sources=sources), page, self.refusals)
+        sources = sources_of("Questioned", self.together)
+        frame = Frame(title, corpus, corpus.profile, asked, self.refusals.paths, sources=sources)
+        return Sheet.of(frame, page, self.refusals)
 
 
 @pages.get("/ask")
@@ -103,22 +106,24 @@ def form(question: str = "attribute") -> ResponseReturnValue:
 @pages.post(_ROUTE)
 def ask(question: str) -> ResponseReturnValue:
     client, refusals = named_client(), Refusals()
-    files = received("files", refusals)
+    files = pasted_or_uploaded("files", refusals)
     refusals.require_any(files, "Paste a text or choose a file first.")
-    asking, names = Asking(client, files, refusals), request.form.getlist("candidates")
-    pooled, rate = replace(asking, together="together" in request.form), rate_in("outsider_rate", OUTSIDER_RATE)
+    together = read_side(files, refusals, "questioned") if "together" in request.form and question != "segments" else []
+    require(not (together and refusals.paths), f"Texts that are judged as one must all be read. {refusals.in_words()}")
+    asking, names = Asking(client, files, refusals, together), request.form.getlist("candidates")
+    rate = rate_in("outsider_rate", OUTSIDER_RATE)
     require(
-        len(files) <= MOST_QUESTIONS or (pooled.together and question != "segments"),
+        len(files) <= MOST_QUESTIONS or together,
         f"These are {len(files):,} texts, and at most {MOST_QUESTIONS} are answered one by one. Send fewer.",
     )
     what = files[0].name if len(files) == 1 else counted(len(files), "text")
     if question == "verify":
         require(author := request.form.get("author", "").strip(), "Choose the claimed author.")
         title = f"Checking {what} against {author}"
-        work = partial(pooled.verify, author=author, rate=rate_in("rate", FLAG_RATE))
+        work = partial(asking.verify, author=author, rate=rate_in("rate", FLAG_RATE))
     elif question == "segments":
         title, work = f"Who wrote which part of {what}?", partial(asking.segments, names=names, rate=rate)
     else:
         title = f"Who wrote {what}?"
-        work = partial(pooled.attribute, names=names, closed_set="closed_set" in request.form, rate=rate)
+        work = partial(asking.attribute, names=names, closed_set="closed_set" in request.form, rate=rate)
     return begin(title, work, view=sheets.VIEW, back=url_for(".form", question=question, corpus=client.corpus))

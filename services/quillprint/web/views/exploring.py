@@ -43,7 +43,9 @@ def explore() -> ResponseReturnValue:
             raise QuillprintError(error.reason, f"{error} {refusals.in_words()}") from None
         progress("Drawing the charts", 0, 0)
         study = present_exploration(found)
-        sheet = Sheet.of(study.frame, lambda frame: sections_page(frame, study.sections), refusals)
+        sheet = Sheet.of(
+            replace(study.frame, failed=refusals.paths), lambda frame: sections_page(frame, study.sections), refusals
+        )
         whole = sheet.whole()  # so that the arrays behind it can go
         return replace(sheet, whole=lambda: whole, table=csv_of_rows(found.rows()))
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import FLAG_RATE, Screening
+from quillprint.answers import FLAG_RATE
 from quillprint.client import Client
 from quillprint.corpus_files.labels import Labelled
 from quillprint.progress import Progress
 from quillprint.report.numbers import counted
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Frame
+from quillprint.report.unchecked import Unchecked
 from quillprint.web.drafts import Draft
 from quillprint.web.site import choose_corpus, named_client, rate_in, site
 from quillprint.web.uploads import Refusals
@@ -30,6 +30,7 @@ class ScreenedClass:
     frame: Frame
     overview: Overview
     refusals: Refusals
+    """What was passed over. The refused files are in the overview."""
 
 
 @pages.get("/screen")
@@ -70,8 +71,8 @@ def stored() -> ResponseReturnValue:
 
     def work(progress: Progress) -> ScreenedClass:
         progress("Checking each text against its author's others", 0, 0)
-        screening = client.screen_stored(detailed=True)
-        return _screened(client, screening, Overview.of(screening), Refusals(), {"flag rate": FLAG_RATE})
+        overview = Overview.of(client.screen_stored(detailed=True))
+        return _screened(client, overview, Refusals(), {"flag rate": FLAG_RATE})
 
     back = url_for(".form", corpus=client.corpus)
     return begin(f"Checking the texts of “{client.corpus}”", work, view=VIEW, back=back)
@@ -81,7 +82,7 @@ def stored() -> ResponseReturnValue:
 def table(job_id: str) -> ResponseReturnValue:
     job, found = result_of(job_id, ScreenedClass)
     links = [url_for(".case", job_id=job_id, number=number + 1) for number in range(len(found.overview.cases))]
-    report = replace(found.overview, unanswered=()).page(replace(found.frame, embedded=True), links)
+    report = found.overview.page(replace(found.frame, embedded=True), links)
     return render_template("class.html", job=job, found=found, report=report)
 
 
@@ -115,22 +116,19 @@ def screen(
     submissions = [(known.author, known.file.name, known.file.read()) for known in labelled]
     screening = client.screen(submissions, flag_rate=flag_rate, detailed=True)
     names, digests = [str(known.file.path) for known in labelled], [digest_of(known.file) for known in labelled]
-    overview = Overview.of(screening, names, digests, flag_rate)
-    return _screened(client, screening, overview, refusals, {"claimed authors": rule, "flag rate": flag_rate})
+    refused = [Unchecked("", str(path), cause) for path, cause in refusals.causes]
+    overview = Overview.of(screening, names, digests, flag_rate, refused=refused, passed_over=refusals.others)
+    for result in screening.results:
+        if result.failure:
+            refusals.report(labelled[result.position].file.path, result.failure.as_error())
+    return _screened(client, overview, refusals, {"claimed authors": rule, "flag rate": flag_rate})
 
 
-def _screened(
-    client: Client, screening: Screening, overview: Overview, refusals: Refusals, asked: dict[str, object]
-) -> ScreenedClass:
-    failures = [result.failure for result in screening.results if result.failure]
-    for name, failure in zip(overview.unanswered, failures, strict=True):
-        refusals.report(Path(name), failure.as_error())
+def _screened(client: Client, overview: Overview, refusals: Refusals, asked: dict[str, object]) -> ScreenedClass:
     refusals.require_any(overview.cases, "There is nothing to screen.")
     corpus = client.info()
-    overview = replace(overview, unanswered=list(map(str, refusals.paths)))
-    return ScreenedClass(
-        Frame("Portfolio" if overview.stored else "Screening", corpus, corpus.profile, asked), overview, refusals
-    )
+    frame = Frame("Portfolio" if overview.stored else "Screening", corpus, corpus.profile, asked)
+    return ScreenedClass(frame, overview, replace(refusals, causes=[]))
 
 
 def _begin(draft: Draft, labelled: Sequence[Labelled]) -> ResponseReturnValue:

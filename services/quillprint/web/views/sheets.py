@@ -31,7 +31,6 @@ class Sheet:
 
     @classmethod
     def of(cls, frame: Frame, page: Callable[[Frame], str], refusals: Refusals) -> "Sheet":
-        frame = replace(frame, failed=refusals.paths)
         return cls(frame, page(replace(frame, embedded=True, failed=())), partial(page, frame), refusals)
 
 

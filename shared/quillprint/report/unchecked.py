@@ -1,0 +1,77 @@
+"""Who in a class was not checked, and why: a file that was refused, a photo, or nothing handed in."""
+
+import mimetypes
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from quillprint.answers import Screening
+from quillprint.corpus_files.export_names import submission_of
+from quillprint.names import name_key
+
+NOTHING_HANDED_IN = "Nothing was handed in under this name."
+
+
+class Unchecked(NamedTuple):
+    author: str
+    """Empty where nothing says whose file it is."""
+    file: str
+    """Empty where there is none."""
+    cause: str
+
+
+def unchecked_of(
+    screening: Screening, names: Sequence[str], refused: Iterable[Unchecked], passed_over: Iterable[Path]
+) -> list[Unchecked]:
+    """Each file that got no answer, and then each author of the corpus who has no file.
+
+    `names` are those of the files that were sent, and `refused` the files that could not be. A file that was passed
+    over as no text is listed only if it is all that its student handed in.
+    """
+    sent, absent = {result.author for result in screening.results}, screening.summary.absent_authors
+    roll = _Roll([*sent, *absent])
+    found = [one._replace(author=roll.spelled(one.author) or roll.owner(Path(one.file))) for one in refused]
+    found += [
+        Unchecked(result.author, names[result.position], result.failure.message)
+        for result in screening.results
+        if result.failure
+    ]
+    accounted = {"", *sent, *(one.author for one in found), *(roll.owner(Path(name)) for name in names)}
+    for path in sorted(passed_over, key=lambda path: not _is_picture(path)):
+        if (author := roll.owner(path)) not in accounted:
+            accounted.add(author)
+            what = "It is a picture, and pictures are" if _is_picture(path) else "Files of this kind are"
+            found.append(Unchecked(author, str(path), f"{what} not read. Ask for the text as Word, PDF or plain text."))
+    found.sort(key=lambda one: (name_key(one.author), one.file))
+    return found + [Unchecked(author, "", NOTHING_HANDED_IN) for author in absent if author not in accounted]
+
+
+class _Roll:
+    """The corpus's authors and those who handed in. An export may write a name without its spaces and marks."""
+
+    def __init__(self, authors: Collection[str]) -> None:
+        self._exact = {name_key(author): author for author in authors}
+        self._loose: dict[str, list[str]] = {}
+        for author in authors:
+            self._loose.setdefault(_letters(author), []).append(author)
+
+    def spelled(self, name: str) -> str:
+        return self._find(name) or name
+
+    def owner(self, path: Path) -> str:
+        """By an export's name, the nearest folder that is named for an author, or the start of the file's name."""
+        if (submission := submission_of(path)) and not submission.blind:
+            return self.spelled(submission.name)
+        return next(filter(None, map(self._find, [*reversed(path.parent.parts), path.stem.partition("_")[0]])), "")
+
+    def _find(self, name: str) -> str:
+        alike = self._loose.get(_letters(name), []) if _letters(name) else []
+        return self._exact.get(name_key(name), alike[0] if len(alike) == 1 else "")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name_key(name)))
+
+
+def _is_picture(path: Path) -> bool:
+    return (mimetypes.guess_type(path.name)[0] or "").startswith("image/")

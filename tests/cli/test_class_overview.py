@@ -1,0 +1,129 @@
+"""What `screen` says of a class in which students copied, or handed in nothing that can be read."""
+
+import csv
+from dataclasses import replace
+from functools import partial
+
+import lxml.html
+import pytest
+
+from quillprint.answers import Rate
+from quillprint.client import Client
+from quillprint.left_out import LeftOut, Omission, TextPart
+from quillprint.report.overview import Overview
+from quillprint.report.pages import Frame
+from quillprint.report.wording import rate_rows
+from tests.casework import CLASS, essay, essays, write_table
+from tests.texts import passage, write_folder
+
+STUDENTS = CLASS[:14]
+A, B, C, D, QUOTER, PHOTO, BROKEN, ABSENT = STUDENTS[:8]
+LAYOUTS = {"folders": "{name}", "Moodle": "{name}_{number}_assignsubmission_file"}
+
+
+@pytest.fixture(scope="module")
+def course(address):
+    with Client(address, "overview") as client:
+        client.create_corpus()
+        list(client.add_many(essays(STUDENTS, 0, 1, 3)))
+        client.publish()
+        yield client
+        client.delete_corpus()
+
+
+@pytest.fixture
+def ask(cli, course):
+    return partial(cli, QUILLPRINT_SERVER=course.address, QUILLPRINT_CORPUS=course.corpus)
+
+
+def handed_in(folder, layout="folders"):
+    files = {name: ("essay.txt", essay(name, 2)) for name in STUDENTS if name != ABSENT}
+    files |= {B: files[A], D: ("essay.txt", f"{passage(essay(D, 2), 600)} {passage(essay(C, 2), 600)}")}
+    quotation = passage(essay("Thomas Jefferson", 0), 900)
+    files[QUOTER] = "essay.html", f"<p>{essay(QUOTER, 2)}</p><blockquote>{quotation}</blockquote>"
+    files |= {PHOTO: ("IMG_1.jpg", "a picture"), BROKEN: ("essay.pdf", "%PDF-1.4 and no more")}
+    for number, (name, (file, text)) in enumerate(files.items(), 101):
+        (own := folder / LAYOUTS[layout].format(name=name, number=number)).mkdir(parents=True)
+        (own / file).write_text(text, encoding="utf-8")
+        if name == A:
+            (own / "diagram.png").write_text("a picture beside an essay")
+    return folder
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_output_counts_matches_and_lists_the_unchecked(ask, tmp_path, layout):
+    folder, report = handed_in(tmp_path / "class", layout), tmp_path / "class.html"
+    shown = ask("screen", folder, "--out", tmp_path / "out", "--report", report, status=1).out
+    page = lxml.html.fromstring(report.read_text(encoding="utf-8"))
+    overview = " ".join(part.text_content() for part in (page.find_class("verdict")[0], *page.find_class("overview")))
+    for output in shown, overview, ask("screen", folder, "--json", status=1).err:
+        for phrase in (
+            "and 4 match another submission",
+            f"Matches the submission of {A} (",
+            f"Matches the submission of {C} (5",
+            "2 files that got no answer, and 1 author of the corpus who handed in nothing",
+            "It is a picture",
+            ABSENT,
+            "in set-off quotations",
+        ):
+            assert phrase in " ".join(output.split())
+    with (tmp_path / "out/overview.csv").open(encoding="utf-8-sig", newline="") as table:
+        rows = list(csv.DictReader(table))
+    assert sorted(row["author"] for row in rows) == sorted(STUDENTS)
+    rows = {row["author"]: row for row in rows}
+    assert [rows[name]["verdict"] for name in (PHOTO, BROKEN, ABSENT)] == [*["not answered"] * 2, "nothing handed in"]
+    assert {name for name, row in rows.items() if row["matches"]} == {A, B, C, D}
+    assert (A in rows[B]["matches"], "set-off quotations" in rows[QUOTER]["left_out"]) == (True, True)
+
+
+def test_a_line_of_json_and_a_cases_page_name_no_classmate(ask, tmp_path):
+    lines = ask("screen", handed_in(tmp_path / "class"), "--json", "--out", tmp_path / "out", status=1).lines
+    assert len(lines) == len(STUDENTS) - 1
+    for line in lines:
+        assert sum(name in str(line) for name in STUDENTS) == 1 + bool(line.get("other_author"))
+    page = next((tmp_path / "out/cases").glob(f"{D.replace(' ', '-')}-*")).read_text(encoding="utf-8")
+    assert ("matches a text that somebody else claims" in page, C in page) == (True, False)
+
+
+def test_a_corpus_of_far_more_than_the_class_stays_readable(course):
+    screening = course.screen([(name, "", essay(name, 2)) for name in (A, B)])
+    others = tuple(f"Writer {number}" for number in range(3000))
+    overview = Overview.of(replace(screening, summary=replace(screening.summary, absent=3000, absent_authors=others)))
+    page = overview.page(Frame("Class"))
+    assert (page.count("Writer "), "and 2,950 more" in page, "3,000 authors" in page) == (50, True, True)
+    assert overview.csv().count("nothing handed in") == 3000
+
+
+def test_a_note_on_what_was_left_out_is_in_a_table_of_verifications(course):
+    overview = Overview.of(course.screen([(A, "", essay(A, 2))]))
+    left_out = LeftOut(1200, (Omission(TextPart.HIDDEN, 300),))
+    case = overview.cases[0]._replace(answer=replace(overview.cases[0].answer, left_out=left_out))
+    assert (overview.unchecked, Overview([case]).notes(case)) == ([], [left_out.sentence()])
+
+
+def test_a_rate_stands_beside_no_count_that_gives_another(course):
+    rates = replace(course.verify(essay(A, 2), author=A).error_rates, false_flags=Rate(33, 114, 9, 0.441, 0.2, 0.7))
+    assert rate_rows(rates) == [["Genuine texts flagged", "44.1%", "20.0% to 70.0%", "114 passages by 9 authors"]]
+
+
+def test_several_people_are_not_weighed_as_one(ask, tmp_path):
+    folders = write_folder(tmp_path / "two", essays([A, B], 0))
+    export = handed_in(tmp_path / "export", "Moodle")
+    (tables := tmp_path / "tables").mkdir()
+    for name in A, B:
+        write_table(tables / f"{name}.csv", [(name, essay(name, 0))])
+    for several in folders, export, tables:
+        for command in (
+            ["compare", several, folders / A],
+            ["compare", folders / A, several],
+            ["verify", several, "--together", "--author", A],
+        ):
+            assert "count as one writer's" in ask(*command, status=2).err
+
+
+def test_compare_takes_its_features(cli, tmp_path):
+    known, new = (write_folder(tmp_path / str(number), essays([A], number)) for number in (0, 2))
+    command = "compare", known, new, "--reference", write_folder(tmp_path / "others", essays(CLASS[1:], 1)), "--json"
+    (usual,), (blind,) = cli(*command).lines, cli(*command, "--features", "function-words").lines
+    assert (usual["features"], blind["features"]) == ("learned", "function-words")
+    assert usual["log10_likelihood_ratio"] != blind["log10_likelihood_ratio"]
