@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from quillprint.answers import Consistency
+from quillprint.answers import Consistency, Quantity
 from quillprint.client import Client, DocumentHeader
 from quillprint.errors import Reason
 from quillprint.reasons import ReasonCode
@@ -72,6 +72,17 @@ def test_copies_are_counted_and_a_prompt_is_not(copied):
     assert results[D].matches[0].share == pytest.approx(1 / 3, abs=0.03)
     assert Consistency.CONSISTENT not in {one.verification.verdict for one in results.values() if one.matches}
     assert Consistency.CONSISTENT in {one.verification.verdict for one in results.values()}
+
+
+def test_a_sentence_that_a_prompt_cuts_into_is_no_lower_case_start(client):
+    prompt = passage(PROMPT, 200, 0).capitalize()
+    known, asked = (
+        f"We saw the {what} go by the house on the hill and then down to the sea. " for what in ("cart", "dog")
+    )
+    asked = f"{prompt}. Then {'far and ' * 30}away it went. {asked * 8}"
+    found = client.compare(known * 8, asked, reference=[f"{prompt}. {essay(A, 0)}"]).evidence.side_by_side
+    assert found.questioned_words < len(asked.split()) - 200
+    assert Quantity.LOWER_CASE_STARTS not in {one.quantity for one in found.measures}
 
 
 def test_a_case_names_only_whom_its_verdict_does(copied, course):

@@ -27,7 +27,7 @@ _FEW_ABSENT, _MOST_ABSENT_NAMED, _MOST_MATCHES_NAMED = 10, 50, 5
 _MATCHED = "matched"
 _LOOKS = {
     Consistency.INCONSISTENT: ("Inconsistent: flagged", look(1)),
-    _MATCHED: ("Matches another text: the rest of it", Look(look(1).colour, (), "X")),
+    _MATCHED: ("Matches another text", Look(look(1).colour, (), "X")),
     Consistency.INCONCLUSIVE: ("Inconclusive", Look(GREY, (), "^")),
     Consistency.CONSISTENT: ("Consistent", look(0)),
 }

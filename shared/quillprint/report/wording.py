@@ -214,7 +214,7 @@ def summary_in_words(summary: ScreenSummary, flag_rate: float, *, stored: bool =
         headline += f", and {summary.matched:,} {'matches' if summary.matched == 1 else 'match'} {other}"
     lines = [f"{headline}."]
     if summary.weighed < summary.submissions:
-        lines.append(f"The style of {summary.submissions - summary.weighed:,} could not be weighed.")
+        lines.append(f"The style of {counted(summary.submissions - summary.weighed, text)} could not be weighed.")
     if summary.weighed:
         lowest = ", the lowest that this corpus can support" if summary.flag_rate > flag_rate else ""
         if stored:

@@ -22,16 +22,17 @@ _FEW_LOWER_CASE_STARTS = 3
 def values_of(sample: Sample) -> Values:
     tokens, words = sample.tokens, sample.tokens.word_indices()
     forms, terms = tokens.forms[words], sample.terms
-    openers = forms[np.diff(sample.sentences[words], prepend=-1) > 0].tolist()
+    opens = np.diff(sample.sentences[words], prepend=-1) > 0
+    sentences, openers = int(opens.sum()), forms[opens & ~sample.resumes[words]].tolist()
     size = min(_STRETCH, len(forms))
     stretches = np.sort(tokens.keys[forms[: len(forms) // size * size]].reshape(-1, size), axis=1)
     lower_case = sum(terms[form][0].islower() and not tokens.shapes[form, Shape.UPPER] for form in openers)
     marks = Counter(terms[form] for form in tokens.forms[~sample.is_word].tolist())
     return {
-        (Quantity.SENTENCE_LENGTH, ""): len(words) / len(openers),
+        (Quantity.SENTENCE_LENGTH, ""): len(words) / sentences,
         (Quantity.WORD_LENGTH, ""): float(tokens.shapes[forms, Shape.LENGTH].mean()),
         (Quantity.DISTINCT_WORDS, ""): 100 * float(1 + (np.diff(stretches) != 0).sum(axis=1).mean()) / size,
-        (Quantity.LOWER_CASE_STARTS, ""): 100 * lower_case / len(openers),
+        (Quantity.LOWER_CASE_STARTS, ""): 100 * lower_case / max(len(openers), 1),
         **{(Quantity.MARK, mark): 1000 * count / len(words) for mark, count in marks.items()},
     }
 

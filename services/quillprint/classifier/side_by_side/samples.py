@@ -115,6 +115,11 @@ class Sample:
         return len(distinct(self.places))
 
     @lazy
+    def resumes(self) -> Bools:
+        """(tokens,) those that follow a passage that was set aside, perhaps in the middle of a sentence."""
+        return np.asarray(self.tokens.steps > _GAP)
+
+    @lazy
     def sentences(self) -> Ints:
         """(tokens,) the number of each token's sentence, as a reader would count them. Unlike the features' sentences,
         one also ends with its paragraph or message, and before one that starts in lower case."""
@@ -127,7 +132,7 @@ class Sample:
         wide = np.flatnonzero(starts[1:] - ends[:-1] > 1)
         breaks = [run for run in wide.tolist() if text.count("\n", ends[run], starts[run + 1]) > 1]
         paragraphs = np.searchsorted(breaks, self.places)
-        last[:-1] |= (np.diff(paragraphs) > 0) | (tokens.steps[1:] > _GAP)
+        last[:-1] |= (np.diff(paragraphs) > 0) | self.resumes[1:]
         return np.cumsum(last) - last
 
     def example(self, first: int, last: int) -> Example:

@@ -81,7 +81,7 @@ def compare(
     corpus = (
         f"corpus {target.corpus}" if (beside := answer.evidence.side_by_side) and beside.reference_writers else "none"
     )
-    settings = {"reference": reference or corpus, "features": answer.features, "flag rate": flag_rate}
+    settings = {"reference": reference or corpus, "features": answer.features, "flag rate asked for": flag_rate}
     settings |= {"files of the reference that were refused": len(of_reference)} if of_reference else {}
     failed = [path for path in failures.paths if path not in of_reference]
     page.write_comparison(f"{questioned} against {known}", answer, settings, failed)

@@ -94,7 +94,7 @@ def _submissions(
             if unchecked.file in no_texts:
                 failures.report(Path(unchecked.file), unreadable(unchecked.cause))
         _sum_up(overview, target)
-        page.write_overview(client, overview, {"claimed authors": rule, "flag rate": flag_rate})
+        page.write_overview(client, overview, {"claimed authors": rule, "flag rate asked for": flag_rate})
 
 
 def _stored(author: str | None, flag_rate: float, target: Target, page: Report) -> None:
@@ -110,7 +110,7 @@ def _stored(author: str | None, flag_rate: float, target: Target, page: Report) 
             file, title = f"{result.author}/{result.name}", result.document and result.document.title
             show_json(result.verification, file=file, title=title, document=result.document, corpus=target.corpus)
         _sum_up(overview, target)
-        page.write_overview(client, overview, {"flag rate": flag_rate})
+        page.write_overview(client, overview, {"flag rate asked for": flag_rate})
 
 
 def _sum_up(overview: "Overview", target: Target) -> None:

@@ -48,5 +48,7 @@ def verify(
             show(
                 "A flag is a reason to look, not proof. For error rates, ask about one file or add --report FILE.html."
             )
-        page.write_verifications(client, answered, failures, {"claimed author": author, "flag rate": flag_rate})
+        page.write_verifications(
+            client, answered, failures, {"claimed author": author, "flag rate asked for": flag_rate}
+        )
     failures.finish()

@@ -53,7 +53,7 @@ class Asking:
         ask = partial(self.client.verify, author=author, flag_rate=rate, detailed=True)
         cases = self._cases(lambda files: ask(self._texts(files), file_name=files[0].name), progress)
         page = Overview(cases, flag_rate=rate).page if cases[1:] else lambda frame: case_page(frame, cases[0])
-        return self._sheet("Verification", {"claimed author": author, "flag rate": rate}, page)
+        return self._sheet("Verification", {"claimed author": author, "flag rate asked for": rate}, page)
 
     def segments(self, progress: Progress, *, names: Sequence[str], rate: float) -> Sheet:
         ask = partial(self.client.segments, candidates=names, outsider_rate=rate, detailed=True)

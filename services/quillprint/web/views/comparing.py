@@ -49,7 +49,7 @@ def compare() -> ResponseReturnValue:
             if note.failure:
                 refusals.report(path, note.failure.as_error())
         sources = sources_of("Known", known) + sources_of("Questioned", questioned)
-        settings = {"reference": source, "features": answer.features, "flag rate": rate}
+        settings = {"reference": source, "features": answer.features, "flag rate asked for": rate}
         failed = [path for path in refusals.paths if path not in of_reference]  # a file's name may be its writer's
         if len(failed) < len(refusals.paths):
             settings["files of the reference that were refused"] = len(refusals.paths) - len(failed)

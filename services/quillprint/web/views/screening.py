@@ -72,7 +72,7 @@ def stored() -> ResponseReturnValue:
     def work(progress: Progress) -> ScreenedClass:
         progress("Checking each text against its author's others", 0, 0)
         overview = Overview.of(client.screen_stored(detailed=True))
-        return _screened(client, overview, Refusals(), {"flag rate": FLAG_RATE})
+        return _screened(client, overview, Refusals(), {"flag rate asked for": FLAG_RATE})
 
     back = url_for(".form", corpus=client.corpus)
     return begin(f"Checking the texts of “{client.corpus}”", work, view=VIEW, back=back)
@@ -121,7 +121,7 @@ def screen(
     for result in screening.results:
         if result.failure:
             refusals.report(labelled[result.position].file.path, result.failure.as_error())
-    return _screened(client, overview, refusals, {"claimed authors": rule, "flag rate": flag_rate})
+    return _screened(client, overview, refusals, {"claimed authors": rule, "flag rate asked for": flag_rate})
 
 
 def _screened(client: Client, overview: Overview, refusals: Refusals, asked: dict[str, object]) -> ScreenedClass:
