@@ -1,4 +1,7 @@
-"""What was left out of a file as not its writer's running text. Each value mirrors a message in common.proto."""
+"""What was left out of a file as not its writer's running text, and what in it was disguised or hidden.
+
+Each value mirrors a message in common.proto.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,6 +10,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from quillprint.errors import QuillprintError, Reason
+
+FEWEST_DISGUISED = 3
+"""Words. One or two come from a slip of the keyboard or from pasting, and could disguise nothing."""
 
 
 class TextPart(StrEnum):
@@ -20,6 +26,7 @@ class TextPart(StrEnum):
     CODE = "code"
     HIDDEN = "hidden"
     SPEAKERS = "speakers"
+    STRUCK_THROUGH = "struck_through"
 
 
 _WORDING = {
@@ -33,6 +40,7 @@ _WORDING = {
     TextPart.CODE: "code",
     TextPart.HIDDEN: "hidden text and placeholders",
     TextPart.SPEAKERS: "speakers' names",
+    TextPart.STRUCK_THROUGH: "struck-through text",
 }
 
 
@@ -49,6 +57,15 @@ class LeftOut:
     """The largest first."""
     picture_pages: int = 0
     """Pages of a PDF that hold only pictures, which may be of text."""
+    disguised_words: int = 0
+    """Words that held look-alike letters or invisible characters. They are kept, as a reader sees them."""
+    hidden_words: int = 0
+    """Words in hidden, white or tiny type. They are left out, and are among the omissions too."""
+
+    @property
+    def disguised(self) -> bool:
+        """Whether the file holds other characters or words than those that a reader sees in it."""
+        return bool(self.disguised_words or self.hidden_words)
 
     @classmethod
     def of_all(cls, parts: Sequence["LeftOut"], kept_words: int) -> "LeftOut | None":
@@ -57,11 +74,20 @@ class LeftOut:
         for part in parts:
             totals.update({omission.part: omission.words for omission in part.omissions})
         omissions = tuple(Omission(*pair) for pair in totals.most_common())
-        return cls(kept_words, omissions, sum(part.picture_pages for part in parts)) if parts else None
+        counts = zip(*((part.picture_pages, part.disguised_words, part.hidden_words) for part in parts), strict=True)
+        return cls(kept_words, omissions, *map(sum, counts)) if parts else None
 
     def sentence(self) -> str:
         said = []
-        if words := sum(omission.words for omission in self.omissions):
+        if self.disguised_words:
+            said.append(
+                f"{self.disguised_words:,} words are disguised by look-alike letters or invisible characters, and were "
+                "read as they look."
+            )
+        if self.hidden_words:
+            hidden = "1 word that was" if self.hidden_words == 1 else f"{self.hidden_words:,} words that were"
+            said.append(f"The file holds hidden, white or tiny text: {hidden} left out.")
+        if (words := sum(omission.words for omission in self.omissions)) > self.hidden_words:
             causes = "; ".join(f"{omission.words:,} in {_WORDING[omission.part]}" for omission in self.omissions)
             said.append(f"{words:,} of the file's {words + self.kept_words:,} words were left out: {causes}.")
         if self.picture_pages:

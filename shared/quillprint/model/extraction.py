@@ -13,7 +13,8 @@ from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cutting import cutting_of
 from quillprint.settings import FEWEST_WORDS, Profile
 from quillprint.store.parts import pack_text, unpack_text
-from quillprint.text.ledger import word_count
+from quillprint.text.disguises import undisguised
+from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.normalising import content_digest
 from quillprint.text.reading import read_file
 from quillprint.text.sketches import sketch_of
@@ -83,16 +84,21 @@ def storable_texts(
     return texts
 
 
+def _stored_text(packed: bytes) -> str:
+    """An earlier release stored a disguised text as it came."""
+    return undisguised(unpack_text(packed), Ledger())
+
+
 def stored_tokens(packed: Sequence[bytes], language: str) -> Tokens:
     """Of the texts as one, each a paragraph or more."""
-    return language_of(language).tokenise("\n\n".join(map(unpack_text, packed)))
+    return language_of(language).tokenise("\n\n".join(map(_stored_text, packed)))
 
 
 def opening_of(packed: Sequence[bytes], characters: int = _OPENING) -> str:
     """The start of the text that `stored_tokens` reads. Documents beyond it stay packed."""
     texts, length = [], 0
     for document in packed:
-        texts.append(unpack_text(document)[:characters])
+        texts.append(_stored_text(document)[:characters])
         if (length := length + len(texts[-1])) >= characters:
             break
     return "\n\n".join(texts)[:characters]
@@ -100,7 +106,7 @@ def opening_of(packed: Sequence[bytes], characters: int = _OPENING) -> str:
 
 def middle_tokens(packed: Sequence[bytes], language: str, words: int) -> Tokens:
     """As `stored_tokens`, but of no more than about this many words."""
-    text = "\n\n".join(map(unpack_text, packed))
+    text = "\n\n".join(map(_stored_text, packed))
     start = max(len(text) - (length := words * (1 if language in BY_CHARACTER else 6)), 0) // 2
     return language_of(language).tokenise(text[start : start + length])
 

@@ -148,6 +148,8 @@ def _markup(text: str, extension: str) -> str:
 
 def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Reading:
     from quillprint.text.aozora import without_aozora
+    from quillprint.text.disguises import undisguised
+    from quillprint.text.google_docs import without_google_notes
     from quillprint.text.gutenberg import without_gutenberg
     from quillprint.text.normalising import normalise
     from quillprint.text.quotations import without_quotations
@@ -156,13 +158,17 @@ def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Readin
     if len(text) > LONGEST_TEXT:
         _check_spaces(text)  # splitting such a text would not help
         raise too_large(f"The file holds more than the limit of {LONGEST_TEXT:,} characters. Split it.")
-    text = without_aozora(normalise(text), ledger)
-    for _ in range(5):  # one cut can bring another note to the edge
-        size = len(text)
+    seen = undisguised(text, ledger)
+    settled, text = seen is text, without_aozora(normalise(seen), ledger)
+    for _ in range(5):  # one cut can bring another note to the edge, or take the words that showed a second script
+        before = text
+        text = ledger.cut(TextPart.NOTES, text, without_google_notes(text))
         text = ledger.cut(TextPart.FRONT_AND_BACK_MATTER, text, without_gutenberg(text))
         text = ledger.cut(TextPart.QUOTATIONS, text, without_quotations(text))
         text = ledger.cut(TextPart.REFERENCES, text, without_references(text, most=most_judged))
-        if len(text) == size:
+        if not settled or len(text) != len(before):
+            text = undisguised(text, ledger)
+        if settled := text == before:
             break
     left_out = ledger.left_out(text)
     if not text or text.isspace():

@@ -249,9 +249,11 @@ class _TextPartEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextPart.Val
     """Text boxes and sidebars."""
     TEXT_PART_CODE: _TextPart.ValueType  # 8
     TEXT_PART_HIDDEN: _TextPart.ValueType  # 9
-    """Hidden text, and a template's unfilled placeholders."""
+    """Hidden, white or tiny text, and a template's unfilled placeholders."""
     TEXT_PART_SPEAKERS: _TextPart.ValueType  # 10
     """The names before the speeches of a play."""
+    TEXT_PART_STRUCK_THROUGH: _TextPart.ValueType  # 11
+    """Text with a line through it. A tracked deletion counts only in a PDF, which shows it."""
 
 class TextPart(_TextPart, metaclass=_TextPartEnumTypeWrapper):
     """A part of a file that is not its writer's running text."""
@@ -272,9 +274,11 @@ TEXT_PART_TEXT_BOXES: TextPart.ValueType  # 7
 """Text boxes and sidebars."""
 TEXT_PART_CODE: TextPart.ValueType  # 8
 TEXT_PART_HIDDEN: TextPart.ValueType  # 9
-"""Hidden text, and a template's unfilled placeholders."""
+"""Hidden, white or tiny text, and a template's unfilled placeholders."""
 TEXT_PART_SPEAKERS: TextPart.ValueType  # 10
 """The names before the speeches of a play."""
+TEXT_PART_STRUCK_THROUGH: TextPart.ValueType  # 11
+"""Text with a line through it. A tracked deletion counts only in a PDF, which shows it."""
 Global___TextPart: _TypeAlias = TextPart  # noqa: Y015
 
 class _Distance:
@@ -467,7 +471,8 @@ Global___Omission: _TypeAlias = Omission  # noqa: Y015
 
 @_typing.final
 class LeftOut(_message.Message):
-    """What was left out of a file. It is set only where that is more than a tenth of its words, or of a PDF's pages.
+    """What was left out of a file. It is set where that is more than a tenth of its words, or of a PDF's pages, and
+    wherever the file holds disguised or hidden words.
     Words are runs between white space; a Chinese or Japanese character counts as one, and so do four Thai ones.
     """
 
@@ -476,9 +481,17 @@ class LeftOut(_message.Message):
     KEPT_WORDS_FIELD_NUMBER: _builtins.int
     OMISSIONS_FIELD_NUMBER: _builtins.int
     PICTURE_PAGES_FIELD_NUMBER: _builtins.int
+    DISGUISED_WORDS_FIELD_NUMBER: _builtins.int
+    HIDDEN_WORDS_FIELD_NUMBER: _builtins.int
     kept_words: _builtins.int
     picture_pages: _builtins.int
     """Pages of a PDF that hold only pictures, which may be of text."""
+    disguised_words: _builtins.int
+    """Words that held look-alike letters or invisible characters. They are kept, as a reader sees them. 0 if there are
+    fewer than three.
+    """
+    hidden_words: _builtins.int
+    """Words in hidden, white or tiny type. They are left out, and are among the omissions too."""
     @_builtins.property
     def omissions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Omission]:
         """The largest first."""
@@ -489,10 +502,12 @@ class LeftOut(_message.Message):
         kept_words: _builtins.int = ...,
         omissions: _abc.Iterable[Global___Omission] | None = ...,
         picture_pages: _builtins.int = ...,
+        disguised_words: _builtins.int = ...,
+        hidden_words: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept_words", b"kept_words", "omissions", b"omissions", "picture_pages", b"picture_pages"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disguised_words", b"disguised_words", "hidden_words", b"hidden_words", "kept_words", b"kept_words", "omissions", b"omissions", "picture_pages", b"picture_pages"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
