@@ -101,6 +101,15 @@ def docx_of(body, **parts):
     )
 
 
+def odt_of(body, styles=""):
+    """The least that is read as an ODT, around the markup of a body."""
+    kinds = {"office": "office", "text": "text", "style": "style", "fo": "xsl-fo-compatible"}
+    spaces = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{kind}:1.0"' for key, kind in kinds.items())
+    inside = f"<office:automatic-styles>{styles}</office:automatic-styles><office:body>{body}</office:body>"
+    content = f"<office:document-content {spaces}>{inside}</office:document-content>"
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
+
+
 def rezipped(content, change):
     with zipfile.ZipFile(BytesIO(content)) as archive:
         return zipped({name: change(archive.read(name)) for name in archive.namelist()})

@@ -5,7 +5,7 @@ import pytest
 from quillprint.errors import Reason
 from quillprint.left_out import LeftOut, Omission, TextPart
 from quillprint.text.reading import read_file, read_text
-from tests.documents import REFERENCES, as_epub, docx_of, rezipped, zipped
+from tests.documents import REFERENCES, as_epub, docx_of, odt_of, rezipped
 from tests.texts import held_back, passage
 
 TEXT = "The boat was slow. We kept it."
@@ -27,12 +27,6 @@ def box(content):
     inner = f"<w:txbxContent>{content}</w:txbxContent>"
     both = f"<Choice>{inner}</Choice><Fallback>{inner}</Fallback>"
     return f"<w:p><w:r><AlternateContent>{both}</AlternateContent></w:r></w:p>"
-
-
-def odt(body):
-    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
-    content = f"<office:document-content {spaces}><office:body>{body}</office:body></office:document-content>"
-    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
 
 
 def tei(body):
@@ -67,8 +61,8 @@ SAME_TEXT = {
         docx_of(paragraph(TEXT)),
         lambda part: part.replace(b"schemas.openxmlformats.org", b"purl.oclc.org/ooxml").replace(b"/2006", b""),
     ),
-    "all-in-a-box.odt": odt(f"<text:p><frame><text-box><text:p>{TEXT}</text:p></text-box></frame></text:p>"),
-    "placeholder.odt": odt(f"<text:p><text:placeholder>Title</text:placeholder>{TEXT}</text:p>"),
+    "all-in-a-box.odt": odt_of(f"<text:p><frame><text-box><text:p>{TEXT}</text:p></text-box></frame></text:p>"),
+    "placeholder.odt": odt_of(f"<text:p><text:placeholder>Title</text:placeholder>{TEXT}</text:p>"),
     "note.md": "+++\ntitle = 'A'\n+++\nThe boat was slow.[^a] We kept it.\n\n[^a]: A note.\n\n    And more.",
     "libreoffice.html": f'<p>{TEXT}<a class="sdfootnoteanc">1</a></p><div id="sdfootnote1"><p>1 A note.</p></div>',
     "running-head.html": f'<div title="header"><p>Lee 1</p></div><p>{TEXT}</p>',

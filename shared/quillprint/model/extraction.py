@@ -13,7 +13,7 @@ from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cutting import cutting_of
 from quillprint.settings import FEWEST_WORDS, Profile
 from quillprint.store.parts import pack_text, unpack_text
-from quillprint.text.disguises import undisguised
+from quillprint.text.disguises import as_seen, may_be_disguised
 from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.normalising import content_digest
 from quillprint.text.reading import read_file
@@ -86,7 +86,8 @@ def storable_texts(
 
 def _stored_text(packed: bytes) -> str:
     """An earlier release stored a disguised text as it came."""
-    return undisguised(unpack_text(packed), Ledger())
+    text = unpack_text(packed)
+    return as_seen(text, Ledger()) if may_be_disguised(text) else text
 
 
 def stored_tokens(packed: Sequence[bytes], language: str) -> Tokens:

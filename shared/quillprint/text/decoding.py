@@ -6,10 +6,15 @@ from quillprint.errors import unreadable
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp874"),
+    "mac-roman",
     # Unless these are candidates, their bytes pass for Windows-1252 and come out as nonsense.
     *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso8859-2", "koi8-r", "cp866"),
     *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
 )
+_LEAST_CONFIDENCE = 0.02
+"""For a text that is largely beyond ASCII. A dozen characters in their true encoding score three times this."""
+_JUDGED = 100_000
+"""Characters."""
 
 
 def decode(content: bytes) -> str:
@@ -18,5 +23,20 @@ def decode(content: bytes) -> str:
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1, compat_names=False)
     with suppress(UnicodeDecodeError):
         if found["encoding"] and "\0" not in (text := content.decode(found["encoding"])):
+            if not found["encoding"].startswith(("ascii", "utf")):
+                _refuse_if_garbled(text, found["confidence"])
             return text
     raise unreadable("The file is binary, not text in a known encoding. If it is text, save it as UTF-8.")
+
+
+def _refuse_if_garbled(text: str, confidence: float) -> None:
+    """One stray byte makes UTF-8 pass for a code page. Then ftfy finds mojibake, or chardet finds no language."""
+    from ftfy.badness import badness
+
+    sample = text[:_JUDGED]
+    beyond_ascii = len(sample) - len(sample.encode("ascii", "ignore"))
+    if 8 * badness(sample) > beyond_ascii or (confidence < _LEAST_CONFIDENCE and 3 * beyond_ascii > len(sample) > 30):
+        raise unreadable(
+            "The file's letters would be garbled: it mixes two encodings, as UTF-8 with a stray byte does, or has one "
+            "that is not read. Open it as UTF-8 in an editor, mend what looks wrong, and save it as UTF-8."
+        )

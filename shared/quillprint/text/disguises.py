@@ -10,14 +10,26 @@ _SUSPECT = re.compile(
     "\uff01-\uff20]"
 )
 """Anything but Latin, Thai, kana, Han and common marks. Most texts have none, and load none of Unicode's tables."""
+_MOST_ROUNDS = 5
 
 
-def undisguised(text: str, ledger: Ledger) -> str:
-    """Without invisible characters and look-alike letters. A text that changes is normalised too."""
-    if not _SUSPECT.search(beyond_ascii(text)):
-        return text
+def may_be_disguised(text: str) -> bool:
+    return bool(_SUSPECT.search(beyond_ascii(text)))
+
+
+def as_seen(text: str, ledger: Ledger) -> str:
+    """The text normalised, and without invisible characters and look-alike letters."""
+    if not may_be_disguised(text):
+        return normalise(text)
     from quillprint.text.invisible import without_invisible
     from quillprint.text.look_alikes import without_look_alikes
 
-    seen = without_look_alikes(without_invisible(text, ledger), ledger)
-    return text if seen == text else normalise(seen)
+    text, with_invisible = without_invisible(text, ledger)
+    text, with_look_alikes = normalise(text), 0
+    for _ in range(_MOST_ROUNDS):  # a word that is mended may settle the script of its neighbours
+        seen, words = without_look_alikes(text)
+        if seen == text:
+            break
+        text, with_look_alikes = normalise(seen), with_look_alikes + words
+    ledger.disguised_words += max(with_invisible, with_look_alikes)  # one word may have both
+    return text

@@ -40,22 +40,25 @@ _BLANKS = "\u3164\uffa0"
 _RUN_WITH_ONE = regex.compile(rf"(?<!\S)[\S--{_IGNORABLE}]*+{_IGNORABLE}\S*", regex.V1)
 
 
-def without_invisible(text: str, ledger: Ledger) -> str:
-    """The ledger learns of each word in which one was planted, but not of those that programs leave."""
+def without_invisible(text: str, ledger: Ledger) -> tuple[str, int]:
+    """Also gives the number of words in which one was planted. Those that programs leave behind do not count."""
     if not _ANY.search(text):
-        return text
+        return text, 0
+    words = 0
     for message in _TAGGED_MESSAGE.findall(text):
         ledger.omit(Concealed.HIDDEN, "".join(chr(ord(tag) - _FIRST_TAG) for tag in message))
     for blank in _BLANKS:
         if (blanks := text.count(blank)) > text.count(" "):
             text = text.replace(blank, " ")
-            ledger.disguised_words += blanks
+            words += blanks
 
     def cleaned(run: regex.Match[str]) -> str:
+        nonlocal words
         kept = _INVISIBLE.sub(r"\g<needed>", run[0])
         if kept != run[0]:
             planted = _PLANTED.findall(_INVISIBLE.sub(lambda found: "." if found["needed"] else found[0], run[0]))
-            ledger.disguised_words += min(len(planted), word_count(kept))
+            words += min(len(planted), word_count(kept))
         return kept
 
-    return _RUN_WITH_ONE.sub(cleaned, text)
+    text = _RUN_WITH_ONE.sub(cleaned, text)
+    return text, words

@@ -8,11 +8,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 import regex
 
 from quillprint.left_out import FEWEST_DISGUISED
-from quillprint.text.ledger import Ledger
 from quillprint.text.twins import Script, script_of, twin
 
 _WORD = regex.compile(r"[\p{Cased}\p{Lisu}][\p{Cased}\p{Lisu}\p{M}]*")
@@ -25,43 +25,48 @@ _SYMBOL = regex.compile(r"[\p{Greek}&&\p{Ll}--ο]", regex.V1)
 """Science writes these beside Latin letters, as in "hν" and "TNFα". It has no use for omicron."""
 _SYMBOL_INSIDE = regex.compile(rf"(?<=[a-zο]){_SYMBOL.pattern}(?=[a-zο])", regex.V1)
 _WITH_AN_ENDING = regex.compile(r"[A-Z]{2,}[а-я]+")
+"""Russian inflects a Latin abbreviation, as in "SMSку"."""
 _NUMERAL = regex.compile(r"[IVX]+")
+_CLAUSE = regex.compile(r'[^.!?:"()]+')
+_SHORTEST_GREEK_WORD = 4
+"""Letters. A shorter one with a Latin letter, in a text that is not Greek, is a formula."""
 _MANY = 0.1
+"""Of a text's words. Formulae do not make up so many."""
 
 
-def without_look_alikes(text: str, ledger: Ledger) -> str:
-    """The ledger learns how many words were disguised."""
+def without_look_alikes(text: str) -> tuple[str, int]:
+    """Also gives the number of words that were disguised."""
     letters = set(text)
     styled = any(map(_STYLED.match, letters))
     if not styled and len({script_of(letter) for letter in letters if _WORD.match(letter)} - {None}) < 2:
-        return text
+        return text, 0
     words = Counter(word[0] for word in _WORD.finditer(text))
     # A text in Japanese or Thai has full-width letters and stray signs for reasons of its own.
     alphabetic = sum(len(run[0]) for run in _CASELESS.finditer(text)) < words.total()
-    if styled and alphabetic and (plain := _without_styled(text, words, ledger)) != text:
+    plain, disguised = _without_styled(text, words) if styled and alphabetic else (text, 0)
+    if plain != text:
         text, words = plain, Counter(word[0] for word in _WORD.finditer(plain))
     if not (survey := _Survey.of(words, alphabetic=alphabetic)).doubtful:
-        return text
+        return text, disguised
     pieces, done = [], 0
     for word, around in _doubtful_words(text, survey):
-        if (seen := survey.as_seen(word[0], around)) != word[0]:
+        if (seen := survey.reading_of(word[0], around)) != word[0]:
             pieces += [text[done : word.start()], seen]
             done = word.end()
-            ledger.disguised_words += 1
-    return "".join([*pieces, text[done:]])
+    return "".join([*pieces, text[done:]]), max(disguised, len(pieces) // 2)
 
 
-def _without_styled(text: str, words: Counter[str], ledger: Ledger) -> str:
+def _without_styled(text: str, words: Counter[str]) -> tuple[str, int]:
     """Words in full-width or mathematical letters become plain. A formula's "𝑥" stays, unless the text is disguised."""
     styled = {word: unicodedata.normalize("NFKC", word) for word in words if _STYLED.search(word)}
     long = [word for word in styled if len(word) > 2]
     mixed = sum(words[word] for word in long if _STYLED.sub("", word) and not _OF_FORMULAE.search(word))
     if mixed >= FEWEST_DISGUISED or sum(words[word] for word in long) > _MANY * words.total():
-        ledger.disguised_words += sum(words[word] for word in styled)
+        disguised = sum(words[word] for word in styled)
         text = _STYLED_SIGNS.sub(lambda signs: unicodedata.normalize("NFKC", signs[0]), text)
     else:
-        styled = {word: styled[word] for word in long if not _OF_FORMULAE.search(word)}
-    return _WORD.sub(lambda word: styled.get(word[0], word[0]), text) if styled else text
+        disguised, styled = 0, {word: styled[word] for word in long if not _OF_FORMULAE.search(word)}
+    return _WORD.sub(lambda word: styled.get(word[0], word[0]), text) if styled else text, disguised
 
 
 def _scripts(word: str) -> set[Script]:
@@ -70,8 +75,8 @@ def _scripts(word: str) -> set[Script]:
 
 def _written_in(word: str, script: Script, *, by_capital: bool = False) -> str:
     """Empty if one of its letters has no twin there."""
-    letters = [twin(letter, script, by_capital=by_capital) for letter in word]
-    return "".join(letters) if all(letters) else ""
+    letters = list(takewhile(bool, (twin(letter, script, by_capital=by_capital) for letter in word)))
+    return "".join(letters) if len(letters) == len(word) else ""
 
 
 @dataclass(frozen=True)
@@ -85,36 +90,36 @@ class _Survey:
     swapped: set[str]
     """The small forms of the letters that stand in for others inside words."""
     quoted: set[Script]
-    """The scripts that have undisguised words of their own in the text."""
+    """The other scripts that have undisguised words of their own in the text."""
     doubtful: set[str]
+    """The words that mix scripts, and those of another script that could be written in the text's own."""
 
     @classmethod
     def of(cls, words: Counter[str], *, alphabetic: bool) -> "_Survey":
         scripts = {word: _scripts(word) for word in words}
         present = set[Script]().union(*scripts.values())
         certain, counts = {}, Counter[Script]()
-        for word, count in words.items():
-            if len(possible := [script for script in present if _written_in(word, script)]) == 1:
+        for word, own in scripts.items():
+            possible = [one for one in present if own == {one} or _written_in(word, one, by_capital=len(own) > 1)]
+            if len(possible) == 1:
                 certain[word] = possible[0]
-                counts[possible[0]] += count
+                counts[possible[0]] += words[word]
         home = max(Script, key=counts.__getitem__) if alphabetic and counts else None
         mixed = {word for word in words if len(scripts[word]) > 1 and not _WITH_AN_ENDING.fullmatch(word)}
         if home is not Script.GREEK:
-            symbols = _symbols(mixed)
-            mixed = {word for word in mixed if certain.get(word) is Script.GREEK or symbols.isdisjoint(word)}
-            mixed -= {word for word in mixed if len(word) < 4 and certain.get(word) is Script.GREEK}  # such as "Δx"
-        swapped = {
-            letter.lower()
-            for word in mixed
-            if home and certain.get(word, home) is home
-            for letter in word
-            if script_of(letter) is not home
-        }
-        lone = {word for word in words if word not in certain and len(scripts[word]) == 1 and home not in scripts[word]}
-        quoted = {script for word, script in certain.items() if scripts[word] == {script}}
-        return cls(home, certain, swapped, quoted, mixed | lone)
+            mixed -= _formulae(mixed, certain)
+        at_home = [word for word in mixed if home and _written_in(word, home, by_capital=True)]
+        if sum(words[word] for word in at_home) < FEWEST_DISGUISED:
+            at_home.clear()
+        swapped = {letter.lower() for word in at_home for letter in word if script_of(letter) not in (home, None)}
+        foreign = {word for word in words if home and len(scripts[word]) == 1 and home not in scripts[word]}
+        for word in foreign:
+            if swapped.issuperset(word.lower()):
+                certain.pop(word, None)
+        quoted = {certain[word] for word in foreign & certain.keys()}
+        return cls(home, certain, swapped, quoted, mixed | (foreign - certain.keys()))
 
-    def as_seen(self, word: str, around: set[Script]) -> str:
+    def reading_of(self, word: str, around: set[Script]) -> str:
         """`around` holds the scripts of the nearest certain words before and after it."""
         own = _scripts(word)
         if word in self.certain:
@@ -129,30 +134,36 @@ class _Survey:
         """For a word wholly in look-alikes. Latin and Greek letters also serve as symbols and numerals anywhere."""
         if _NUMERAL.fullmatch(word):
             return False
-        if self.swapped.issuperset(word.lower()):
+        if 2 * sum(letter in self.swapped for letter in word.lower()) >= len(word):
             return True
         symbolic = script is Script.LATIN or _SYMBOL.search(word)
         return not symbolic and script not in self.quoted
 
 
-def _symbols(mixed: set[str]) -> set[str]:
-    """The small Greek letters that are not found in the middle of several Latin words, as they are in a disguise."""
+def _formulae(mixed: set[str], certain: dict[str, Script]) -> set[str]:
+    """The words such as "TNFα" and "Δx". A Greek letter is a symbol unless it is found inside several Latin words."""
     inside = defaultdict(set)
     for word in mixed:
         for letter in _SYMBOL_INSIDE.findall(word) if _written_in(word, Script.LATIN) else ():
             inside[letter].add(word)
-    return {letter for word in mixed for letter in _SYMBOL.findall(word) if len(inside[letter]) < FEWEST_DISGUISED}
+
+    def is_formula(word: str) -> bool:
+        if certain.get(word) is Script.GREEK:
+            return len(word) < _SHORTEST_GREEK_WORD
+        return any(len(inside[letter]) < FEWEST_DISGUISED for letter in _SYMBOL.findall(word))
+
+    return set(filter(is_formula, mixed))
 
 
 def _doubtful_words(text: str, survey: _Survey) -> Iterator[tuple[regex.Match[str], set[Script]]]:
-    """Each in its order, with the scripts of the nearest certain words on either side."""
-    before: set[Script] = set()
-    waiting: list[regex.Match[str]] = []
-    for word in _WORD.finditer(text):
-        script = survey.certain.get(word[0])
-        if script:
-            yield from ((earlier, before | {script}) for earlier in waiting)
-            before, waiting = {script}, []
-        if word[0] in survey.doubtful:
-            waiting.append(word)
-    yield from ((earlier, before) for earlier in waiting)
+    """Each in its order, with the scripts of the nearest certain words on either side of it in its clause."""
+    for clause in _CLAUSE.finditer(text):
+        before: set[Script] = set()
+        waiting: list[regex.Match[str]] = []
+        for word in _WORD.finditer(text, *clause.span()):
+            if script := survey.certain.get(word[0]):
+                yield from ((earlier, before | {script}) for earlier in waiting)
+                before, waiting = {script}, []
+            if word[0] in survey.doubtful:
+                waiting.append(word)
+        yield from ((earlier, before) for earlier in waiting)

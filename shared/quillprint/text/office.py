@@ -1,17 +1,21 @@
 """The running text of DOCX and ODT documents. Tracked changes are read as if accepted."""
 
 import posixpath
+import re
 from zipfile import ZipFile
 
 from quillprint.errors import unreadable
 from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger, word_count
-from quillprint.text.paragraphs import PARAGRAPH, parts_by_style
-from quillprint.text.trees import Edge, Element, parse_xml, running_text
+from quillprint.text.office_looks import odf_looks, word_looks
+from quillprint.text.paragraphs import PARAGRAPH
+from quillprint.text.style_names import parts_by_style
+from quillprint.text.trees import Edge, Element, Restyle, parse_xml, running_text
 from quillprint.text.zips import read_part
 
 _WORD_UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "oMath", "oMathPara", "rt"}
 _WORD_MARKS = {"p": PARAGRAPH, "br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_WORD_HEADER = re.compile(r"word/header\d*\.xml")
 _ON = ("on", "1", "true")
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
 _ODF_UNSEEN = {
@@ -20,9 +24,15 @@ _ODF_UNSEEN = {
 }
 _ODF_PARTS = {
     "note": TextPart.NOTES,
-    "table-of-content": TextPart.FRONT_AND_BACK_MATTER,
     "bibliography": TextPart.REFERENCES,
     "placeholder": TextPart.HIDDEN,
+    **dict.fromkeys(
+        (
+            "table-of-content",
+            *(f"{kind}-index" for kind in ("illustration", "table", "object", "user", "alphabetical")),
+        ),
+        TextPart.FRONT_AND_BACK_MATTER,
+    ),
 }
 _ODF_MARKS = {"p": PARAGRAPH, "h": PARAGRAPH, "line-break": "\n", "s": " ", "tab": " "}
 
@@ -40,7 +50,9 @@ def docx_text(package: ZipFile, ledger: Ledger) -> str:
             element = None if element is None else next(element.iterchildren(word + step), None)
         return "" if element is None else element.get(word + attribute, "on")
 
-    defined = parse_xml(read_part(package, related["styles"])).iter(f"{word}style") if "styles" in related else ()
+    defined = parse_xml(read_part(package, related["styles"])).findall(f"{word}style") if "styles" in related else []
+    headers = [parse_xml(read_part(package, name)) for name in package.namelist() if _WORD_HEADER.fullmatch(name)]
+    restyle = word_looks(word, defined, [document, *headers])
     styles = parts_by_style(
         {style.get(f"{word}styleId", ""): (value(style, "name"), value(style, "basedOn")) for style in defined}
     )
@@ -50,10 +62,9 @@ def docx_text(package: ZipFile, ledger: Ledger) -> str:
     def edge(element: Element, name: str) -> TextPart | str | None:
         nonlocal after_drop_cap
         if name == "r":
-            hidden = value(element, "rPr", "vanish") in _ON
             if (mark := element.find(f"{word}fldChar")) is not None:
                 _follow_field(in_instruction, mark.get(f"{word}fldCharType", ""))
-            return None if any(in_instruction) else TextPart.HIDDEN if hidden else ""
+            return None if any(in_instruction) else ""
         if name == "p":
             in_instruction.clear()  # a field that is never closed must not take the rest
             joined = after_drop_cap
@@ -69,7 +80,7 @@ def docx_text(package: ZipFile, ledger: Ledger) -> str:
         ledger.omit(
             TextPart.NOTES, running_text(parse_xml(read_part(package, notes)), edge, ledger, only_in="t").strip()
         )
-    return _with_or_without_boxes(document, edge, "txbxContent", ledger, only_in="t")
+    return _with_or_without_boxes(document, edge, restyle, "txbxContent", ledger, only_in="t")
 
 
 def _follow_field(in_instruction: list[bool], mark: str) -> None:
@@ -99,29 +110,34 @@ def odt_text(package: ZipFile, ledger: Ledger) -> str:
     # A built-in style may be used without being defined.
     used = {paragraph.get(f"{text}style-name", "") for paragraph in parts[0].iter(f"{text}p")}
     styles = parts_by_style(
-        {name: (name.replace("_20_", " "), parents.get(name, "")) for name in {*parents, *parents.values(), *used}}
+        {name: (_unescaped(name), parents.get(name, "")) for name in {*parents, *parents.values(), *used}}
     )
-    hidden = {name for name, entry in defined.items() if entry.find(f"*[@{text}display='none']") is not None}
 
     def edge(element: Element, name: str) -> TextPart | str | None:
-        if name in ("p", "span") and (named := element.get(f"{text}style-name", "")) in hidden:
-            return TextPart.HIDDEN
         if name == "p":
-            return styles.get(named, PARAGRAPH)
+            return styles.get(element.get(f"{text}style-name", ""), PARAGRAPH)
         unseen = name in _ODF_UNSEEN and element.tag != f"{text}title"  # a field that shows the document's title
         return None if unseen else _ODF_PARTS.get(name) or _ODF_MARKS.get(name, "")
 
-    return _with_or_without_boxes(next(parts[0].iter(_ODF % "office" + "body")), edge, "text-box", ledger)
+    body = next(parts[0].iter(_ODF % "office" + "body"))
+    return _with_or_without_boxes(body, edge, odf_looks(parts, style), "text-box", ledger)
 
 
-def _with_or_without_boxes(body: Element, edge: Edge, box: str, ledger: Ledger, *, only_in: str = "") -> str:
+def _unescaped(style_name: str) -> str:
+    """ODF spells "Block Text" as "Block_20_Text"."""
+    return re.sub("_([0-9a-f]{2,4})_", lambda code: chr(int(code[1], 16)), style_name)
+
+
+def _with_or_without_boxes(
+    body: Element, edge: Edge, restyle: Restyle, box: str, ledger: Ledger, *, only_in: str = ""
+) -> str:
     """Text boxes hold labels and pull quotes. But where they hold most of the words, they are the text."""
 
     def without_boxes(element: Element, name: str) -> TextPart | str | None:
         return TextPart.TEXT_BOXES if name == box else edge(element, name)
 
     def words(chosen: Edge) -> int:
-        return word_count(running_text(body, chosen, Ledger(), only_in=only_in))
+        return word_count(running_text(body, chosen, Ledger(), restyle=restyle, only_in=only_in))
 
     boxed = next(body.iter("{*}" + box), None) is not None and words(edge) > 2 * words(without_boxes)
-    return running_text(body, edge if boxed else without_boxes, ledger, only_in=only_in)
+    return running_text(body, edge if boxed else without_boxes, ledger, restyle=restyle, only_in=only_in)

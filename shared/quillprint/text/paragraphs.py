@@ -1,26 +1,51 @@
-"""What the readers of marked-up formats share: the breaks between paragraphs, and what a style's name means."""
+"""What the readers of marked-up formats share: the breaks between paragraphs, and the gaps that cuts leave."""
 
 import re
-from collections.abc import Mapping
 
 from quillprint.left_out import TextPart
 from quillprint.text.headings import is_reference_heading
+from quillprint.text.ledger import Concealed, Ledger, Part
 
 PARAGRAPH = "\n\n"
 _LIST_WAS_HERE = "\ufdd0"  # a noncharacter, which no text holds
-_STYLES = {
-    TextPart.QUOTATIONS: r"(?:intense |block ?)?quot(?:e|ation)s?|block text",
-    TextPart.REFERENCES: r"(?:endnote )?bibliography.*",
-    TextPart.FRONT_AND_BACK_MATTER: r"(?:toc|contents) .+|table of figures",
-    TextPart.CAPTIONS: r"(?:image |table )?caption",
-    TextPart.CODE: r"source code",
-}
 
 
-def gap_for(part: TextPart) -> str:
+class Collected:
+    """Takes a document's text piece by piece. Pieces that are left out go to the ledger, and neighbours go as one."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._kept: list[str] = []
+        self._aside: list[str] = []
+        self._part: Part | None = None
+
+    def add(self, text: str, part: Part | None = None) -> None:
+        if part is not self._part:
+            self._close()
+            self._part = part
+        (self._aside if part else self._kept).append(text)
+
+    def text(self) -> str:
+        self._close()
+        return tidied("".join(self._kept))
+
+    def _close(self) -> None:
+        if self._part:
+            aside = "".join(self._aside)
+            self._ledger.omit(self._part, tidied(aside).strip())
+            self._kept.append(_gap_for(self._part, aside))
+            self._aside.clear()
+
+
+def _gap_for(part: Part, text: str) -> str:
     """What stands in the place of a part that is left out, until the text is tidied."""
     if part is TextPart.REFERENCES:
         return PARAGRAPH + _LIST_WAS_HERE
+    if isinstance(part, Concealed) or part is TextPart.STRUCK_THROUGH:
+        if "\n" in text:
+            return PARAGRAPH if PARAGRAPH in text else "\n"
+        parts_words = part is TextPart.STRUCK_THROUGH and text[:1] == text[-1:] == " "
+        return " " if part is Concealed.WHITE or parts_words else ""
     return " " if part in (TextPart.QUOTATIONS, TextPart.CAPTIONS, TextPart.CODE) else ""
 
 
@@ -35,16 +60,3 @@ def tidied(text: str) -> str:
 def _without_last_heading(text: str) -> str:
     before, _, last = text.rstrip().rpartition("\n")
     return before + PARAGRAPH if is_reference_heading(last.strip()) else text
-
-
-def parts_by_style(styles: Mapping[str, tuple[str, str]]) -> dict[str, TextPart]:
-    """Takes each style's name and parent, by its id. Gives those whose paragraphs are left out."""
-    found = {
-        key: part
-        for key, (name, _) in styles.items()
-        for part, pattern in _STYLES.items()
-        if re.fullmatch(pattern, name, re.I)
-    }
-    while heirs := {key: found[parent] for key, (_, parent) in styles.items() if parent in found and key not in found}:
-        found |= heirs
-    return found

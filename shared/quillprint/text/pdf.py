@@ -12,6 +12,7 @@ from quillprint.text.hyphens import unhyphenated
 from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.pdf_layout import Page, running_lines
 from quillprint.text.pdf_lines import Line, pieces_of
+from quillprint.text.pdf_unseen import leave_out_unseen
 
 MOST_PAGES = 10_000
 _FEWEST_CHARACTERS = 100
@@ -28,6 +29,7 @@ def pdf_text(content: bytes, ledger: Ledger) -> str:
         pages, covered = [], []
         for page in document:
             with closing(page):
+                leave_out_unseen(page, ledger)
                 pieces = pieces_of(page.get_textpage())
                 bare = sum(len(piece.text) for piece in pieces) < _FEWEST_CHARACTERS
                 pages.append(_without_captions(pieces, ledger))
@@ -45,7 +47,7 @@ def pdf_text(content: bytes, ledger: Ledger) -> str:
             f"The PDF is scanned: {scans:,} of its {len(pages):,} pages are pictures, with no text. Run OCR on it, or "
             "use the original document."
         )
-    if not any(pages):
+    if not any(pages) and not ledger.left_out(""):
         raise unreadable(
             "The PDF holds no text: it is blank, or its letters are drawn. Run OCR on it, or use the original."
         )

@@ -16,13 +16,14 @@ _NOTE_LABEL = re.compile(r"\d{1,3}(?!\d)|[*†‡¹²³⁴-⁹]")
 _LIST_MARKER = re.compile(r"(?:[-–•◦▪●○*·o\ue000-\uf8ff]|[\[(]?(?:\d{1,3}|[a-z]|[ivx]+)[.)\]]) ")
 _CLOSED = re.compile(r"[.!?:…。][\"'”’)\]]*$|\d\)$")
 _CITED = re.compile(r"\([^()]*\d[^()]*\)\.?$|\[\d+\]\.?$")
+_UPRIGHT = re.compile("[\u2e80-\u9fff\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]")
 _SMALLER = 0.93
 
 
 def running_lines(pages: list[Page], ledger: Ledger) -> list[str]:
     """Takes each page's pieces."""
     pages = [joined(page) for page in _without_line_numbers(pages, ledger)]
-    pages = _without_furniture(pages, ledger)
+    pages = _without_furniture([_in_columns(page) for page in pages], ledger)
     sizes: Counter[float] = Counter()
     for page in pages:
         for line in page:
@@ -34,6 +35,22 @@ def running_lines(pages: list[Page], ledger: Ledger) -> list[str]:
     if 2 * len(quoted) > len(lines):  # such as the answers below a form's questions
         quoted.clear()
     return [line.text for line in _without(lines, quoted, TextPart.QUOTATIONS, ledger)]
+
+
+def _in_columns(page: Page) -> Page:
+    """Vertical Chinese or Japanese may come as one upright character to a line. Each column then becomes a line, with
+    its lengths measured down the page, and across it from the right."""
+    if 2 * sum(bool(_UPRIGHT.fullmatch(line.text)) for line in page) <= len(page):
+        return page
+    columns: Page = []
+    for line in page:
+        turned = line._replace(left=-line.baseline, right=line.size - line.baseline, baseline=line.left)
+        last = columns[-1] if columns else None
+        if last and abs(turned.baseline - last.baseline) < 0.8 * last.size and turned.left > last.left:
+            columns[-1] = last._replace(text=last.text + line.text, right=turned.right)
+        else:
+            columns.append(turned)
+    return columns
 
 
 def _without(page: Page, places: set[int], part: TextPart, ledger: Ledger) -> Page:

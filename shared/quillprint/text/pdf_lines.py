@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from ctypes import c_double
+from itertools import groupby
 from typing import NamedTuple
 
 import pypdfium2
@@ -19,6 +20,7 @@ _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0620-\u064a\u066e-\u06d3]{2,}")
 _GONE = "\ufdd1"
 """Holds the place of a character that is taken out, so that the others keep their numbers."""
 
@@ -74,7 +76,7 @@ class _Glyphs:
 def pieces_of(page: pypdfium2.PdfTextPage) -> list[Line]:
     """Lines, or parts of them, in the order of reading. A number that stands apart at either end is a piece too."""
     glyphs = _Glyphs(page)
-    characters = _with_accents(glyphs)
+    characters = _with_ligatures_in_order(glyphs, _with_accents(glyphs))
     pieces = (
         _piece(glyphs, characters, *span) for found in _PIECE.finditer(glyphs.text) for span in _spans(glyphs, found)
     )
@@ -135,6 +137,17 @@ def _piece(glyphs: _Glyphs, characters: str, start: int, end: int) -> Line:
 
 def _is_raised(size: float, baseline: float, line: Line) -> bool:
     return size < 0.85 * line.size and baseline > line.baseline + 0.15 * line.size
+
+
+def _with_ligatures_in_order(glyphs: _Glyphs, text: str) -> str:
+    """PDFium turns right-to-left text round letter by letter, and with it the letters that one glyph stands for, as
+    in lam-alef. Such letters share a box."""
+
+    def in_order(word: re.Match[str]) -> str:
+        shapes = (list(places) for _, places in groupby(range(*word.span()), glyphs.box))
+        return "".join(text[at] for places in shapes for at in reversed(places))
+
+    return _RIGHT_TO_LEFT.sub(in_order, text)
 
 
 def _with_accents(glyphs: _Glyphs) -> str:

@@ -148,28 +148,26 @@ def _markup(text: str, extension: str) -> str:
 
 def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Reading:
     from quillprint.text.aozora import without_aozora
-    from quillprint.text.disguises import undisguised
+    from quillprint.text.disguises import as_seen
     from quillprint.text.google_docs import without_google_notes
     from quillprint.text.gutenberg import without_gutenberg
-    from quillprint.text.normalising import normalise
     from quillprint.text.quotations import without_quotations
     from quillprint.text.references import without_references
 
     if len(text) > LONGEST_TEXT:
         _check_spaces(text)  # splitting such a text would not help
         raise too_large(f"The file holds more than the limit of {LONGEST_TEXT:,} characters. Split it.")
-    seen = undisguised(text, ledger)
-    settled, text = seen is text, without_aozora(normalise(seen), ledger)
-    for _ in range(5):  # one cut can bring another note to the edge, or take the words that showed a second script
-        before = text
+    text = as_seen(text, ledger)
+    size, text = len(text), without_aozora(text, ledger)
+    for _ in range(5):  # one cut can bring another note to the edge
         text = ledger.cut(TextPart.NOTES, text, without_google_notes(text))
         text = ledger.cut(TextPart.FRONT_AND_BACK_MATTER, text, without_gutenberg(text))
         text = ledger.cut(TextPart.QUOTATIONS, text, without_quotations(text))
         text = ledger.cut(TextPart.REFERENCES, text, without_references(text, most=most_judged))
-        if not settled or len(text) != len(before):
-            text = undisguised(text, ledger)
-        if settled := text == before:
+        if len(text) == size:
             break
+        text = as_seen(text, ledger)  # a cut can join two halves of a word, or take all that showed a second script
+        size = len(text)
     left_out = ledger.left_out(text)
     if not text or text.isspace():
         if left_out:

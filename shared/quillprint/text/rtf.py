@@ -5,12 +5,14 @@ groups itself, and leaves out what is left out of a DOCX.
 """
 
 import re
-from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from quillprint.left_out import TextPart
-from quillprint.text.ledger import Ledger, word_count
-from quillprint.text.paragraphs import PARAGRAPH, gap_for, parts_by_style, tidied
+from quillprint.text.ledger import Ledger, Part, word_count
+from quillprint.text.looks import WHITE, Colour, Look, is_same_shade, part_of, with_inheritance
+from quillprint.text.paragraphs import PARAGRAPH, Collected
+from quillprint.text.style_names import parts_by_style
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\'(?P<byte>[0-9a-fA-F]{2})|\\(?P<symbol>.)|(?P<brace>[{}])"
@@ -18,7 +20,15 @@ _TOKEN = re.compile(
     re.S,
 )
 _FONT = re.compile(rb"\\f(\d+)[^;{}]{0,80}?\\fcharset(\d+)")
-_STYLE = re.compile(rb"\{\\s(\d+)((?:\s*\\[a-z]+-?\d*|\{\\\*[^{}]*\})*+) ?([^;{}\\]+);")
+_STYLE = re.compile(
+    rb"\{\s*(?:\\\*\s*\\c|\\)s(\d+)((?:\s*\\(?!u-?\d)[a-zA-Z]+-?\d*|\{\\\*[^{}]*\})*+) ?([^;{}]{1,1000});"
+)
+_COLOUR_TABLE = re.compile(rb"\\colortbl([^{}]*)")
+_COLOUR = re.compile(rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})")
+_CELL_SHADING = re.compile(rb"\\(?:clcbpat|clcbpatraw|clcfpat|trcbpat|tscellcbpat)(\d{1,10})")
+_UNKNOWN_PAPER = re.compile(rb"\\(?:background\b|shpfblwtxt1|cname )")
+"""A page's own colour, a shape behind the text, or a colour that macOS changes between its light and dark modes."""
+_MORE_OF_THE_DOCUMENT = re.compile(rb"\\par\b|[\w.!?]\s*\}[\0\s]*\Z")
 _PARENT = re.compile(rb"\\sbasedon(\d+)")
 _CHARSETS = {
     **{77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "cp950", 161: "cp1253", 162: "cp1254"},
@@ -48,7 +58,10 @@ class _Group:
     style: TextPart | None = None
     unseen: bool = False
     deleted: bool = False
-    hidden: bool = False
+    look: Look = field(default_factory=Look)
+    """Of its characters. It is replaced, never changed, since the groups around it share it."""
+    paragraph: Look = field(default_factory=Look)
+    """Of what lies behind them."""
     stand_ins: int = 1
     """How many characters follow a Unicode character, for programs that lack it."""
 
@@ -56,10 +69,16 @@ class _Group:
 @dataclass
 class _Reader:
     fonts: dict[int, str]
-    styles: dict[str, TextPart]
+    colours: dict[int, Colour]
+    styles: dict[str, TextPart] = field(default_factory=dict)
+    look_of: Callable[[str], Look] = lambda _: Look()
+    paper: Look = field(default_factory=Look)
+    cells: Look = field(default_factory=Look)
     encoding: str = "cp1252"
+    default_font: str = ""
+    """Its encoding, unless that is the Western one, which programs name whatever the document's code page."""
     group: _Group = field(default_factory=_Group)
-    pieces: list[tuple[TextPart | None, str]] = field(default_factory=list)
+    pieces: list[tuple[Part | None, str]] = field(default_factory=list)
     undecoded: bytearray = field(default_factory=bytearray)
     to_skip: int = 0
 
@@ -71,19 +90,20 @@ class _Reader:
 
     def flush(self) -> None:
         if self.undecoded:
-            self.write(self.undecoded.decode(self.group.encoding or self.encoding, "replace"))
+            self.write(self.undecoded.decode(self.group.encoding or self.default_font or self.encoding, "replace"))
             self.undecoded.clear()
         self.to_skip = 0
 
     def write(self, text: str) -> None:
-        if not (self.group.unseen or self.group.deleted):
-            self.pieces.append((self.group.part or (TextPart.HIDDEN if self.group.hidden else self.group.style), text))
+        if not ((group := self.group).unseen or group.deleted):
+            boxed = Look(backdrop=None) if group.part is TextPart.TEXT_BOXES else self.paper
+            self.pieces.append((part_of(boxed | group.paragraph | group.look) or group.part or group.style, text))
 
     def obey(self, word: str, number: int | None, *, optional: bool) -> None:
         group = self.group
         if word in _PARTS:
             group.part = _PARTS[word]
-        elif word in _UNSEEN or (optional and word != "shpinst"):
+        elif word in _UNSEEN or (optional and word not in ("shpinst", "cs")):
             group.unseen = True
         elif word in _CHARACTERS:
             self.write(_CHARACTERS[word])
@@ -94,44 +114,89 @@ class _Reader:
             group.stand_ins = number or 0
         elif word == "f":
             group.encoding = self.fonts.get(number or 0, "")
-        elif word in ("s", "pard"):
-            group.style = self.styles.get(str(number))
-        elif word == "v":
-            group.hidden = number != 0
+        elif word == "deff":
+            self.default_font = self.fonts.get(number or 0, "").replace("cp1252", "")
+        elif word == "pard":
+            group.style, group.paragraph = None, Look()
+        elif word in ("s", "cs"):
+            group.style = self.styles.get(str(number)) if word == "s" else group.style
+            group.look = group.look | self.look_of(str(number))
+        elif word == "intbl":
+            group.paragraph = self.cells | group.paragraph
+        elif word == "cbpat":
+            group.paragraph = group.paragraph | _look("cb", number, self.colours)
         elif word == "deleted":
             group.deleted = number != 0
         elif word == "plain":
-            group.hidden, group.deleted, group.encoding = False, False, ""
+            group.look, group.deleted, group.encoding = Look(), False, ""
         elif word in ("mac", "ansicpg") and number != 0:
             self.encoding = "mac_roman" if number in (None, 10000) else f"cp{number}"
+        elif look := _look(word, number, self.colours):
+            group.look = group.look | look
+
+
+def _look(word: str, number: int | None, colours: dict[int, Colour]) -> Look:
+    """What a control word sets."""
+    if word == "v":
+        return Look(hidden=number != 0)
+    if word in ("strike", "striked"):
+        return Look(struck=number != 0)
+    if word == "fs" and number:
+        return Look(size=number / 2)
+    if word == "cf":
+        return Look(colour=colours.get(number or 0))
+    if word in ("cb", "chcbpat", "highlight") and number in colours:
+        return Look(backdrop=colours[number])
+    return Look()
 
 
 def rtf_text(content: bytes, ledger: Ledger) -> str:
-    pieces = _pieces(content)
-    by_part: defaultdict[TextPart | None, list[str]] = defaultdict(list)
+    pieces = _pieces(content, _reader_for(content))
+
+    def words(wanted: Part | None) -> int:
+        return word_count("".join(text for part, text in pieces if part is wanted))
+
+    in_boxes = words(TextPart.TEXT_BOXES)
+    boxed, collected = in_boxes and in_boxes > words(None), Collected(ledger)
     for part, text in pieces:
-        by_part[part].append(text)
-    kept: set[TextPart | None] = {None}
-    if word_count("".join(by_part[TextPart.TEXT_BOXES])) > word_count("".join(by_part[None])):
-        kept.add(TextPart.TEXT_BOXES)
-    for part in filter(None, by_part.keys() - kept):
-        ledger.omit(part, "".join(by_part[part]))
-    text = "".join(gap_for(part) if part and part not in kept else text for part, text in pieces)
-    return tidied(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))  # joins the halves of pairs
+        collected.add(text, None if boxed and part is TextPart.TEXT_BOXES else part)
+    return collected.text().encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins the halves of pairs
 
 
-def _pieces(content: bytes) -> list[tuple[TextPart | None, str]]:
+def _reader_for(content: bytes) -> _Reader:
+    """One that knows the document's tables of fonts, colours and styles."""
     fonts = {int(font): _CHARSETS.get(int(charset), "") for font, charset in _FONT.findall(content)}
-    styles = {
-        number.decode(): (name.decode("latin-1").strip(), b"".join(_PARENT.findall(settings)).decode())
-        for number, settings, name in _STYLE.findall(content)
+    entries = table[1].split(b";") if (table := _COLOUR_TABLE.search(content)) else []
+    colours = {
+        number: (int(found[1]), int(found[2]), int(found[3]))
+        for number, entry in enumerate(entries)
+        if (found := _COLOUR.search(entry))
     }
-    reader, around = _Reader(fonts, parts_by_style(styles)), list[_Group]()
-    at, optional = 0, False
+    code_page = found[0] if (found := re.search(rb"\\ansicpg\d+", content[:1000])) else b""
+    names, looks = {}, {}
+    for number, settings, name in _STYLE.findall(content):
+        if (key := number.decode()) in names:  # text that only looks like a definition
+            continue
+        parent, look = b"".join(_PARENT.findall(settings)).decode(), Look()
+        for word, value in re.findall(r"\\([a-z]+)(\d{0,10})", settings.decode("latin-1")):
+            look |= _look(word, int(value) if value else None, colours)
+        spelled = _pieces(b"{%b %b }" % (code_page, name), _Reader({}, {}))
+        names[key], looks[key] = ("".join(text for _, text in spelled).strip(), parent), (look, parent)
+    # A row's shading may be defined after its cells, so one shaded cell leaves the backdrop of all unknown.
+    shades = (colours.get(int(number), WHITE) for number in set(_CELL_SHADING.findall(content)))
+    cells = Look() if all(is_same_shade(WHITE, shade) for shade in shades) else Look(backdrop=None)
+    paper = Look(backdrop=None) if _UNKNOWN_PAPER.search(content) else Look()
+    return _Reader(fonts, colours, parts_by_style(names), with_inheritance(looks), paper, cells)
+
+
+def _pieces(content: bytes, reader: _Reader) -> list[tuple[Part | None, str]]:
+    around: list[_Group] = []
+    at, optional, last = 0, False, ""
     while token := _TOKEN.search(content, at):
         at = token.end()
         if token["text"] or token["byte"] or token["symbol"] in (b"\\", b"{", b"}"):
             reader.take(token["text"] or token["symbol"] or bytes.fromhex(token["byte"].decode()))
+            last = ""
             continue
         reader.flush()
         word = (token["word"] or token["symbol"] or token["brace"]).decode("latin-1")
@@ -140,11 +205,11 @@ def _pieces(content: bytes) -> list[tuple[TextPart | None, str]]:
             reader.group = replace(reader.group)
         elif word == "}":
             reader.group = around.pop()
-            if not around and not _TOKEN.search(content[at:].strip(b"\0 \t\r\n}")):
+            if not around and not _MORE_OF_THE_DOCUMENT.search(content, at):
                 return reader.pieces
         elif word == "bin":
             at += max(int(token["number"] or 0), 0)
         elif word != "*":
             reader.obey(word, int(token["number"]) if token["number"] else None, optional=optional)
-        optional = word == "*"
+        optional, last = word == "*" and last == "{", word  # only at a group's start does a star mark it as skippable
     raise ValueError("The document ends before its groups do.")

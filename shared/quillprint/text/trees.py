@@ -7,13 +7,16 @@ from lxml import etree
 
 from quillprint.errors import too_large
 from quillprint.left_out import TextPart
-from quillprint.text.ledger import Ledger
-from quillprint.text.paragraphs import PARAGRAPH, gap_for, tidied
+from quillprint.text.ledger import Ledger, Part
+from quillprint.text.looks import Look, part_of
+from quillprint.text.paragraphs import PARAGRAPH, Collected
 
 Element = etree._Element
 Edge = Callable[[Element, str], TextPart | str | None]
 """Takes an element and its local name. Gives what stands before its text (a paragraph's break stands after it too),
 or the part that it is left out as, or None if it holds no words that a reader sees."""
+Restyle = Callable[[Element, str, Look], Look]
+"""Takes an element, its local name and its parent's look. Gives its own."""
 _DEEPEST = 250
 
 
@@ -45,38 +48,44 @@ def _check_memory(parser: "etree.XMLParser | etree.HTMLParser") -> None:
         raise MemoryError
 
 
-def running_text(root: Element, edge: Edge, ledger: Ledger, *, only_in: str = "") -> str:
+def running_text(
+    root: Element, edge: Edge, ledger: Ledger, *, restyle: Restyle | None = None, only_in: str = ""
+) -> str:
     """Line ends in the source are spaces. Only `edge` makes lines and paragraphs.
 
     With `only_in`, just the elements of that name hold text.
     """
 
-    def walk(element: Element, depth: int, parts: list[str]) -> None:
+    def walk(element: Element, depth: int, look: Look, unseen: Part | None, into: Collected) -> None:
+        """`look` is that of the element's parent, and `unseen` what text with that look is left out as."""
         if depth > _DEEPEST:
             raise too_large(f"The markup is nested deeper than the limit of {_DEEPEST}. Save the text as .txt.")
         if isinstance(element, etree._Entity):
-            parts.append(html5.get(f"{element.name};", " "))
-        elif not (name := local_name(element)) or (mark := edge(element, name)) is None:
-            pass
-        elif isinstance(mark, TextPart):
-            omitted: list[str] = []
-            inside(element, name, depth, omitted)
-            ledger.omit(mark, tidied("".join(omitted)).strip())
-            parts.append(gap_for(mark))
-        else:
-            parts.append(mark)
-            inside(element, name, depth, parts)
-            if mark == PARAGRAPH:
-                parts.append(mark)
+            into.add(html5.get(f"{element.name};", " "), unseen)
+        if not (name := local_name(element)) or (mark := edge(element, name)) is None:
+            return
+        if restyle and (own := restyle(element, name, look)) is not look:
+            look, unseen = own, part_of(own)
+        if isinstance(mark, TextPart):
+            omitted = Collected(ledger)
+            # A note or a placeholder that is hidden as a whole conceals nothing.
+            inside(element, name, depth, Look(backdrop=None) if unseen else look, None, omitted)
+            into.add(f" {omitted.text()}", mark)
+            return
+        if mark:
+            into.add(mark, unseen)
+        inside(element, name, depth, look, unseen, into)
+        if mark == PARAGRAPH:
+            into.add(mark, unseen)
 
-    def inside(element: Element, name: str, depth: int, parts: list[str]) -> None:
+    def inside(element: Element, name: str, depth: int, look: Look, unseen: Part | None, into: Collected) -> None:
         if element.text and only_in in ("", name):
-            parts.append(element.text if name == "pre" else element.text.replace("\n", " "))
+            into.add(element.text if name == "pre" else element.text.replace("\n", " "), unseen)
         for child in element:
-            walk(child, depth + 1, parts)
+            walk(child, depth + 1, look, unseen, into)
             if not only_in and child.tail:
-                parts.append(child.tail.replace("\n", " "))
+                into.add(child.tail.replace("\n", " "), unseen)
 
-    kept: list[str] = []
-    walk(root, 0, kept)
-    return tidied("".join(kept))
+    kept = Collected(ledger)
+    walk(root, 0, Look(), None, kept)
+    return kept.text()

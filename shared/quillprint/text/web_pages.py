@@ -9,6 +9,7 @@ from quillprint.text.gutenberg import is_gutenberg
 from quillprint.text.ledger import Ledger
 from quillprint.text.paragraphs import PARAGRAPH
 from quillprint.text.trees import Element, parse_html, running_text
+from quillprint.text.web_looks import web_looks
 
 _MOST_MARKDOWN_MARKS = 200_000  # each costs the parser most of a kilobyte
 _FRONT_MATTER = re.compile(r"\A(?:---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*\n", re.S)
@@ -53,6 +54,7 @@ _MEANINGS = _CLASSES | _by_label(  # of `epub:type` and `role`. As classes, thes
         TextPart.QUOTATIONS: "epigraph",
     }
 )
+_SCRIPT, _NOT_DISPLAYED = re.compile("<script", re.I), re.compile("display *: *none")
 _OF_A_NOVEL = frozenset(["chapter", "fiction", "letter"])
 _NOTE_LINK = re.compile(r"#(?:ftnt|cmnt|_ftn|_edn|sdfootnote|sdendnote)\d")  # Google Docs, Word and LibreOffice
 _NOTE = re.compile(r"(?:ftn|edn|sdfootnote|sdendnote)\d+")
@@ -64,9 +66,14 @@ def html_text(pages: Sequence[str], ledger: Ledger) -> str:
     gutenberg = any(map(is_gutenberg, pages))
     aozora = any("bibliographical_information" in page and "main_text" in page for page in pages)
 
+    # A script may show what is not displayed, such as a menu. Without one, nothing ever does.
+    scripted = any(map(_SCRIPT.search, pages))
+
     def edge(element: Element, name: str) -> TextPart | str | None:
         if name in _UNSEEN:
             return None
+        if scripted and (element.get("hidden") is not None or _NOT_DISPLAYED.search(element.get("style", ""))):
+            return TextPart.HIDDEN
         if name == "img" and element.get("class") == "gaiji":  # Aozora's picture of a rare character
             return f"※［＃{element.get('alt', '')}］"
         if aozora and element.get("class") in ("metadata", "after_text"):
@@ -76,7 +83,11 @@ def html_text(pages: Sequence[str], ledger: Ledger) -> str:
         return _part(element, name) or (PARAGRAPH if name in _BLOCKS else "\n" if name == "br" else "")
 
     roots = (parse_html(page) for page in pages if page.strip())
-    return "\n".join(running_text(root, edge, ledger) for root in roots if root is not None)
+    return "\n".join(
+        running_text(root, edge, ledger, restyle=web_looks(root, scripted=scripted))
+        for root in roots
+        if root is not None
+    )
 
 
 def _part(element: Element, name: str) -> TextPart | None:
@@ -85,8 +96,6 @@ def _part(element: Element, name: str) -> TextPart | None:
         marked = [*map(_CLASSES.get, classes), *map(_MEANINGS.get, _meanings(element))]
         if part := next(filter(None, marked), None):
             return part
-        if element.get("hidden") is not None or "display:none" in element.get("style", "").replace(" ", ""):
-            return TextPart.HIDDEN
         if name == "div" and element.get("title") in ("header", "footer"):  # LibreOffice
             return TextPart.PAGE_FURNITURE
         if _NOTE_LINK.match(element.get("href", "")) or (name == "div" and _NOTE.fullmatch(element.get("id", ""))):
