@@ -46,6 +46,7 @@ DISGUISES = {
     "under an accent": (ESSAY, swapped(unicodedata.normalize("NFD", ESSAY), "e", "е")),
     "like by their capitals": (ESSAY, swapped(ESSAY, "okl", "окӏ")),
     "Greek": (ESSAY, swapped(ESSAY, "oavAI", "οανΑΙ")),
+    "some Greek": (ESSAY, swapped(ESSAY, "oavp", "οανρ", 0.1)),
     "four scripts": (ESSAY, swapped(ESSAY, "aonuA", "аοոսᎪ")),
     "both kinds": (ESSAY, planted(swapped(ESSAY, LATIN, CYRILLIC), "\u200c")),
     "full-width": (ESSAY, swapped(ESSAY, alphabet(97) + ",", alphabet(0xFF41) + "，", 0.3)),

@@ -1,6 +1,8 @@
 """From bytes to characters."""
 
+import re
 from contextlib import suppress
+from itertools import islice
 
 from quillprint.errors import unreadable
 
@@ -13,8 +15,9 @@ _ENCODINGS = (
 )
 _LEAST_CONFIDENCE = 0.02
 """For a text that is largely beyond ASCII. A dozen characters in their true encoding score three times this."""
-_JUDGED = 100_000
-"""Characters."""
+_BEYOND_ASCII = re.compile("[^\0-\x7f]{1,20}")
+_JUDGED = 500
+"""Runs of such characters."""
 
 
 def decode(content: bytes) -> str:
@@ -33,9 +36,10 @@ def _refuse_if_garbled(text: str, confidence: float) -> None:
     """One stray byte makes UTF-8 pass for a code page. Then ftfy finds mojibake, or chardet finds no language."""
     from ftfy.badness import badness
 
-    sample = text[:_JUDGED]
-    beyond_ascii = len(sample) - len(sample.encode("ascii", "ignore"))
-    if 8 * badness(sample) > beyond_ascii or (confidence < _LEAST_CONFIDENCE and 3 * beyond_ascii > len(sample) > 30):
+    runs = list(islice(_BEYOND_ASCII.finditer(text), _JUDGED))
+    mojibake = sum(badness(text[max(run.start() - 2, 0) : run.end() + 2]) for run in runs)
+    senseless = confidence < _LEAST_CONFIDENCE and len(text) > max(30, 1.5 * len(text.encode("ascii", "ignore")))
+    if senseless or 8 * mojibake > sum(len(run[0]) for run in runs):
         raise unreadable(
             "The file's letters would be garbled: it mixes two encodings, as UTF-8 with a stray byte does, or has one "
             "that is not read. Open it as UTF-8 in an editor, mend what looks wrong, and save it as UTF-8."

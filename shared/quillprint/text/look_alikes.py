@@ -5,7 +5,7 @@ Cyrillic. A word that could be written in either script, such as "а", takes the
 """
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -23,7 +23,7 @@ _OF_FORMULAE = regex.compile(r"[ℂ-ⅉ\U0001d434-\U0001d49b\U0001d6a4-\U0001d7c
 """The italic and Greek letters that equation editors write."""
 _SYMBOL = regex.compile(r"[\p{Greek}&&\p{Ll}--ο]", regex.V1)
 """Science writes these beside Latin letters, as in "hν" and "TNFα". It has no use for omicron."""
-_SYMBOL_INSIDE = regex.compile(rf"(?<=[a-zο]){_SYMBOL.pattern}(?=[a-zο])", regex.V1)
+_GREEK_INSIDE = regex.compile(r"[a-z][α-ω]+[a-z]|ο[a-z]|[a-z]ο")
 _WITH_AN_ENDING = regex.compile(r"[A-Z]{2,}[а-я]+")
 """Russian inflects a Latin abbreviation, as in "SMSку"."""
 _NUMERAL = regex.compile(r"[IVX]+")
@@ -87,12 +87,8 @@ class _Survey:
     """The script of most of the words, in a text that is written in an alphabet."""
     certain: dict[str, Script]
     """The words that can be written in only one of the text's scripts."""
-    swapped: set[str]
-    """The small forms of the letters that stand in for others inside words."""
-    quoted: set[Script]
-    """The other scripts that have undisguised words of their own in the text."""
     doubtful: set[str]
-    """The words that mix scripts, and those of another script that could be written in the text's own."""
+    """The words that mix scripts, and those wholly in look-alikes that are disguised unless they are in a quotation."""
 
     @classmethod
     def of(cls, words: Counter[str], *, alphabetic: bool) -> "_Survey":
@@ -117,7 +113,8 @@ class _Survey:
             if swapped.issuperset(word.lower()):
                 certain.pop(word, None)
         quoted = {certain[word] for word in foreign & certain.keys()}
-        return cls(home, certain, swapped, quoted, mixed | (foreign - certain.keys()))
+        planted = {word for word in foreign - certain.keys() if _is_planted(word, swapped, quoted)}
+        return cls(home, certain, mixed | planted)
 
     def reading_of(self, word: str, around: set[Script]) -> str:
         """`around` holds the scripts of the nearest certain words before and after it."""
@@ -127,32 +124,27 @@ class _Survey:
         elif len(own) > 1:
             script = next(iter(around)) if len(around) == 1 else self.home
         else:
-            script = self.home if not own & around and self._is_planted(word, *own) else None
+            script = None if own & around else self.home
         return (script and _written_in(word, script, by_capital=True)) or word
 
-    def _is_planted(self, word: str, script: Script) -> bool:
-        """For a word wholly in look-alikes. Latin and Greek letters also serve as symbols and numerals anywhere."""
-        if _NUMERAL.fullmatch(word):
-            return False
-        if 2 * sum(letter in self.swapped for letter in word.lower()) >= len(word):
-            return True
-        symbolic = script is Script.LATIN or _SYMBOL.search(word)
-        return not symbolic and script not in self.quoted
+
+def _is_planted(word: str, swapped: set[str], quoted: set[Script]) -> bool:
+    """For a word wholly in look-alikes. `swapped` holds the small forms of the letters that stand in for others inside
+    the text's words, and `quoted` the other scripts in which it has undisguised words."""
+    if _NUMERAL.fullmatch(word):
+        return False
+    if 2 * sum(letter in swapped for letter in word.lower()) >= len(word):
+        return True
+    # Latin and small Greek letters serve as symbols in any text.
+    return not _SYMBOL.search(word) and _scripts(word).isdisjoint({Script.LATIN, *quoted})
 
 
 def _formulae(mixed: set[str], certain: dict[str, Script]) -> set[str]:
-    """The words such as "TNFα" and "Δx". A Greek letter is a symbol unless it is found inside several Latin words."""
-    inside = defaultdict(set)
-    for word in mixed:
-        for letter in _SYMBOL_INSIDE.findall(word) if _written_in(word, Script.LATIN) else ():
-            inside[letter].add(word)
-
-    def is_formula(word: str) -> bool:
-        if certain.get(word) is Script.GREEK:
-            return len(word) < _SHORTEST_GREEK_WORD
-        return any(len(inside[letter]) < FEWEST_DISGUISED for letter in _SYMBOL.findall(word))
-
-    return set(filter(is_formula, mixed))
+    """The words such as "TNFα" and "Δx". But where several Latin words have Greek inside, it is a disguise."""
+    greek = {word for word in mixed if certain.get(word) is Script.GREEK}
+    disguised = sum(bool(_GREEK_INSIDE.search(word) and _written_in(word, Script.LATIN)) for word in mixed)
+    with_symbols = set(filter(_SYMBOL.search, mixed - greek)) if disguised < FEWEST_DISGUISED else set()
+    return with_symbols | {word for word in greek if len(word) < _SHORTEST_GREEK_WORD}
 
 
 def _doubtful_words(text: str, survey: _Survey) -> Iterator[tuple[regex.Match[str], set[Script]]]:

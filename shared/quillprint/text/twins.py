@@ -46,11 +46,12 @@ def twin(letter: str, script: Script, *, by_capital: bool = False) -> str:
     """
     if script_of(letter) in (script, None):
         return letter
-    base, *accents = unicodedata.normalize("NFD", letter)
+    parts = unicodedata.normalize("NFD", letter)
+    base, accents = parts[0], parts[1:]
     alike = [other for other in look_alikes(base) if regex.match(script.value, other)]
     same_case = [other for other in alike if other.isupper() != base.islower()]
     if found := same_case or (alike if script is Script.LATIN else []):
-        accented = unicodedata.normalize("NFC", "".join([found[0], *accents]))
+        accented = unicodedata.normalize("NFC", found[0] + accents)
         return accented if len(accented) == 1 and script_of(accented) is script else ""
     if by_capital and Script.GREEK not in (script, script_of(letter)) and len(letter.upper()) == 1:
         return twin(letter.upper(), script).lower()

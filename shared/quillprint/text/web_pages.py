@@ -67,7 +67,8 @@ def html_text(pages: Sequence[str], ledger: Ledger) -> str:
     aozora = any("bibliographical_information" in page and "main_text" in page for page in pages)
 
     # A script may show what is not displayed, such as a menu. Without one, nothing ever does.
-    scripted = any(map(_SCRIPT.search, pages))
+    # Gutenberg's books hide what is meant for another kind of reading device.
+    scripted = gutenberg or any(map(_SCRIPT.search, pages))
 
     def edge(element: Element, name: str) -> TextPart | str | None:
         if name in _UNSEEN:
