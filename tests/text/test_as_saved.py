@@ -69,6 +69,12 @@ def test_rtf_that_closes_too_early_is_damaged(fails):
         read_text(rb"{\rtf1 The boat} was slow.\par}")
 
 
+def test_rtf_with_unescaped_utf8_is_refused_not_garbled(fails):
+    with fails(Reason.UNREADABLE_FILE, "garbled"):
+        read_text(rf"{{\rtf1\ansi {ESSAY}}}".encode())
+    assert read_text(rf"{{\rtf1\ansi {ESSAY}}}".encode("cp1252")).split() == normalise(ESSAY).split()
+
+
 def test_mac_roman_is_read():
     assert read_text(ESSAY.encode("mac-roman")) == normalise(ESSAY)
 
@@ -93,8 +99,9 @@ def drawn_as(letters, draw):
     return pdf_of(with_table)
 
 
-def test_an_arabic_ligature_keeps_the_order_of_its_letters():
-    content = drawn_as(["ا", "لأ", "و", "ل"], lambda canvas: canvas.drawString(50, 700, "DCBA"))
+@pytest.mark.parametrize("ligature", ["لأ", "\ufef7"], ids=["two letters", "a presentation form"])
+def test_an_arabic_ligature_keeps_the_order_of_its_letters(ligature):
+    content = drawn_as(["ا", ligature, "و", "ل"], lambda canvas: canvas.drawString(50, 700, "DCBA"))
     assert read_text(content) == "الأول"
 
 

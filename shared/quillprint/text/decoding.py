@@ -27,12 +27,12 @@ def decode(content: bytes) -> str:
     with suppress(UnicodeDecodeError):
         if found["encoding"] and "\0" not in (text := content.decode(found["encoding"])):
             if not found["encoding"].startswith(("ascii", "utf")):
-                _refuse_if_garbled(text, found["confidence"])
+                refuse_if_garbled(text, found["confidence"])
             return text
     raise unreadable("The file is binary, not text in a known encoding. If it is text, save it as UTF-8.")
 
 
-def _refuse_if_garbled(text: str, confidence: float) -> None:
+def refuse_if_garbled(text: str, confidence: float = 1) -> None:
     """One stray byte makes UTF-8 pass for a code page. Then ftfy finds mojibake, or chardet finds no language."""
     from ftfy.badness import badness
 
@@ -42,5 +42,5 @@ def _refuse_if_garbled(text: str, confidence: float) -> None:
     if senseless or 8 * mojibake > sum(len(run[0]) for run in runs):
         raise unreadable(
             "The file's letters would be garbled: it mixes two encodings, as UTF-8 with a stray byte does, or has one "
-            "that is not read. Open it as UTF-8 in an editor, mend what looks wrong, and save it as UTF-8."
+            "that is not read. Open it in an editor, mend what looks wrong, and save it as plain text in UTF-8."
         )

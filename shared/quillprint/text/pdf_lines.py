@@ -20,7 +20,7 @@ _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
-_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0620-\u064a\u066e-\u06d3]{2,}")
+_ARABIC, _LAM_ALEF = re.compile("[\u0620-\u064a\u066e-\u06d3]{2,}"), re.compile("\u0644[\u0622\u0623\u0625\u0627]")
 _GONE = "\ufdd1"
 """Holds the place of a character that is taken out, so that the others keep their numbers."""
 
@@ -140,14 +140,18 @@ def _is_raised(size: float, baseline: float, line: Line) -> bool:
 
 
 def _with_ligatures_in_order(glyphs: _Glyphs, text: str) -> str:
-    """PDFium turns right-to-left text round letter by letter, and with it the letters that one glyph stands for, as
-    in lam-alef. Such letters share a box."""
+    """PDFium turns Arabic round letter by letter, and with it the letters that one glyph stands for, which share a box.
 
-    def in_order(word: re.Match[str]) -> str:
-        shapes = (list(places) for _, places in groupby(range(*word.span()), glyphs.box))
-        return "".join(text[at] for places in shapes for at in reversed(places))
-
-    return _RIGHT_TO_LEFT.sub(in_order, text)
+    It does not if the font names its ligatures as presentation forms. Lam-alef, which every font joins, shows which.
+    """
+    shapes = (list(places) for word in _ARABIC.finditer(text) for _, places in groupby(range(*word.span()), glyphs.box))
+    ligatures = [slice(places[0], places[-1] + 1) for places in shapes if len(places) > 1]
+    if not ligatures or any(_LAM_ALEF.fullmatch(text[ligature]) for ligature in ligatures):
+        return text
+    characters = list(text)
+    for ligature in ligatures:
+        characters[ligature] = text[ligature][::-1]
+    return "".join(characters)
 
 
 def _with_accents(glyphs: _Glyphs) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from quillprint.left_out import TextPart
+from quillprint.text.decoding import refuse_if_garbled
 from quillprint.text.ledger import Ledger, Part, word_count
 from quillprint.text.looks import WHITE, Colour, Look, is_same_shade, part_of, with_inheritance
 from quillprint.text.paragraphs import PARAGRAPH, Collected
@@ -160,7 +161,10 @@ def rtf_text(content: bytes, ledger: Ledger) -> str:
     boxed, collected = in_boxes and in_boxes > words(None), Collected(ledger)
     for part, text in pieces:
         collected.add(text, None if boxed and part is TextPart.TEXT_BOXES else part)
-    return collected.text().encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins the halves of pairs
+    text = collected.text().encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins the halves of pairs
+    if not content.isascii():  # word processors escape other letters, but a script may write them in UTF-8
+        refuse_if_garbled(text)
+    return text
 
 
 def _reader_for(content: bytes) -> _Reader:
