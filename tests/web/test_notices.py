@@ -6,6 +6,7 @@ from html import escape
 import pytest
 
 from tests.texts import addresses, held_back, passage
+from tests.web.visitor import moodle
 
 DISGUISED, HIDDEN = "words are disguised by look-alike letters", "hidden, white or tiny text: 3 words"
 CLEAN = passage(held_back("Grant"), 900)
@@ -55,8 +56,16 @@ def test_the_page_says_so(path, fields, files, visitor, presidents):
 
 
 def test_the_page_of_a_screened_case_says_so(visitor, presidents):
-    page = visitor.submit(f"/screen?corpus={presidents.corpus}", files={"Grant/essay.html": tampered(CLEAN)})
-    assert DISGUISED in visitor.page(page.tree.xpath("//main//table//a/@href")[0]).text
+    handed_in = moodle({"Grant": tampered(CLEAN), "Reagan": held_back("Reagan")})
+    page = visitor.submit(f"/screen?corpus={presidents.corpus}", files={"class.zip": handed_in})
+    assert sum(DISGUISED in visitor.page(link).text for link in page.tree.xpath("//main//table//a/@href")) == 1
+
+
+def test_the_page_says_so_of_a_text_that_is_stored_or_was_already(visitor, client):
+    for _ in range(2):
+        files = {"Grant/essay.html": tampered(CLEAN), "Reagan/essay.txt": held_back("Reagan").encode()}
+        review = visitor.submit("/add", {"corpus": client.corpus}, files=files)
+        assert DISGUISED in visitor.submit(review.url, review.fields()).text
 
 
 def test_a_disguised_copy_of_a_stored_text_does_not_vouch_for_itself(presidents):
