@@ -289,6 +289,8 @@ class Comparison(Displayed):
     known_words: int
     features: str
     files: tuple[FileNote, ...] = ()
+    left_out: LeftOut | None = None
+    """Of the questioned files together."""
 
 
 @dataclass(frozen=True)

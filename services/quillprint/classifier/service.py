@@ -35,7 +35,7 @@ from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import claim_of, verify
 from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large
 from quillprint.languages.detection import checked_language
-from quillprint.left_out import saying_what_was_left_out
+from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cache import Models
 from quillprint.model.extraction import TokenisedFile, tokenised_file
 from quillprint.model.workers import Workers
@@ -139,7 +139,9 @@ class ClassifierService(ClassifierServiceServicer):
         features, corpus = checked_features(first.header.features), partial(self._view_if_ready, first.header.corpus)
         read = read_all(chain([first], stream), self._workers, language)
         case, notes = case_of(read, language, features, self._workers, corpus)
-        return to_wire(replace(compare(case, rate), files=tuple(notes)), pb.CompareResponse)
+        asked = [note.left_out for note in notes if note.left_out and read[note.position][0].side == pb.SIDE_QUESTIONED]
+        left_out = LeftOut.of_all(asked, case.questioned.runs)
+        return to_wire(replace(compare(case, rate), files=tuple(notes), left_out=left_out), pb.CompareResponse)
 
     def Segment(self, requests: Iterator[pb.SegmentRequest], context: ServicerContext) -> pb.SegmentResponse:
         upload = one_upload(requests)

@@ -865,6 +865,7 @@ class CompareResponse(_message.Message):
     KNOWN_WORDS_FIELD_NUMBER: _builtins.int
     FILES_FIELD_NUMBER: _builtins.int
     FEATURES_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     reason: _builtins.str
     """Why, in words."""
@@ -889,6 +890,10 @@ class CompareResponse(_message.Message):
     def evidence(self) -> _evidence_pb2.Evidence: ...
     @_builtins.property
     def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___FileNote]: ...
+    @_builtins.property
+    def left_out(self) -> _common_pb2.LeftOut:
+        """Of the questioned files together."""
+
     def __init__(
         self,
         *,
@@ -903,10 +908,11 @@ class CompareResponse(_message.Message):
         known_words: _builtins.int = ...,
         files: _abc.Iterable[Global___FileNote] | None = ...,
         features: _builtins.str = ...,
+        left_out: _common_pb2.LeftOut | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "log10_likelihood_ratio", b"log10_likelihood_ratio"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["log10_likelihood_ratio"]  # noqa: Y015
     _WhichOneofArgType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio"]  # noqa: Y015

@@ -77,7 +77,7 @@ def store(client: Client, labelled: Sequence[Labelled], refusals: Refusals, prog
         outcomes[result.outcome] += 1
         if result.failure:
             refusals.report(known.file.path, result.failure.as_error())
-        elif note := _note(result):
+        elif note := f"{_note(result)} {result.left_out.sentence() if result.left_out else ''}".strip():
             notes.append((known.file.path, note))
     return Stored(client.publish(progress), outcomes, refusals, notes)
 
@@ -90,4 +90,4 @@ def _note(result: AddResult) -> str:
         )
     if result.document and result.outcome is Outcome.UNCHANGED:
         return f"Already stored, as “{result.document.title}”."
-    return result.left_out.sentence() if result.left_out else ""
+    return ""
