@@ -38,6 +38,15 @@ class Document:
     metadata: Mapping[str, str]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Author:
+    name: str
+    documents: int = 0
+    words: int = 0
+    ids: tuple[str, ...] = ()
+    name_checks: tuple[str, ...] = ()
+
+
 class CorpusState(StrEnum):
     COLLECTING = "collecting"
     READY = "ready"
@@ -83,6 +92,19 @@ class AddResult:
     document: Document | None = None
     failure: Failure | None = None
     left_out: LeftOut | None = None
+    same_title: bool = False
+
+    def error(self) -> QuillprintError | None:
+        """Why the corpus does not hold the text, if it does not."""
+        if self.document and self.outcome is Outcome.NEAR_COPY:
+            return QuillprintError(
+                Reason.DUPLICATE_TEXT,
+                f"Not stored, since it is a near-copy of {self.document.title!r} by {self.document.author!r} (id "
+                f"{self.document.id}). To keep this draft instead, give it that title and ask to replace, or first "
+                "remove the other.",
+                Remedy.REMOVE_BY_ID,
+            )
+        return self.failure.as_error() if self.failure else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -92,7 +92,7 @@ def test_what_cannot_work_says_why(cli, folder, save, tmp_path):
     assert cli("corpus", "list", "--json").lines == []
     cli("ingest", folder / "Reagan", "--author", "Reagan")
     assert "has 1 author" in cli("attribute", question, status=1).err
-    assert "Did you mean 'default'" in cli("list", "--corpus", "defualt", status=1).err
+    assert "corpus list" in cli("list", "--corpus", "defualt", status=1).err
     assert "cannot be used" in cli("list", "--data", question, status=1).err
     cli("ingest", folder)
     assert "low < high" in cli("attribute", question, "--percentiles", 80, 20, status=2).err
@@ -124,7 +124,7 @@ def test_authors_from_file_names(cli, save):
 
 def test_managing_a_corpus(cli, folder, save):
     cli("ingest", folder, "--corpus", "c")
-    changed = save("address 0.txt", passage(held_back("Reagan"), 300))
+    changed = save("address 0.txt", passage(addresses("Reagan")[0], 1500))
     assert "1 replaced" in cli("ingest", changed, "--author", "Reagan", "--replace", "--corpus", "c").out
     cli("rename", "Reagan", "[bold]Reagan, R.[/]", "--corpus", "c")
     assert "[bold]Reagan, R.[/]" in cli("list", "--corpus", "c").out

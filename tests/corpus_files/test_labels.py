@@ -95,7 +95,12 @@ def test_canvas(labels, put):
     put("c/smithbob_340934_208490284_My_Title.docx", "c/o'neilann_LATE_7_208490299_Essay-1.pdf", "c/li_8_text.html")
     assert labels("c")[0] == [("li", "text"), ("o'neilann", "Essay-1"), ("smithbob", "My_Title")]
     put("c/smithbob_999_208490300_Other.docx", "c/marks_sheet.txt")
-    assert labels("c", status=1)[0] == [("li", "text"), ("o'neilann", "Essay-1")]
+    assert [author for author, _ in labels("c", status=1)[0]] == [
+        "li",
+        "o'neilann",
+        "smithbob (340934)",
+        "smithbob (999)",
+    ]
 
 
 def test_a_dated_name_does_not_overrule_its_folder(labels, put):

@@ -51,11 +51,8 @@ def test_identity_is_the_content_and_never_the_title(small, fails):
     assert small.info().version.revision == revision
     assert small.add(second, author="Reagan", title="Essay").outcome is Outcome.ADDED
     with fails(Reason.AMBIGUOUS_TITLE):
-        small.add(third, author="Reagan", title="Essay", replace=True)
-    with fails(Reason.AMBIGUOUS_TITLE):
         small.remove(title="Essay")
-    assert small.add(third, author="Reagan", title="address 0", replace=True).outcome is Outcome.REPLACED
-    assert [one.words for one in small.documents(author="Reagan") if one.title == "address 0"] == [300]
+    assert small.add(third, author="Reagan", title="Essay", replace=True).outcome is Outcome.ADDED
 
 
 def test_the_same_id_replaces(small):
@@ -91,7 +88,7 @@ def test_renaming_needs_no_refit_and_merging_does(small, fails):
     assert small.rename("reagan", "R. Reagan") == 4
     assert small.publish().version.generation == 1
     assert small.attribute(held_back("Reagan"), closed_set=True).author == "R. Reagan"
-    with fails(Reason.AUTHOR_NOT_FOUND, "Did you mean 'Coolidge'"):
+    with fails(Reason.AUTHOR_NOT_FOUND, r"no author 'Colidge'\.$"):
         small.rename("Colidge", "X")
     with fails(Reason.AUTHOR_EXISTS, "ask for a merge"):
         small.rename("Coolidge", "jefferson")

@@ -2,7 +2,7 @@ import time
 from contextlib import closing
 
 from quillprint.ingest.upkeep import Upkeep
-from quillprint.names import name_key
+from quillprint.names import storage_key
 from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
@@ -20,4 +20,4 @@ def test_a_corpus_is_not_published_during_a_write_under_another_spelling(tmp_pat
         for _ in range(500):
             time.sleep(0 if published else 0.02)
         upkeep.stop()
-    assert (during, list(map(name_key, published))) == ([], ["springterm"])
+    assert (during, list(map(storage_key, published))) == ([], ["springterm"])

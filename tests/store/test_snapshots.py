@@ -43,9 +43,9 @@ def change(transaction, chance):
     before = transaction.snapshot
     if before.authors and chance.random() < 0.25:
         old, name = chance.choice(before.documents), chance.choice(NAMES)
-        new = before.author_ids.get(name_key(name), old.author_id)
+        new = before.find_author(name) or old.author_id
         for document in before.documents_by(old.author):
-            transaction.relabel(document, new, name if new == old.author_id else before.authors[new])
+            transaction.relabel(document, author_id=new, author=name if new == old.author_id else before.authors[new])
         return
     for _ in range(chance.randrange(1, 5)):
         if transaction.by_id and chance.random() < 0.45:
@@ -63,7 +63,7 @@ def check(snapshot, documents):
     assert {number: record.document for number, record in snapshot.records.items()} == {d.number: d for d in documents}
     assert dict(snapshot.by_id) == {document.id: document for document in documents}
     assert dict(snapshot.authors) == authors
-    assert dict(snapshot.author_ids) == {name_key(name): author_id for author_id, name in authors.items()}
+    assert dict(snapshot.contents.author_ids) == {name_key(name): (author_id,) for author_id, name in authors.items()}
     assert snapshot.words == sum(document.words for document in documents)
     assert snapshot.unpublished_authors == {author_id for author_id in authors if author_id >= first_new}
     assert snapshot.fitted_documents.total() == fitted.total()

@@ -1,10 +1,12 @@
-"""`--candidates`"""
+"""Authors' names on the command line: `--candidates`, and saying whom a name was taken for."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quillprint.cli.output import say
+from quillprint.corpus_files.labels import Labelled
 from quillprint.names import name_key
 
 if TYPE_CHECKING:
@@ -15,9 +17,14 @@ Candidates = Annotated[
 ]
 
 
+def say_matches(labelled: Sequence[Labelled]) -> None:
+    for note in dict.fromkeys(known.note for known in labelled if known.note):
+        say(note, style="yellow")
+
+
 def candidate_names(client: "Client", given: Sequence[str]) -> list[str]:
     """Split at commas, except those inside a stored name such as "Austen, Jane"."""
-    known = {name_key(document.author) for document in client.documents()} if given else set()
+    known = {name_key(author.name) for author in client.authors()} if given else set()
     names = []
     for parts in (value.split(",") for value in given):
         while parts:

@@ -16,6 +16,11 @@ _PATIENCE = 120
 _UPGRADING = "An earlier release fitted this corpus, so it is being refitted. That happens once."
 
 
+def is_blank(target: Target) -> bool:
+    """Whether it is a data folder that does not exist yet. Connecting would make it."""
+    return not (target.server or target.ingest_server or target.qdrant_url or data_folder(target.data).exists())
+
+
 @contextmanager
 def connected(target: Target, *, announce: bool = True) -> Iterator["Client"]:
     from quillprint.client import Client, Credentials

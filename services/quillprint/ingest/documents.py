@@ -13,15 +13,17 @@ from quillprint.model.cache import Models
 from quillprint.model.extraction import StorableText
 from quillprint.model.text_languages import languages_of
 from quillprint.model.workers import Workers
-from quillprint.names import checked_name, name_key
+from quillprint.names import checked_name, name_key, storage_key
 from quillprint.results import AddResult, DocumentHeader, Failure, Outcome
+from quillprint.roster import identifying
 from quillprint.settings import FEWEST_WORDS
 from quillprint.store.describing import describe_document
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Document
-from quillprint.store.snapshot import Snapshot, suggestion
+from quillprint.store.snapshot import Snapshot
 from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
+from quillprint.text.sketches import SketchIndex
 
 LARGEST_METADATA = 2000
 """Characters, over all keys and values."""
@@ -66,26 +68,33 @@ class Editor:
             for (header, text), written_in in zip(uploads, found, strict=True):
                 try:
                     check_same_language(written_in, language)
+                    first_new = transaction.manifest.next_number
                     outcome, document = _add(transaction, copies, header, text)
                 except QuillprintError as error:
                     if error.reason in (Reason.STORE_UNAVAILABLE, Reason.DEADLINE_EXCEEDED):
                         raise
                     results.append(refused(error))
                     continue
-                results.append(AddResult(outcome, describe_document(document), left_out=text.left_out))
-                if outcome in (Outcome.ADDED, Outcome.REPLACED):
+                beside = (
+                    header.replace and outcome is Outcome.ADDED and transaction.titled(header.author, header.title)[1:]
+                )
+                described = describe_document(document)
+                results.append(AddResult(outcome, described, left_out=text.left_out, same_title=bool(beside)))
+                if document.number >= first_new:
                     copies.add([document])
                     added.append(document)
             if added:
                 transaction.set_language(language)
-            if added and (generation := transaction.snapshot.usable_generation):
-                transaction.send()
-                store = GenerationStore(self.writer.catalog.qdrant, transaction.manifest, generation.number)
-                enrolment = Enrolment(self.writer.catalog, self.workers, store, self.models.of(store), generation)
-                kept = [document for document in added if transaction.by_id.get(document.id) is document]
-                enrolment.add(transaction.snapshot, kept)
+                self._enrol(transaction, [document for document in added if document.number in transaction.records])
             transaction.after_commit.append(lambda: self._keep(transaction.manifest.uid, copies))
         return results
+
+    def _enrol(self, transaction: Transaction, documents: Sequence[Document]) -> None:
+        if generation := transaction.snapshot.usable_generation:
+            transaction.send()
+            store = GenerationStore(self.writer.catalog.qdrant, transaction.manifest, generation.number)
+            enrolment = Enrolment(self.writer.catalog, self.workers, store, self.models.of(store), generation)
+            enrolment.add(transaction.snapshot, documents)
 
     def _keep(self, uid: str, copies: Copies) -> None:
         self._copies[uid] = copies
@@ -112,12 +121,32 @@ class Editor:
                 transaction.remove(document)
         return len(documents)
 
+    def relabel(self, corpus: str, document_id: str, *, author: str, title: str) -> Document:
+        require(author or title, "Give the document's new author or title.")
+        with self.writer.transaction(corpus) as transaction:
+            old = transaction.snapshot.document(document_id)
+            author, title = (
+                checked_name(author or old.author, "author's name"),
+                checked_name(title or old.title, "title"),
+            )
+            if transaction.known_author(author) == old.author_id:
+                return transaction.relabel(old, title=title)
+            # The fit learned the text as its old author's, so it leaves as one document and comes as another.
+            packed = self.writer.catalog.packed_text(transaction.snapshot, old)
+            metadata = {key: old.metadata[key] for key in old.metadata.keys() - identifying(old.metadata).keys()}
+            transaction.remove(old)
+            same = {"id": old.id, "digest": old.digest, "sketch": old.sketch}
+            new = transaction.add(packed, author=author, title=title, words=old.words, metadata=metadata, **same)
+            self._enrol(transaction, [new])
+        return new
+
     def rename(self, corpus: str, author: str, new_name: str, *, merge: bool) -> int:
         new_name = checked_name(new_name, "new name")
         with self.writer.transaction(corpus) as transaction:
             snapshot = transaction.snapshot
-            old, documents = snapshot.author_id(author), snapshot.documents_by(author)
-            new = snapshot.author_ids.get(name_key(new_name), old)
+            documents = snapshot.documents_by(author)
+            old = documents[0].author_id
+            new = snapshot.find_author(new_name) or old
             if new != old and not merge:
                 raise QuillprintError(
                     Reason.AUTHOR_EXISTS,
@@ -126,7 +155,7 @@ class Editor:
                     Remedy.MERGE,
                 )
             for document in documents:
-                transaction.relabel(document, new, new_name if new == old else snapshot.authors[new])
+                transaction.relabel(document, author_id=new, author=new_name if new == old else snapshot.authors[new])
         return len(documents)
 
 
@@ -134,21 +163,23 @@ def _add(
     transaction: Transaction, copies: Copies, header: DocumentHeader, text: StorableText
 ) -> tuple[Outcome, Document]:
     twin, old = copies.twin(transaction, text, header.author), transaction.by_id.get(header.id)
+    author_id = transaction.known_author(header.author)
     if header.id and text.words < FEWEST_WORDS:  # the ids tell a repeated message from one that is sent again
         twin = old if old and old.digest == text.digest else None
     if twin and twin is not old:
-        if name_key(twin.author) == name_key(header.author) and header.id in ("", twin.id):
-            return Outcome.UNCHANGED, twin
+        if twin.author_id == author_id and not header.id:
+            return _sent_again(transaction, twin, header)
         raise QuillprintError(
             Reason.DUPLICATE_TEXT,
             f"This text, sent as {header.title!r} by {header.author!r}, is already stored as {twin.title!r} by "
             f"{twin.author!r} (id {twin.id}). If that label is wrong, remove that document first.",
         )
-    labels = name_key(header.author), header.title, dict(header.metadata)
-    if twin and (name_key(twin.author), twin.title, twin.metadata) == labels:
-        return Outcome.UNCHANGED, twin
+    if twin and twin.author_id == author_id:
+        if (twin.title, twin.metadata) == (header.title, header.metadata):
+            return Outcome.UNCHANGED, twin
+        return Outcome.REPLACED, transaction.relabel(twin, title=header.title, metadata=dict(header.metadata))
     if header.replace and not old:
-        old = _one_titled(transaction, header)
+        old = _earlier_draft(transaction, header, text)
     if not twin and (original := _original(transaction, copies, header, text, but=old)):
         return Outcome.NEAR_COPY, original
     document_id = header.id or _new_id(transaction, header, text)
@@ -168,12 +199,22 @@ def _add(
     return Outcome.REPLACED if old else Outcome.ADDED, document
 
 
+def _sent_again(transaction: Transaction, stored: Document, header: DocumentHeader) -> tuple[Outcome, Document]:
+    """The document learns its student's ids, if it was stored without them. Other metadata changes only if asked."""
+    known = identifying(header.metadata) | dict(stored.metadata)
+    metadata = known | dict(header.metadata) if header.replace else known
+    if metadata != stored.metadata:
+        checked_header(replace(header, metadata=metadata))
+        stored = transaction.relabel(stored, metadata=metadata)
+    return Outcome.UNCHANGED if metadata == known else Outcome.REPLACED, stored
+
+
 def _new_id(transaction: Transaction, header: DocumentHeader, text: StorableText) -> str:
     """That of a short text depends on its author too, whose name may have been another's."""
     if text.words >= FEWEST_WORDS:
         return text.digest[:16]
     ids = (
-        sha256(f"{text.digest} {name_key(header.author)} {attempt}".encode()).hexdigest()[:16] for attempt in count()
+        sha256(f"{text.digest} {storage_key(header.author)} {attempt}".encode()).hexdigest()[:16] for attempt in count()
     )
     return next(free for free in ids if free not in transaction.by_id)
 
@@ -191,7 +232,7 @@ def _original(
     for document, share in copies.overlaps(transaction, text):
         if document is but:
             continue
-        if name_key(document.author) == name_key(header.author):
+        if document.author_id == transaction.known_author(header.author):
             own = own or (document if share >= _NEAR_COPY else None)
         elif share >= _NEAR_COPY_OF_ANOTHERS:
             raise QuillprintError(
@@ -202,10 +243,23 @@ def _original(
     return own
 
 
-def _one_titled(transaction: Transaction, header: DocumentHeader) -> Document | None:
-    found = transaction.titled(header.author, header.title)
+def _earlier_draft(transaction: Transaction, header: DocumentHeader, text: StorableText) -> Document | None:
+    """The author's document of this title that the text revises. A title alone says nothing: every week's may be Essay.
+
+    A draft may have been cut or extended, so it is enough that either has most of the other's wording.
+    """
+    found = [
+        document
+        for document in transaction.titled(header.author, header.title)
+        if max(_share(text.sketch, document.sketch), _share(document.sketch, text.sketch)) >= _NEAR_COPY
+    ]
     _check_unambiguous(found)
     return found[0] if found else None
+
+
+def _share(sketch: str, other: str) -> float:
+    """How much of one text's wording the other has too."""
+    return max((share for _, share in SketchIndex([(None, other)]).overlaps(sketch)), default=0)
 
 
 def _matching(snapshot: Snapshot, author: str, title: str) -> list[Document]:
@@ -214,10 +268,9 @@ def _matching(snapshot: Snapshot, author: str, title: str) -> list[Document]:
         return documents
     found = [document for document in documents if name_key(document.title) == name_key(title)]
     if not found:
-        close = suggestion(title, (document.title for document in documents))
         raise QuillprintError(
             Reason.DOCUMENT_NOT_FOUND,
-            f"No document{f' by {author!r}' if author else ''} has the title {title!r}.{close}",
+            f"No document{f' by {author!r}' if author else ''} has the title {title!r}.",
             Remedy.LIST_DOCUMENTS,
         )
     _check_unambiguous(found)
@@ -225,11 +278,12 @@ def _matching(snapshot: Snapshot, author: str, title: str) -> list[Document]:
 
 
 def _check_unambiguous(found: Sequence[Document]) -> None:
+    """The message names no author, since all but one are other people than the caller meant."""
     if len(found) > 1:
-        examples = ", ".join(f"{document.id} by {document.author!r}" for document in found[:5])
+        examples = ", ".join(document.id for document in found[:5])
         raise QuillprintError(
             Reason.AMBIGUOUS_TITLE,
-            f"{len(found):,} documents have the title {found[0].title!r}: {examples}. "
+            f"{len(found):,} documents have the title {found[0].title!r} (ids {examples}). "
             "Remove the one that you mean by its id.",
             Remedy.REMOVE_BY_ID,
         )

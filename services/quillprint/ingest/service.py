@@ -20,7 +20,7 @@ from quillprint.logs import log
 from quillprint.model.cache import Models
 from quillprint.model.extraction import check_language
 from quillprint.model.workers import Workers
-from quillprint.names import checked_name, name_key
+from quillprint.names import checked_name, storage_key
 from quillprint.progress import Progress
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import Upload, one_upload, text_pieces, uploads
@@ -35,6 +35,7 @@ from quillprint.v1 import ingest_pb2 as pb
 from quillprint.v1.ingest_pb2_grpc import IngestServiceServicer
 
 _MOST_DOCUMENTS = 256
+_MOST_AUTHORS = 1000
 _RETRY_SECONDS = 300
 _COMMIT_BYTES = 16 * 2**20
 
@@ -129,6 +130,18 @@ class IngestService(IngestServiceServicer):
         listed = [to_wire(describe_document(document), common_pb2.Document) for document in documents]
         return pb.ListDocumentsResponse(documents=listed, next_page_token=token)
 
+    def ListAuthors(self, request: pb.ListAuthorsRequest, context: ServicerContext) -> pb.ListAuthorsResponse:
+        snapshot = self._catalog.snapshot(request.corpus)
+        ids, token = page(
+            sorted(snapshot.authors, key=snapshot.authors.__getitem__),
+            lambda author_id: [snapshot.authors[author_id]],
+            size=request.page_size,
+            token=request.page_token,
+            largest=_MOST_AUTHORS,
+        )
+        listed = [to_wire(snapshot.author(author_id), pb.Author) for author_id in ids]
+        return pb.ListAuthorsResponse(authors=listed, next_page_token=token)
+
     def ReadDocument(
         self, request: pb.ReadDocumentRequest, context: ServicerContext
     ) -> Iterator[pb.ReadDocumentResponse]:
@@ -142,6 +155,14 @@ class IngestService(IngestServiceServicer):
         with self._upkeep.writing(request.corpus):
             removed = self._editor.remove(request.corpus, ids=request.ids, author=request.author, title=request.title)
         return pb.RemoveDocumentsResponse(removed=removed, version=self._version(request.corpus))
+
+    def RelabelDocument(
+        self, request: pb.RelabelDocumentRequest, context: ServicerContext
+    ) -> pb.RelabelDocumentResponse:
+        with self._upkeep.writing(request.corpus):
+            document = self._editor.relabel(request.corpus, request.id, author=request.author, title=request.title)
+        described = to_wire(describe_document(document), common_pb2.Document)
+        return pb.RelabelDocumentResponse(document=described, version=self._version(request.corpus))
 
     def RenameAuthor(self, request: pb.RenameAuthorRequest, context: ServicerContext) -> pb.RenameAuthorResponse:
         with self._upkeep.writing(request.corpus):
@@ -187,7 +208,7 @@ class IngestService(IngestServiceServicer):
                 raise
             return self._describe(corpus)
 
-        return self._jobs.start(corpus, work, task=(name_key(corpus), refit))
+        return self._jobs.start(corpus, work, task=(storage_key(corpus), refit))
 
     def _add(self, corpus: str, stream: Iterable[Upload]) -> list[results.AddResult]:
         """Workers read the files as they arrive. A commit follows every so many bytes, and the last file."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from quillprint.errors import QuillprintError
 from quillprint.logs import log, log_fault
-from quillprint.names import name_key
+from quillprint.names import storage_key
 from quillprint.store.writer import Writer
 
 _SWEEP_SECONDS = 60
@@ -45,7 +45,7 @@ class Upkeep:
             self.touch(corpus, -1)
 
     def touch(self, corpus: str, writers: int = 0, *, delay: float = 0) -> None:
-        key = name_key(corpus)
+        key = storage_key(corpus)
         with self._lock:
             at = time.monotonic() + delay
             writes = self._writes.setdefault(key, _Writes(at, at))

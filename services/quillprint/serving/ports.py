@@ -1,7 +1,8 @@
 """The ports of a server that listens on the network: calls with health and reflection, probes, and metrics."""
 
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 
 import grpc
 from grpc_reflection.v1alpha import reflection
@@ -14,6 +15,7 @@ from quillprint.rpc.health import Health
 from quillprint.rpc.server import running
 from quillprint.serving.options import ServerOptions
 from quillprint.serving.services import Services
+from quillprint.transport.own_token import claiming, numeric, token_file
 
 _CONNECTION_AGE = 60
 
@@ -35,7 +37,10 @@ def open_ports(stack: ExitStack, services: Services, options: ServerOptions) -> 
         time.sleep(options.drain_delay)
 
     options.access.server_credentials()  # names a bad file before any port is opened
-    addresses = {}
+    listen, access, addresses = options.listen, options.access, {}
+    if token := token_file() if access.is_open else None:  # every user of the machine can reach loopback
+        listen, access = numeric(listen), replace(access, token=token.read_text(encoding="ascii").strip())
+        addresses["token_file"] = str(token)
     if options.health_listen:
         port = stack.enter_context(running(options.health_listen, health.register, Access(), Admission(0, 0)))
         addresses["health"] = _on_port(options.health_listen, port)
@@ -48,10 +53,18 @@ def open_ports(stack: ExitStack, services: Services, options: ServerOptions) -> 
         addresses["metrics"] = _on_port(options.metrics_listen, port)
     age = _CONNECTION_AGE if options.role in (Role.SEARCH, Role.CLASSIFIER) else 0
     port = stack.enter_context(
-        running(options.listen, register, options.access, services.admission, grace=options.grace, connection_age=age)
+        running(
+            listen,
+            register,
+            access,
+            services.admission,
+            grace=options.grace,
+            connection_age=age,
+            while_bound=lambda port: claiming(_on_port(listen, port), token) if token else nullcontext(),
+        )
     )
     stack.callback(drain)
-    address = _on_port(options.listen, port)
+    address = _on_port(listen, port)
     log("listening", address=address, calls=services.admission.calls, **addresses)
     return address
 

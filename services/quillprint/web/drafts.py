@@ -3,18 +3,20 @@
 import secrets
 import threading
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cachetools import TTLCache
 
 from quillprint.answers import FLAG_RATE
+from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import File
-from quillprint.corpus_files.labels import Labelled, label
+from quillprint.corpus_files.labels import Labelled, handed_in, label
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.names import checked_name
 from quillprint.report.numbers import counted
+from quillprint.results import Author
 from quillprint.web.limits import LARGEST_UPLOAD
 from quillprint.web.uploads import Refusals
 
@@ -88,11 +90,13 @@ class Draft:
         return sum(len(known.file.read()) + _OVERHEAD for entry in self.entries for known in entry.texts)
 
 
-def propose(files: Sequence[File], author: str, refusals: Refusals) -> tuple[list[Entry], str]:
+def propose(
+    files: Sequence[File], author: str, refusals: Refusals, stored: Callable[[], Iterable[Author]]
+) -> tuple[list[Entry], str]:
     """With the rule used. Where the command line would refuse a file for want of an author, a person can give one."""
     doubts = Refusals()
     try:
-        labelled, rule = label(files, author or None, doubts)
+        labelled, rule = label(files, author or None, doubts, stored=stored)
     except QuillprintError as error:
         if error.remedy is not Remedy.GIVE_AUTHORS:
             raise
@@ -111,6 +115,8 @@ def propose(files: Sequence[File], author: str, refusals: Refusals) -> tuple[lis
 def _unlabelled(file: File) -> Labelled:
     if file.message:
         return Labelled(file, "", file.message.title, metadata=file.message.metadata)
+    if (submission := submission_of(file.path)) and submission.system != "Blackboard":  # whose id is in doubt too
+        return replace(handed_in(file, submission), author="")  # its id keeps the answer for the next download
     return Labelled(file, "", file.path.stem)
 
 

@@ -1,9 +1,11 @@
 """Who is answered: under which host names, with which token, and from which site."""
 
 import secrets
+import threading
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from cachetools import LRUCache
 from flask import abort, g, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 
@@ -13,6 +15,7 @@ from quillprint.rpc.access import Access, host_and_port, is_loopback
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _ANY_ADDRESS = ("0.0.0.0", "::")
 _SIGN_IN_BYTES = 4096
+_MOST_SIGNED_IN = 100_000
 _PLAIN = {"Content-Type": "text/plain; charset=utf-8"}
 
 
@@ -36,6 +39,10 @@ class Gate:
         self._hosts = {*_LOOPBACK, self._host, *public[:1]} - {*_ANY_ADDRESS}
         self._access, self._own_token = access, secrets.token_hex(24) if self.is_private else ""
         self._single_use: set[str] = set()
+        self._signed_in: LRUCache[str, tuple[str, bool]] = LRUCache(_MOST_SIGNED_IN)
+        """By the pass in a cookie: the visitor, and whether they may write. A cookie can be copied, so signing out
+        must end something here."""
+        self._lock = threading.Lock()
 
     def link(self, port: int, *, once: bool = False) -> str:
         """With `once`, its token works one time. That is for a command line, which other users can read."""
@@ -59,10 +66,14 @@ class Gate:
             query = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "token"])
             path = request.path if request.url_rule else "/"
             return self._sign_in(request.args["token"], f"{path}?{query}" if query else path)
-        may_write = self._rights(bearer) if bearer else session.get("may_write")
+        with self._lock:
+            visitor, signed_in_to_write = self._signed_in.get(session.get("pass", ""), ("", None))
+            if request.endpoint == "work.sign_out" and request.method == "POST":
+                self._signed_in.pop(session.get("pass", ""), None)
+        may_write = self._rights(bearer) if bearer else signed_in_to_write
         if may_write is None:
             return self._ask_for_token(refused=bool(bearer))
-        g.may_write, g.visitor = may_write, session.get("visitor", "")
+        g.may_write, g.visitor = may_write, visitor
         return None
 
     def _is_own_request(self, *, has_bearer: bool) -> bool:
@@ -90,8 +101,10 @@ class Gate:
         """The redirect takes the token out of the address bar."""
         if (may_write := self._rights(token)) is None:
             return self._ask_for_token(refused=True)
-        session.setdefault("visitor", secrets.token_hex(16))
-        session["may_write"] = may_write
+        with self._lock:
+            visitor, _ = self._signed_in.pop(session.get("pass", ""), (secrets.token_hex(16), False))
+            session["pass"] = secrets.token_hex(24)
+            self._signed_in[session["pass"]] = visitor, may_write
         return redirect(then, 303)
 
     def _ask_for_token(self, *, refused: bool) -> ResponseReturnValue:

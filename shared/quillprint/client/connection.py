@@ -14,7 +14,8 @@ from quillprint.errors import QuillprintError, Reason, require
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
 from quillprint.text.reading import check_size
-from quillprint.transport.channels import REQUEST_ID, Credentials, channel_to
+from quillprint.transport.channels import REQUEST_ID, Credentials
+from quillprint.transport.own_servers import channel_to_services
 
 Response = TypeVar("Response")
 Source = str | bytes | PathLike[str]
@@ -41,13 +42,13 @@ class Connection:
         search: str = "",
     ) -> None:
         """`address` is `HOST:PORT` or `unix:PATH`. Where the services run apart it is the classifier's, and `ingest`
-        and `search` are the others'."""
+        and `search` are the others'. Without a token, it finds that of this user's own server on this machine."""
         require(_is_text(corpus), f"The corpus name {corpus!r} holds bytes that are not text.")
         self.address, self.corpus, self.timeout = address, corpus, timeout
         self._ingest_address, self._search_address = ingest or address, search or address
         self._credentials = credentials or Credentials()
         self._channels = {
-            target: channel_to(target, self._credentials) for target in {address, ingest, search} if target
+            target: channel_to_services(target, self._credentials) for target in {address, ingest, search} if target
         }
 
     def using(self, corpus: str, *, timeout: float | None = None) -> Self:

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
 from quillprint.client.ingest import IngestClient
 from quillprint.corpus_files.files import Problems, find_files
-from quillprint.corpus_files.labels import Labelled, label
+from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
 from quillprint.display import Displayed
 from quillprint.errors import QuillprintError, require
 from quillprint.results import AddResult, Corpus, DocumentHeader, Outcome
@@ -27,6 +28,9 @@ class IngestedFile:
     """With the author and the words, of the stored document. For a near-copy that is the one that it copies."""
     words: int | None = None
     error: str | None = None
+    """Why it was not stored, as for a refusal or a near-copy."""
+    note: str | None = None
+    """How its author's name was matched, where that is not the stored one."""
 
 
 @dataclass(frozen=True)
@@ -65,17 +69,21 @@ class FolderClient(IngestClient):
         """
         outcomes = _Outcomes()
         files = find_files(list(map(Path, paths)), outcomes)
-        labelled, _ = label(files, author, outcomes, table=Path(labels) if labels else None)
+        authors = partial(self.authors, missing_ok=True)
+        labelled, _ = label(files, author, outcomes, table=Path(labels) if labels else None, stored=authors)
         outcomes.require_any(labelled)
-        titles = {(known.author, known.title) for known in labelled}
-        require(not replace or len(titles) == len(labelled), "Two of the files would replace each other. Rename one.")
+        if replace:
+            check_titles_differ(labelled)
         self.create_corpus(settings, language=language)
         for known, result in self.add_labelled(labelled, outcomes, replace=replace):
             path, stored = known.file.path, result.document
             if result.failure:
                 outcomes.report(path, result.failure.as_error())
             elif stored:
-                outcomes.files.append(IngestedFile(path, result.outcome, stored.author, stored.title, stored.words))
+                error, labelling = result.error(), (stored.author, stored.title, stored.words)
+                outcomes.files.append(
+                    IngestedFile(path, result.outcome, *labelling, str(error) if error else None, known.note or None)
+                )
         outcomes.require_any(any(file.outcome is not Outcome.REFUSED for file in outcomes.files))
         return Ingested(self.publish(), tuple(outcomes.files))
 

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from quillprint.client.connection import Connection, Response, Source, as_bytes, name_of
-from quillprint.results import AddResult, Corpus, Document, DocumentHeader
+from quillprint.errors import QuillprintError, Reason
+from quillprint.results import AddResult, Author, Corpus, Document, DocumentHeader
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
 from quillprint.rpc.wire import from_wire, overrides_to_wire, to_wire
@@ -57,7 +58,7 @@ class IngestClient(Connection):
         metadata: Mapping[str, str] | None = None,
         file_name: str = "",
     ) -> AddResult:
-        """Stores a text, a file or its bytes. Raises if it is refused."""
+        """Stores a text, a file or its bytes. Raises if it is refused. A near-copy is an outcome: see `error()`."""
         header = DocumentHeader(
             author=author, title=title, id=id, replace=replace, metadata=metadata or {}, file_name=file_name
         )
@@ -87,6 +88,21 @@ class IngestClient(Connection):
                 return
             request.page_token = response.next_page_token
 
+    def authors(self, *, missing_ok: bool = False) -> Iterator[Author]:
+        """With `missing_ok`, a corpus that does not exist yet has none."""
+        request = pb.ListAuthorsRequest(corpus=self.corpus)
+        while True:
+            try:
+                response = self._read(self._ingest.ListAuthors, request)
+            except QuillprintError as error:
+                if missing_ok and error.reason is Reason.CORPUS_NOT_FOUND:
+                    return
+                raise
+            yield from (from_wire(author, Author) for author in response.authors)
+            if not response.next_page_token:
+                return
+            request.page_token = response.next_page_token
+
     def text(self, document_id: str) -> str:
         """A stored document's text: what was kept of its file, normalised."""
         request = pb.ReadDocumentRequest(corpus=self.corpus, id=document_id)
@@ -97,6 +113,11 @@ class IngestClient(Connection):
         """Returns how many documents were removed. An author alone means all of theirs."""
         request = pb.RemoveDocumentsRequest(corpus=self.corpus, ids=ids, author=author, title=title)
         return int(self._write(self._ingest.RemoveDocuments, request).removed)
+
+    def relabel(self, document_id: str, *, author: str = "", title: str = "") -> Document:
+        """Gives a document another author or title."""
+        request = pb.RelabelDocumentRequest(corpus=self.corpus, id=document_id, author=author, title=title)
+        return from_wire(self._write(self._ingest.RelabelDocument, request).document, Document)
 
     def rename(self, author: str, new_name: str, *, merge: bool = False) -> int:
         """Returns how many documents were relabelled."""

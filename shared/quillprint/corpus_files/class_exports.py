@@ -46,19 +46,16 @@ def blind_files(submissions: Mapping[File, Submission]) -> set[File]:
 
 
 def with_namesakes(submissions: Mapping[File, Submission]) -> set[File]:
-    """The files under a name that stands for more than one student."""
-
-    def group(submission: Submission) -> tuple[str, ...]:
-        return submission.export if submission.system == "Moodle" else ()
-
+    """The files under a name that stands for more than one student, where no lasting id tells them apart."""
+    passing = {file: submission for file, submission in submissions.items() if not submission.has_lasting_id}
     numbers: defaultdict[tuple[str, ...], defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for submission in submissions.values():
-        numbers[group(submission)][name_key(submission.name)].add(submission.number)
+    for submission in passing.values():
+        numbers[submission.export][name_key(submission.name)].add(submission.number)
     # Where several Moodle downloads share a folder, every student has several numbers.
-    usual = {key: median(map(len, names.values())) for key, names in numbers.items()}
+    usual = {export: median(map(len, names.values())) for export, names in numbers.items()}
     return {
         file
-        for file, submission in submissions.items()
-        if len(numbers[group(submission)][name_key(submission.name)])
-        > (usual[group(submission)] if group(submission) and " " in submission.name else 1)
+        for file, submission in passing.items()
+        if len(numbers[submission.export][name_key(submission.name)])
+        > (usual[submission.export] if " " in submission.name else 1)
     }

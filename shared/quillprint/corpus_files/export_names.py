@@ -63,6 +63,11 @@ class Submission:
         """No platform marks a group, so this goes by its name. Moodle's default group has no number."""
         return bool(_GROUP.search(self.name.lower())) or (self.system == "Moodle" and not self.number)
 
+    @property
+    def has_lasting_id(self) -> bool:
+        """Whether `number` is one student's in every download of the platform."""
+        return self.system != "Moodle" and not self.blind and not self.by_group
+
     def possible_names(self) -> list[str]:
         """Each user name that the head could end in, the longest first."""
         pieces = self.head.split("_")

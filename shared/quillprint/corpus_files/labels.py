@@ -1,19 +1,24 @@
 """Who wrote each known file, and what it is called."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from quillprint.corpus_files.class_exports import blind_files, submissions_of, with_namesakes
-from quillprint.corpus_files.export_names import Submission, submission_of
+from quillprint.corpus_files.export_names import Submission
 from quillprint.corpus_files.files import EXPORT_TABLE, File, Message, Problems
 from quillprint.corpus_files.whole_class import check_folder_rule, check_name_rule
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import checked_name, name_key
+from quillprint.names import checked_name, name_key, same_name
+from quillprint.results import Author
+from quillprint.roster import NAME_CHECK, Claimant, Origin, Roster, fits, ids_in, name_check
 from quillprint.text.reading import DOCUMENT_EXTENSIONS
 
 _BY_FOLDER = "the folder that holds each file"
+_MOODLES_ID = "ID number"
+"""The heading of a student's lasting id in Moodle's grading worksheet."""
 _NOBODY = re.compile(
     r"(?:anon|anonym|anonyme|anonymous|unknown|disputed|unattributed|questioned|ไม่ทราบ|นิรนาม)(?:authors?)?\d*|"
     r"authorunknown|deleted|"
@@ -27,17 +32,29 @@ class Labelled:
     title: str
     id: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
+    origin: Origin = Origin.PERSON
+    """Of the author's name."""
+    note: str = ""
+    """Says how the name was matched, where the author is not the one that the file names."""
 
 
 def label(
-    files: Sequence[File], author: str | None, problems: Problems, *, table: Path | None = None
+    files: Sequence[File],
+    author: str | None,
+    problems: Problems,
+    *,
+    table: Path | None = None,
+    stored: Callable[[], Iterable[Author]] = tuple,
 ) -> tuple[list[Labelled], str]:
-    """The files with their labels, and the rule used, in words. Files that no rule fits are reported."""
+    """The files with their labels, and the rule used, in words. Files that no rule fits are reported.
+
+    `stored` gives the authors of the corpus, to whom the names are matched. It is called last, if any file has a name.
+    """
     if author is not None:
         require(table is None, "Give one author or a label table, not both.", Remedy.GIVE_AUTHORS)
         author = checked_name(author, "author's name")
         _check_one_author(files)
-        return _checked([_by(author, file) for file in files], problems), "the name given"
+        return _matched([_by(author, file) for file in files], stored, problems), "the name given"
     labelled: list[Labelled] = []
     rules: dict[str, None] = {}
     groups: dict[File | None, list[File]] = {}
@@ -46,14 +63,16 @@ def label(
             groups.setdefault(File(table, ()) if table else file.table, []).append(file)
     for source, group in groups.items():
         found, rule = _by_table(group, source, problems) if source else _by_layout(group, problems)
-        # An export's authors were all accepted once.
-        labelled += found if source and source.name == EXPORT_TABLE else _by_somebody(found, problems)
+        if source and source.name == EXPORT_TABLE:  # its authors were all accepted once
+            labelled += [replace(known, origin=Origin.CORPUS) for known in found]
+        else:
+            labelled += _by_somebody(found, problems)
         rules[rule] = None
     for file in files:
         if file.message:
             labelled += _by_somebody([_by_row(file, file.message)], problems)
             rules[_BY_FOLDER if file.message.author is None else "the table's column of authors"] = None
-    return _checked(labelled, problems), " and ".join(rules)
+    return _matched(labelled, stored, problems), " and ".join(rules)
 
 
 def _by(author: str, file: File) -> Labelled:
@@ -78,7 +97,7 @@ def _check_one_author(files: Sequence[File]) -> None:
         if message and message.author:
             other = first.setdefault(message.table, message.author)
             require(
-                name_key(other) == name_key(message.author),
+                same_name(other, message.author),
                 f"{message.table} has messages by {other!r} and by {message.author!r}, so nothing was done. Give no "
                 "author, and each row keeps its own.",
             )
@@ -98,11 +117,16 @@ def _by_table(files: Sequence[File], table: File, problems: Problems) -> tuple[l
     from quillprint.corpus_files.tables import read_table
 
     texts = [file for file in files if file.path.absolute() != table.path.absolute()]
-    labelled = []
+    labelled, submissions = [], {} if table.name == EXPORT_TABLE else submissions_of(texts)
     for file, row in match_rows(texts, read_table(table), table.path, problems).items():
-        submission = submission_of(file.path)
+        submission, metadata = submissions.get(file), row.metadata
         title = row.title or (_title(*submission.within) if submission else _title(file.name))
-        labelled.append(Labelled(file, row.author, title, row.id, row.metadata))
+        # A name that is only like Canvas's, as essay_1_20240131_final.txt is, holds no student's id.
+        if submission and (submission.certain or row.file == submission.number or fits(submission.name, row.author)):
+            metadata = _student(submission) | dict(metadata)
+            if _MOODLES_ID in metadata:
+                metadata.setdefault("student_id", metadata[_MOODLES_ID])
+        labelled.append(Labelled(file, row.author, title, row.id, metadata))
     return labelled, f"the table {table.path}"
 
 
@@ -143,8 +167,21 @@ def _by_submissions(files: Sequence[File], found: Mapping[File, Submission], pro
         elif file in namesakes:
             _refuse(file, f"More than one student is named {found[file].name!r}. {way_out}", problems)
         else:
-            labelled.append(Labelled(file, found[file].name, _title(*found[file].within)))
+            labelled.append(handed_in(file, found[file]))
     return labelled
+
+
+def handed_in(file: File, submission: Submission) -> Labelled:
+    """A file of a class's download, labelled as its name says."""
+    title = _title(*submission.within)
+    return Labelled(file, submission.name, title, metadata=_student(submission), origin=Origin.PLATFORM)
+
+
+def _student(submission: Submission) -> dict[str, str]:
+    """The metadata by which the student is known in the platform's later downloads."""
+    if not submission.has_lasting_id:
+        return {}
+    return {f"{submission.system.lower()}_id": submission.number, NAME_CHECK: name_check(submission.name)}
 
 
 def _by_folders(files: Sequence[File], problems: Problems) -> list[Labelled]:
@@ -184,14 +221,55 @@ def _by_somebody(labelled: Sequence[Labelled], problems: Problems) -> list[Label
     return kept
 
 
-def _checked(labelled: Sequence[Labelled], problems: Problems) -> list[Labelled]:
-    """Each author is spelled as in their first file."""
+def _matched(
+    labelled: Sequence[Labelled], stored: Callable[[], Iterable[Author]], problems: Problems
+) -> list[Labelled]:
+    """Each under the author whom its name means, among the stored ones and those of the other files."""
     valid = []
-    spellings: dict[str, str] = {}
     for known in labelled:
         try:
-            author = spellings.setdefault(name_key(known.author), checked_name(known.author, "author's name"))
-            valid.append(replace(known, author=author, title=checked_name(known.title, "title")))
+            author, title = checked_name(known.author, "author's name"), checked_name(known.title, "title")
+            valid.append(
+                known if (author, title) == (known.author, known.title) else replace(known, author=author, title=title)
+            )
         except QuillprintError as error:
             problems.report(known.file.path, error)
-    return valid
+    claimants = _claimants(valid)
+    matches = Roster(stored() if valid else ()).match(claimants)
+    matched = []
+    for known, claimant in zip(valid, claimants, strict=True):
+        match = matches[claimant]
+        if not match.author:
+            _refuse(known.file, match.note, problems)
+        elif match.note:
+            matched.append(replace(known, author=match.author, note=match.note, metadata=_with_name_check(known)))
+        else:
+            matched.append(known if match.author == known.author else replace(known, author=match.author))
+    return matched
+
+
+def _claimants(labelled: Sequence[Labelled]) -> list[Claimant]:
+    """An author of an exported corpus is one person, with the ids of all their documents."""
+    exported: defaultdict[str, set[str]] = defaultdict(set)
+    for known in labelled:
+        if known.origin is Origin.CORPUS:
+            exported[known.author] |= ids_in(known.metadata)
+    ids = (exported[known.author] if known.origin is Origin.CORPUS else ids_in(known.metadata) for known in labelled)
+    return [Claimant(known.author, tuple(sorted(own)), known.origin) for known, own in zip(labelled, ids, strict=True)]
+
+
+def _with_name_check(known: Labelled) -> dict[str, str]:
+    checks = {*known.metadata.get(NAME_CHECK, "").split(), name_check(known.author)}
+    return {**known.metadata, NAME_CHECK: " ".join(sorted(checks))}
+
+
+def check_titles_differ(labelled: Sequence[Labelled]) -> None:
+    """For replacing: of two drafts that come together, nothing says which is the newer."""
+    first: dict[tuple[str, str], Labelled] = {}
+    for known in labelled:
+        other = first.setdefault((known.author, known.title), known)
+        require(
+            other is known,
+            f"{known.file.path} has the author and title of {other.file.path}, so one would replace the other if it is "
+            "a draft of it. Rename one of them, or give the earlier first, by itself.",
+        )

@@ -3,13 +3,14 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path, PurePath, PureWindowsPath
 
 from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import File, Problems
 from quillprint.corpus_files.tables import Row
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import name_key, tidy
+from quillprint.names import name_key, same_name, tidy
 
 _Key = tuple[str, ...]
 
@@ -48,7 +49,7 @@ def match_rows(files: Sequence[File], rows: Sequence[Row], table: Path, problems
     for file in files:
         if not claims[file]:
             report(file.path, f"No row of {table.name} names this file. Add one.")
-        elif len({name_key(row.author) for row in claims[file]}) > 1:
+        elif not all(same_name(row.author, claims[file][0].author) for row in claims[file]):
             given = " and ".join(f"{row.author!r} (row {row.number})" for row in claims[file][:4])
             report(file.path, f"{table.name} gives this file to {given}. Keep one row.")
         else:
@@ -83,6 +84,7 @@ def _folders(file: File) -> Iterator[_Key]:
         for start in range(end + 1):
             yield tuple(map(name_key, file.below[start : end + 1]))
     if submission := submission_of(file.path):
-        for prefix in ("", "participant", name_key(submission.name), f"{name_key(submission.name)}_"):
-            yield (prefix + name_key(submission.number),)
+        yield (name_key(submission.number),)
+        for prefix, gap in product(("participant", submission.name), ("", " ", "_")):
+            yield (name_key(prefix + gap + submission.number),)
         yield from ((name_key(name),) for name in submission.possible_names())

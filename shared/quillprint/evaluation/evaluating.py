@@ -6,7 +6,6 @@ from pathlib import Path
 
 from quillprint.client import Client
 from quillprint.corpus_files.files import File
-from quillprint.corpus_files.labels import Labelled
 from quillprint.display import Displayed, Row, as_row
 from quillprint.errors import QuillprintError, Reason, Remedy, too_few_authors
 from quillprint.evaluation.design import Design
@@ -17,7 +16,6 @@ from quillprint.languages import spaced_out
 from quillprint.languages.detection import check_same_language, detect_language
 from quillprint.languages.splitting import count_words
 from quillprint.model.cutting import cutting_of
-from quillprint.names import name_key
 from quillprint.progress import Progress, tracked
 from quillprint.results import Corpus
 
@@ -31,12 +29,6 @@ def stored_texts(client: Client, corpus: Corpus, progress: Progress) -> list[Tex
         Text.of(client.text(document.id), author=document.author, title=document.title, words=document.words)
         for document in tracked(documents, "Reading the corpus", len(documents), progress)
     ]
-
-
-def given_authors(labelled: Sequence[Labelled], stored: Sequence[Text]) -> dict[File, str]:
-    """Each is spelled as in the corpus."""
-    spellings = {name_key(text.author): text.author for text in stored}
-    return {known.file: spellings.get(name_key(known.author), known.author) for known in labelled}
 
 
 def given_text(scratch: Client, file: File, content: bytes, author: str, design: Design) -> Text:

@@ -36,9 +36,14 @@ class Access:
             Remedy.TLS_FILES,
         )
 
+    @property
+    def is_open(self) -> bool:
+        """Whether anybody who reaches the server could call it."""
+        return not (self.token or self.read_token or self.client_ca)
+
     def check_may_listen(self, address: str) -> None:
         require(
-            is_loopback(address) or self.token or self.read_token or self.client_ca,
+            is_loopback(address) or not self.is_open,
             f"Without a token or client certificates the server listens only on loopback, not on {address}. "
             "Set a token or a CA for clients, or use 127.0.0.1.",
             Remedy.GIVE_TOKEN,
@@ -53,7 +58,8 @@ class Access:
         )
         if (self.token or self.read_token) and not (may_write or may_read):
             seen = "The server does not know this token" if authorization else "The server needs a token"
-            raise QuillprintError(Reason.BAD_TOKEN, f"{seen}. Send `authorization: Bearer TOKEN`.", Remedy.GIVE_TOKEN)
+            message = f"{seen}. Send `authorization: Bearer TOKEN`. One that was given none logs its `token_file`."
+            raise QuillprintError(Reason.BAD_TOKEN, message, Remedy.GIVE_TOKEN)
         if writes and may_read:
             raise QuillprintError(Reason.READ_ONLY, "This token may only read. Use the read-write token.")
 

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import grpc
 
@@ -29,10 +29,12 @@ def running(
     *,
     grace: float = 0,
     connection_age: float = 0,
+    while_bound: Callable[[int], AbstractContextManager[object]] = nullcontext,
 ) -> Iterator[int]:
     """Serves until the block ends, then gives calls `grace` seconds to finish. Yields the port.
 
     After `connection_age` seconds a caller is asked to connect anew, which is when it learns of added replicas.
+    `while_bound` is given the port, and lasts from before the first call until the port is about to close.
     """
     most = admission.calls + admission.queue + MOST_IDLE + _SPARE_THREADS
     options = _OPTIONS + [("grpc.max_connection_age_ms", int(connection_age * 1000))] * bool(connection_age)
@@ -50,10 +52,11 @@ def running(
             port = server.add_secure_port(address, credentials) if credentials else server.add_insecure_port(address)
         except RuntimeError:
             raise cannot_listen(address) from None
-        server.start()
-        threading.Thread(target=watch, name="stalls", daemon=True).start()
         try:
-            yield port
+            with while_bound(port):
+                server.start()
+                threading.Thread(target=watch, name="stalls", daemon=True).start()
+                yield port
         finally:
             server.stop(grace).wait()
             stopped.set()

@@ -12,7 +12,7 @@ from quillprint.store.notes import read_notes
 from quillprint.store.parts import read_values
 from quillprint.store.qdrant import MissingCollectionError, Payload, Qdrant, Where
 from quillprint.store.records import MANIFESTS, Document, Generation, Kind, Manifest, Record, manifest_id
-from quillprint.store.snapshot import Snapshot, suggestion
+from quillprint.store.snapshot import Snapshot
 
 _KEPT_SNAPSHOTS = 4
 _TRIES = 3
@@ -166,12 +166,9 @@ class Catalog:
         return [committed for record in found.values() if (committed := record.as_committed(manifest))]
 
     def _not_found(self, corpus: str) -> QuillprintError:
-        names = self.names()
-        return QuillprintError(
-            Reason.CORPUS_NOT_FOUND,
-            f"There is no corpus {corpus!r}.{suggestion(corpus, names)}",
-            Remedy.LIST_CORPORA if names else Remedy.INGEST,
-        )
+        """It suggests no similar name, since a corpus may be named after a person."""
+        remedy = Remedy.LIST_CORPORA if self.names() else Remedy.INGEST
+        return QuillprintError(Reason.CORPUS_NOT_FOUND, f"There is no corpus {corpus!r}.", remedy)
 
 
 def _version(manifest: Manifest) -> tuple[int | None, int]:

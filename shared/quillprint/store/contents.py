@@ -25,8 +25,8 @@ class Contents:
     by_author: Map[int, tuple[Document, ...]] = field(default_factory=Map)
     """Each author's in `listing_order`."""
     authors: Map[int, str] = field(default_factory=Map)
-    author_ids: Map[str, int] = field(default_factory=Map)
-    """By `name_key`."""
+    author_ids: Map[str, tuple[int, ...]] = field(default_factory=Map)
+    """By `name_key`. Nearly always a key has one: see `spelled_as`."""
     words: int = 0
     first_new: int = 0
     """Documents and authors with this number or a higher one came after the fit."""
@@ -88,12 +88,16 @@ class Contents:
         by_author, authors = self.by_author.mutate(), self.authors.mutate()
         author_ids, new_authors = self.author_ids.mutate(), self.new_authors.mutate()
         for author_id in filter(self.authors.__contains__, groups):  # first, since a name may pass to another author
-            del author_ids[name_key(authors[author_id])], authors[author_id], by_author[author_id]
+            key = name_key(authors[author_id])
+            if others := tuple(other for other in author_ids.pop(key) if other != author_id):
+                author_ids[key] = others
+            del authors[author_id], by_author[author_id]
             new_authors.pop(author_id, None)
         for author_id, documents in groups.items():
             if documents:
                 by_author[author_id], authors[author_id] = tuple(documents), documents[0].author
-                author_ids[name_key(documents[0].author)] = author_id
+                key = name_key(documents[0].author)
+                author_ids[key] = (*author_ids.get(key, ()), author_id)
                 if author_id >= self.first_new:
                     new_authors[author_id] = None
         return replace(

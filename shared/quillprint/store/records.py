@@ -7,7 +7,7 @@ from enum import IntEnum
 from sys import intern
 
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import name_key
+from quillprint.names import storage_key
 from quillprint.settings import Distance, Features, Profile, Strategy
 from quillprint.store.qdrant import Payload
 
@@ -40,7 +40,7 @@ def point_id(owner: int, kind: Kind, position: int = 0) -> int:
 
 
 def manifest_id(corpus: str) -> int:
-    return int.from_bytes(hashlib.sha256(name_key(corpus).encode()).digest()[:8]) >> 1
+    return int.from_bytes(hashlib.sha256(storage_key(corpus).encode()).digest()[:8]) >> 1
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

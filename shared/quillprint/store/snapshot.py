@@ -1,23 +1,19 @@
 """A corpus as it stood at one revision."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 
 from quillprint.errors import QuillprintError, Reason, Remedy, too_few_authors
-from quillprint.names import name_key
+from quillprint.names import name_key, spelled_as
+from quillprint.results import Author
+from quillprint.roster import NAME_CHECK, Roster, ids_in, which_of
 from quillprint.store.contents import Contents
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import FEATURE_VERSION, Document, Generation, Manifest, Record
 
 _GENERAL_SPACE = 500
 """A space fitted on this many authors serves a new one about as well as its own. A smaller one is soon refitted."""
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), n=1)
-    return f" Did you mean {close[0]!r}?" if close else ""
 
 
 @dataclass(frozen=True)
@@ -65,11 +61,6 @@ class Snapshot:
     def authors(self) -> Mapping[int, str]:
         """In no order."""
         return self.contents.authors
-
-    @property
-    def author_ids(self) -> Mapping[str, int]:
-        """By `name_key`."""
-        return self.contents.author_ids
 
     @property
     def by_id(self) -> Mapping[str, Document]:
@@ -122,17 +113,48 @@ class Snapshot:
             raise QuillprintError(Reason.NOT_PUBLISHED, f"Corpus {self.name!r} {cause}. Refit it.", Remedy.REFIT)
         return self.usable_generation
 
+    def find_author(self, name: str) -> int | None:
+        """The id of the author who has this very name, if there is one."""
+        ids = {self.authors[author_id]: author_id for author_id in self.contents.author_ids.get(name_key(name), ())}
+        found = spelled_as(name, ids)
+        return ids[self._only(name, found)] if found else None
+
     def author_id(self, name: str) -> int:
-        if name_key(name) not in self.author_ids:
-            raise QuillprintError(
-                Reason.AUTHOR_NOT_FOUND,
-                f"Corpus {self.name!r} has no author {name!r}.{suggestion(name, self.authors.values())}",
-                Remedy.LIST_DOCUMENTS,
-            )
-        return self.author_ids[name_key(name)]
+        """The author whom a question means. The name need only fit, as Canvas's `leeann` fits Ann Lee."""
+        return self.find_author(name) or self.author_id(self._only(name, self._roster.fitting(name)))
 
     def documents_by(self, name: str) -> list[Document]:
-        return list(self.contents.by_author[self.author_id(name)])
+        """Those of the author who has this very name, so that a removal never reaches anybody else's."""
+        if (author_id := self.find_author(name)) is None:
+            raise self._no_author(name)
+        return list(self.contents.by_author[author_id])
+
+    def author(self, author_id: int) -> Author:
+        own = self.contents.by_author[author_id]
+        metadata = [document.metadata for document in own if document.metadata]
+        return Author(
+            name=self.authors[author_id],
+            documents=len(own),
+            words=sum(document.words for document in own),
+            ids=tuple(sorted({held for labels in metadata for held in ids_in(labels)})),
+            name_checks=tuple(sorted({check for labels in metadata for check in labels.get(NAME_CHECK, "").split()})),
+        )
+
+    @cached_property
+    def _roster(self) -> Roster:
+        return Roster(map(self.author, self.authors))
+
+    def _only(self, name: str, found: Sequence[str]) -> str:
+        if len(found) > 1:
+            raise QuillprintError(Reason.AUTHOR_NOT_FOUND, which_of(name, found))
+        if not found:
+            raise self._no_author(name)
+        return found[0]
+
+    def _no_author(self, name: str) -> QuillprintError:
+        """It suggests no similar name, which would be another person's."""
+        message = f"Corpus {self.name!r} has no author {name!r}."
+        return QuillprintError(Reason.AUTHOR_NOT_FOUND, message, Remedy.LIST_DOCUMENTS)
 
     def document(self, document_id: str) -> Document:
         if document_id not in self.by_id:

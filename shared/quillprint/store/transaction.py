@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from operator import attrgetter
+from typing import Any
 
-from quillprint.names import name_key
+from quillprint.names import name_key, spelled_as
 from quillprint.store.notes import write_notes
 from quillprint.store.parts import in_parts
 from quillprint.store.qdrant import Point, Qdrant, Where
@@ -26,24 +27,25 @@ class Transaction:
         self.manifest = snapshot.manifest
         self.records, self.by_id = snapshot.contents.records, snapshot.contents.by_id
         self.after_commit: list[Callable[[], None]] = []
-        self._new_authors: dict[str, tuple[int, str]] = {}
+        self._new_authors: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._new_titles: defaultdict[tuple[int, str], list[Document]] = defaultdict(list)
         self._revision = snapshot.revision + 1
         self._unsent_texts: list[Point] = []
         self._unsent_records: dict[int, Record] = {}
 
     def known_author(self, name: str) -> int | None:
-        key = name_key(name)
-        return self._new_authors[key][0] if key in self._new_authors else self.snapshot.author_ids.get(key)
+        new = self._new_authors.get(name_key(name), {})
+        return self.snapshot.find_author(name) or next((new[other] for other in spelled_as(name, new)), None)
 
     def author(self, name: str) -> tuple[int, str]:
         """The author's id, which is new if the name is, and the name as first spelled."""
-        key = name_key(name)
-        if author_id := self.snapshot.author_ids.get(key):
+        if author_id := self.snapshot.find_author(name):
             return author_id, self.snapshot.authors[author_id]
-        if key not in self._new_authors:
-            self._new_authors[key] = self._take_numbers(1), name
-        return self._new_authors[key]
+        new = self._new_authors[name_key(name)]
+        spelling = next(iter(spelled_as(name, new)), name)
+        if spelling not in new:
+            new[spelling] = self._take_numbers(1)
+        return new[spelling], spelling
 
     def titled(self, author: str, title: str) -> list[Document]:
         author_id, key = self.known_author(author) or 0, attrgetter("title")
@@ -86,10 +88,12 @@ class Transaction:
         self._take_numbers(0, words=document.words)
         self._close_record(document)
 
-    def relabel(self, document: Document, author_id: int, author: str) -> None:
-        number = self._take_numbers(1)
+    def relabel(self, document: Document, **labels: Any) -> Document:
+        """Changes these fields of the document. Its text and vectors stay, so the fit has lost nothing."""
+        number, changed = self._take_numbers(1), replace(document, **labels)
         self._close_record(document)
-        self._open_record(number, replace(document, author_id=author_id, author=author))
+        self._open_record(number, changed)
+        return changed
 
     def switch(self, generation: Generation | None, *, changed_words: int = 0) -> None:
         """Make a generation live, or none, and retire the one that was."""

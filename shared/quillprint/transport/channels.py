@@ -45,8 +45,11 @@ class Credentials:
         return (("authorization", f"Bearer {self.token.strip()}"),) if self.token.strip() else ()
 
 
-def channel_to(address: str, credentials: Credentials, *, any_size: bool = False) -> grpc.Channel:
-    """`address` is `HOST:PORT`, whose every IP address is used, or several `IP:PORT` with commas, or `unix:PATH`."""
+def channel_to(address: str, credentials: Credentials, *, any_size: bool = False, authority: str = "") -> grpc.Channel:
+    """`address` is `HOST:PORT`, whose every IP address is used, or several `IP:PORT` with commas, or `unix:PATH`.
+
+    `authority` is the name that a certificate must have, where that is not the first address.
+    """
     options = [*_OPTIONS, ("grpc.service_config", _ROUND_ROBIN)]
     if any_size:
         options.append(("grpc.max_receive_message_length", -1))
@@ -54,7 +57,9 @@ def channel_to(address: str, credentials: Credentials, *, any_size: bool = False
         replicas = [replica.strip() for replica in address.split(",")]
         require(all(map(_is_ipv4, replicas)), f"A list of servers must be IPv4 addresses with ports, not {address!r}.")
         address = f"ipv4:{','.join(replicas)}"
-        options.append(("grpc.default_authority", replicas[0]))
+        authority = authority or replicas[0]
+    if authority:
+        options.append(("grpc.default_authority", authority))
     connect = partial(grpc.insecure_channel, address, options)
     if credentials.tls or credentials.ca or credentials.certificate or credentials.key:
         from quillprint.transport.pem import certificates, identity

@@ -329,12 +329,18 @@ class DocumentHeader(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     author: _builtins.str
-    """Names that differ only by case, spacing or Unicode form are one author."""
+    """Names are one author if they differ only in case or in what cannot be seen: runs of space, Unicode form, kinds of
+    apostrophe and hyphen, invisible characters. Word boundaries count, so "JaneAusten" is not "Jane Austen".
+    """
     title: _builtins.str
     id: _builtins.str
-    """Optional. A document with the same id is replaced."""
+    """Optional. A document with the same id is replaced. If its text and author are the same, only its title and
+    metadata change, and no refit is due.
+    """
     replace: _builtins.bool
-    """Replace the author's document that has this title, if there is one."""
+    """Replace an earlier draft: the author's document of this title, if either has most of the other's wording. Any other
+    document of this title stays. If the very text is stored, the metadata is added to its own.
+    """
     file_name: _builtins.str
     """Optional. The bytes tell the format, but Markdown needs its extension."""
     size: _builtins.int
@@ -373,7 +379,10 @@ class AddResult(_message.Message):
     DOCUMENT_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    SAME_TITLE_FIELD_NUMBER: _builtins.int
     outcome: Global___Outcome.ValueType
+    same_title: _builtins.bool
+    """It was to replace, but was added beside a document of its title, of which it is no draft."""
     @_builtins.property
     def document(self) -> _common_pb2.Document:
         """As stored. Not set when refused."""
@@ -393,10 +402,11 @@ class AddResult(_message.Message):
         document: _common_pb2.Document | None = ...,
         failure: _common_pb2.Failure | None = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        same_title: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "failure", b"failure", "left_out", b"left_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "failure", b"failure", "left_out", b"left_out", "outcome", b"outcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "failure", b"failure", "left_out", b"left_out", "outcome", b"outcome", "same_title", b"same_title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -557,6 +567,93 @@ class ListDocumentsResponse(_message.Message):
 Global___ListDocumentsResponse: _TypeAlias = ListDocumentsResponse  # noqa: Y015
 
 @_typing.final
+class Author(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
+    NAME_CHECKS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    documents: _builtins.int
+    words: _builtins.int
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The student's ids in their documents' metadata, each with its kind, as in "canvas:340934"."""
+
+    @_builtins.property
+    def name_checks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Digests of the other names under which their documents came, from the metadata `name_check`."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        documents: _builtins.int = ...,
+        words: _builtins.int = ...,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+        name_checks: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "ids", b"ids", "name", b"name", "name_checks", b"name_checks", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Author: _TypeAlias = Author  # noqa: Y015
+
+@_typing.final
+class ListAuthorsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    page_size: _builtins.int
+    """At most 1,000, which is also the default."""
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListAuthorsRequest: _TypeAlias = ListAuthorsRequest  # noqa: Y015
+
+@_typing.final
+class ListAuthorsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AUTHORS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def authors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Author]: ...
+    def __init__(
+        self,
+        *,
+        authors: _abc.Iterable[Global___Author] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authors", b"authors", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListAuthorsResponse: _TypeAlias = ListAuthorsResponse  # noqa: Y015
+
+@_typing.final
 class ReadDocumentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -600,7 +697,9 @@ Global___ReadDocumentResponse: _TypeAlias = ReadDocumentResponse  # noqa: Y015
 
 @_typing.final
 class RemoveDocumentsRequest(_message.Message):
-    """Give ids, or an author, a title or both. An author alone means all of their documents. A title must fit just one."""
+    """Give ids, or an author, a title or both. An author alone means all of their documents. A title must fit just one.
+    The author must be named as stored: a name that only fits, as it may in a question, removes nothing.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -651,6 +750,60 @@ class RemoveDocumentsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RemoveDocumentsResponse: _TypeAlias = RemoveDocumentsResponse  # noqa: Y015
+
+@_typing.final
+class RelabelDocumentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    AUTHOR_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    id: _builtins.str
+    author: _builtins.str
+    """Empty: as it is."""
+    title: _builtins.str
+    """Empty: as it is."""
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        id: _builtins.str = ...,
+        author: _builtins.str = ...,
+        title: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "id", b"id", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelabelDocumentRequest: _TypeAlias = RelabelDocumentRequest  # noqa: Y015
+
+@_typing.final
+class RelabelDocumentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def document(self) -> _common_pb2.Document: ...
+    @_builtins.property
+    def version(self) -> _common_pb2.Version: ...
+    def __init__(
+        self,
+        *,
+        document: _common_pb2.Document | None = ...,
+        version: _common_pb2.Version | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "version", b"version"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelabelDocumentResponse: _TypeAlias = RelabelDocumentResponse  # noqa: Y015
 
 @_typing.final
 class RenameAuthorRequest(_message.Message):

@@ -71,6 +71,11 @@ class IngestServiceStub:
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsResponse.FromString,
                 _registered_method=True)
+        self.ListAuthors = channel.unary_unary(
+                '/quillprint.v1.IngestService/ListAuthors',
+                request_serializer=quillprint_dot_v1_dot_ingest__pb2.ListAuthorsRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_ingest__pb2.ListAuthorsResponse.FromString,
+                _registered_method=True)
         self.ReadDocument = channel.unary_stream(
                 '/quillprint.v1.IngestService/ReadDocument',
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.ReadDocumentRequest.SerializeToString,
@@ -80,6 +85,11 @@ class IngestServiceStub:
                 '/quillprint.v1.IngestService/RemoveDocuments',
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsResponse.FromString,
+                _registered_method=True)
+        self.RelabelDocument = channel.unary_unary(
+                '/quillprint.v1.IngestService/RelabelDocument',
+                request_serializer=quillprint_dot_v1_dot_ingest__pb2.RelabelDocumentRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_ingest__pb2.RelabelDocumentResponse.FromString,
                 _registered_method=True)
         self.RenameAuthor = channel.unary_unary(
                 '/quillprint.v1.IngestService/RenameAuthor',
@@ -159,6 +169,13 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListAuthors(self, request, context):
+        """Lists authors by name, with what is needed to match a class's download to them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReadDocument(self, request, context):
         """Streams a document's stored text: what was kept of its file, normalised.
         """
@@ -168,6 +185,13 @@ class IngestServiceServicer:
 
     def RemoveDocuments(self, request, context):
         """Removes documents: all of those named or, on any failure, none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RelabelDocument(self, request, context):
+        """Gives a document another title or author, and leaves its text as it is. Only another author makes a refit due.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -241,6 +265,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_ingest__pb2.ListDocumentsResponse.SerializeToString,
             ),
+            'ListAuthors': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAuthors,
+                    request_deserializer=quillprint_dot_v1_dot_ingest__pb2.ListAuthorsRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_ingest__pb2.ListAuthorsResponse.SerializeToString,
+            ),
             'ReadDocument': grpc.unary_stream_rpc_method_handler(
                     servicer.ReadDocument,
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.ReadDocumentRequest.FromString,
@@ -250,6 +279,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.RemoveDocuments,
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsResponse.SerializeToString,
+            ),
+            'RelabelDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.RelabelDocument,
+                    request_deserializer=quillprint_dot_v1_dot_ingest__pb2.RelabelDocumentRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_ingest__pb2.RelabelDocumentResponse.SerializeToString,
             ),
             'RenameAuthor': grpc.unary_unary_rpc_method_handler(
                     servicer.RenameAuthor,
@@ -474,6 +508,33 @@ class IngestService:
             _registered_method=True)
 
     @staticmethod
+    def ListAuthors(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/ListAuthors',
+            quillprint_dot_v1_dot_ingest__pb2.ListAuthorsRequest.SerializeToString,
+            quillprint_dot_v1_dot_ingest__pb2.ListAuthorsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def ReadDocument(request,
             target,
             options=(),
@@ -517,6 +578,33 @@ class IngestService:
             '/quillprint.v1.IngestService/RemoveDocuments',
             quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsRequest.SerializeToString,
             quillprint_dot_v1_dot_ingest__pb2.RemoveDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RelabelDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/RelabelDocument',
+            quillprint_dot_v1_dot_ingest__pb2.RelabelDocumentRequest.SerializeToString,
+            quillprint_dot_v1_dot_ingest__pb2.RelabelDocumentResponse.FromString,
             options,
             channel_credentials,
             insecure,

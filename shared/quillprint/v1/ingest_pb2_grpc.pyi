@@ -53,10 +53,14 @@ class IngestServiceStub:
     """
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]
     """Lists documents in the order of their authors and titles."""
+    ListAuthors: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListAuthorsRequest, _ingest_pb2.ListAuthorsResponse]
+    """Lists authors by name, with what is needed to match a class's download to them."""
     ReadDocument: _grpc.UnaryStreamMultiCallable[_ingest_pb2.ReadDocumentRequest, _ingest_pb2.ReadDocumentResponse]
     """Streams a document's stored text: what was kept of its file, normalised."""
     RemoveDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.RemoveDocumentsRequest, _ingest_pb2.RemoveDocumentsResponse]
     """Removes documents: all of those named or, on any failure, none."""
+    RelabelDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.RelabelDocumentRequest, _ingest_pb2.RelabelDocumentResponse]
+    """Gives a document another title or author, and leaves its text as it is. Only another author makes a refit due."""
     RenameAuthor: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.RenameAuthorRequest, _ingest_pb2.RenameAuthorResponse]
     """Renames an author, or merges one into another."""
     Publish: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.PublishRequest, _ingest_pb2.PublishResponse]
@@ -94,10 +98,14 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """
     ListDocuments: _aio.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]  # type: ignore[assignment]
     """Lists documents in the order of their authors and titles."""
+    ListAuthors: _aio.UnaryUnaryMultiCallable[_ingest_pb2.ListAuthorsRequest, _ingest_pb2.ListAuthorsResponse]  # type: ignore[assignment]
+    """Lists authors by name, with what is needed to match a class's download to them."""
     ReadDocument: _aio.UnaryStreamMultiCallable[_ingest_pb2.ReadDocumentRequest, _ingest_pb2.ReadDocumentResponse]  # type: ignore[assignment]
     """Streams a document's stored text: what was kept of its file, normalised."""
     RemoveDocuments: _aio.UnaryUnaryMultiCallable[_ingest_pb2.RemoveDocumentsRequest, _ingest_pb2.RemoveDocumentsResponse]  # type: ignore[assignment]
     """Removes documents: all of those named or, on any failure, none."""
+    RelabelDocument: _aio.UnaryUnaryMultiCallable[_ingest_pb2.RelabelDocumentRequest, _ingest_pb2.RelabelDocumentResponse]  # type: ignore[assignment]
+    """Gives a document another title or author, and leaves its text as it is. Only another author makes a refit due."""
     RenameAuthor: _aio.UnaryUnaryMultiCallable[_ingest_pb2.RenameAuthorRequest, _ingest_pb2.RenameAuthorResponse]  # type: ignore[assignment]
     """Renames an author, or merges one into another."""
     Publish: _aio.UnaryUnaryMultiCallable[_ingest_pb2.PublishRequest, _ingest_pb2.PublishResponse]  # type: ignore[assignment]
@@ -176,6 +184,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists documents in the order of their authors and titles."""
 
     @_abc_1.abstractmethod
+    def ListAuthors(
+        self,
+        request: _ingest_pb2.ListAuthorsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ingest_pb2.ListAuthorsResponse, _abc.Awaitable[_ingest_pb2.ListAuthorsResponse]]:
+        """Lists authors by name, with what is needed to match a class's download to them."""
+
+    @_abc_1.abstractmethod
     def ReadDocument(
         self,
         request: _ingest_pb2.ReadDocumentRequest,
@@ -190,6 +206,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ingest_pb2.RemoveDocumentsResponse, _abc.Awaitable[_ingest_pb2.RemoveDocumentsResponse]]:
         """Removes documents: all of those named or, on any failure, none."""
+
+    @_abc_1.abstractmethod
+    def RelabelDocument(
+        self,
+        request: _ingest_pb2.RelabelDocumentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ingest_pb2.RelabelDocumentResponse, _abc.Awaitable[_ingest_pb2.RelabelDocumentResponse]]:
+        """Gives a document another title or author, and leaves its text as it is. Only another author makes a refit due."""
 
     @_abc_1.abstractmethod
     def RenameAuthor(

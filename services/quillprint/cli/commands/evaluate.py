@@ -9,6 +9,7 @@ import typer
 
 from quillprint.answers import OUTSIDER_RATE
 from quillprint.cli.batch import Failures, answers, given_files
+from quillprint.cli.candidates import say_matches
 from quillprint.cli.options import Fitting, LabelTable, OutsiderRate, Target
 from quillprint.cli.output import progress_bar, say, show_json
 from quillprint.cli.report_file import OutFolder, Report, StudyReport
@@ -21,6 +22,7 @@ from quillprint.evaluation.sweeps import Factor, parse_sweeps
 from quillprint.report.numbers import counted
 
 if TYPE_CHECKING:
+    from quillprint.client import Client
     from quillprint.evaluation.texts import Text
     from quillprint.progress import Progress
 
@@ -60,15 +62,15 @@ def evaluate(
     """
     from quillprint.cli.scratch import scratch_client
     from quillprint.evaluation.design import Design
-    from quillprint.evaluation.evaluating import Evaluation, given_authors, given_text, stored_texts
+    from quillprint.evaluation.evaluating import Evaluation, given_text, stored_texts
     from quillprint.evaluation.study import Study
     from quillprint.report.studies import present_evaluation
 
     failures, page, sweeps = Failures(target.json), Report.at(report, "Evaluation", out), parse_sweeps(sweep or [])
     require(paths or (author is None and labels is None), "--author and --labels need files to label. Give a PATH.")
     require(not paths or folds is None, "--folds divides the stored documents, and given files need no folds.")
-    labelled = _labelled(paths, author, labels, failures) if paths else []
     with connected(target) as client:
+        labelled = _labelled(client, paths, author, labels, failures) if paths else []
         corpus = client.info()
         design = Design(
             profile=corpus.profile.overridden(fitting.overrides()),
@@ -86,7 +88,7 @@ def evaluate(
         if client.info().version.revision != corpus.version.revision:
             say("The corpus changed while it was read. Another run may give other figures.", style="yellow")
     with scratch_client(target) as scratch:
-        authors = given_authors(labelled, stored)
+        authors = {known.file: known.author for known in labelled}
 
         def read(file: File) -> "Text":
             return given_text(scratch, file, page.read(file), authors[file], design)
@@ -111,9 +113,12 @@ def evaluate(
     failures.finish()
 
 
-def _labelled(paths: Sequence[Path], author: str | None, table: Path | None, failures: Failures) -> list[Labelled]:
-    labelled, rule = label(given_files(paths, failures), author, failures, table=table)
+def _labelled(
+    client: "Client", paths: Sequence[Path], author: str | None, table: Path | None, failures: Failures
+) -> list[Labelled]:
+    labelled, rule = label(given_files(paths, failures), author, failures, table=table, stored=client.authors)
     say(f"Authors are taken from {rule}.", style="dim")
+    say_matches(labelled)
     if not labelled:
         raise typer.Exit(1)
     return labelled

@@ -1,23 +1,25 @@
 """`quillprint ingest`"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quillprint.cli.advice import with_advice
 from quillprint.cli.batch import Failures, given_files, left_out_note
+from quillprint.cli.candidates import say_matches
 from quillprint.cli.commands.manage import publish
 from quillprint.cli.options import Fitting, LabelTable, Paths, Target, setting
 from quillprint.cli.output import progress_bar, say, show, show_json, show_table
 from quillprint.cli.repeats import Repeats
-from quillprint.cli.session import connected
-from quillprint.corpus_files.labels import Labelled, label
-from quillprint.errors import require
-from quillprint.names import name_key
+from quillprint.cli.session import connected, is_blank
+from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
 from quillprint.report.numbers import counted
-from quillprint.results import AddResult, Outcome
+from quillprint.results import AddResult, Author, Outcome
 
 if TYPE_CHECKING:
     from quillprint.client import Client
@@ -30,7 +32,7 @@ def ingest(
     author: Annotated[str | None, typer.Option(help="Who wrote all the files.", show_default=False)] = None,
     labels: LabelTable = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show who would get what, and store nothing.")] = False,
-    replace: Annotated[bool, typer.Option("--replace", help="Replace documents of the same author and title.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace earlier drafts of the same title.")] = False,
     language: Annotated[str, setting("language", "A new corpus's language, such as de. Default: its texts'.")] = "",
 ) -> None:
     """Store texts whose authors are known.
@@ -42,23 +44,29 @@ def ingest(
     (PATH/author/title.txt), else the start of the file's name (Author_Title.txt or Author_-_Title.txt).
     """
     failures = Failures(target.json)
-    labelled, rule = label(given_files(paths, failures), author, failures, table=labels)
-    say(f"Authors are taken from {rule}.", style="dim")
-    if replace:
-        _check_titles_differ(labelled)
-    if dry_run:
-        _show_labels(labelled, target)
-    elif labelled:
-        with connected(target) as client:
-            client.create_corpus(fitting.overrides(), language=language)
-            outcomes = store(client, labelled, failures, replace=replace)
+    with ExitStack() as stack:
+        client = cache(lambda: stack.enter_context(connected(target)))
+
+        def stored() -> Iterable[Author]:
+            return () if dry_run and is_blank(target) else client().authors(missing_ok=True)
+
+        labelled, rule = label(given_files(paths, failures), author, failures, table=labels, stored=stored)
+        say(f"Authors are taken from {rule}.", style="dim")
+        say_matches(labelled)
+        if replace:
+            check_titles_differ(labelled)
+        if dry_run:
+            _show_labels(labelled, target)
+        elif labelled:
+            client().create_corpus(fitting.overrides(), language=language)
+            outcomes = store(client(), labelled, failures, replace=replace)
             if not target.json:
-                outcomes[Outcome.REFUSED] = len(failures.paths)
+                outcomes[Outcome.REFUSED] = len(failures.paths) - outcomes[Outcome.NEAR_COPY]
                 counts = (
                     f"{outcomes[outcome]:,} {outcome.replace('_', '-')}" for outcome in Outcome if outcomes[outcome]
                 )
                 show(f"{_noun(labelled).title()}s: {', '.join(counts)}.")
-            publish(client, target)
+            publish(client(), target)
     failures.finish()
 
 
@@ -79,31 +87,22 @@ def store(client: "Client", labelled: Sequence[Labelled], failures: Failures, *,
 
 
 def _tell(known: Labelled, result: AddResult, corpus: str, failures: Failures, notes: Repeats) -> None:
-    path, stored = known.file.path, result.document
-    if stored and result.outcome is Outcome.NEAR_COPY:
-        notes.say(
-            path,
-            f"a near-copy of {stored.title!r} by {stored.author!r}, so not stored. To keep this one instead, first "
-            f"run `quillprint remove --id {stored.id}`.",
-            style="yellow",
-        )
+    path, stored, error = known.file.path, result.document, result.error()
     if result.left_out:
         notes.say(path, left_out_note(result.left_out), style="yellow")
-    if result.failure:
-        failures.report(path, result.failure.as_error())
-    elif failures.json:
-        show_json(stored, file=path, corpus=corpus, outcome=result.outcome, left_out=result.left_out)
+    if result.same_title:
+        notes.say(path, f"stored beside the other {known.title!r} by {known.author!r}, since it is no draft of that.")
+    if error and not stored:
+        failures.report(path, error)
+        return
+    failure = {"error": with_advice(error), "code": error.reason} if error else {}
+    if error:  # a near-copy, whose one line of JSON also has the document that it copies
+        failures.paths.append(path)
+        notes.say(path, with_advice(error), style="red")
+    if failures.json:
+        show_json(stored, file=path, corpus=corpus, outcome=result.outcome, left_out=result.left_out, **failure)
     elif stored and result.outcome is Outcome.UNCHANGED and stored.title != known.title:
         notes.say(path, f"already stored as {stored.title!r}.")
-
-
-def _check_titles_differ(labelled: Sequence[Labelled]) -> None:
-    first: dict[tuple[str, str], Labelled] = {}
-    for known in labelled:
-        other = first.setdefault((name_key(known.author), known.title), known)
-        require(
-            other is known, f"With --replace, {known.file.path} would replace {other.file.path}. Rename one of them."
-        )
 
 
 def _show_labels(labelled: Sequence[Labelled], target: Target) -> None:

@@ -68,6 +68,8 @@ def serve(
 ) -> None:
     """Run the gRPC services until stopped. Logs are JSON lines on standard error.
 
+    With no token it makes one, which only this user's commands and Python clients find.
+
     A Qdrant server also takes --qdrant-shards, --qdrant-replicas, --qdrant-write-consistency,
     --qdrant-read-consistency, --qdrant-timeout and --lease: see docs/serving.md.
     """
@@ -76,6 +78,7 @@ def serve(
     from quillprint.client.connection import LONGEST_CALL
     from quillprint.logs import json_lines, listening
     from quillprint.serving import ServerOptions, serving
+    from quillprint.transport.own_token import token_file
 
     def give_up() -> None:
         lost.set()
@@ -94,10 +97,13 @@ def serve(
     stop.on_signals()
     folder = None if options.qdrant else data_folder(storage.data)
     with listening(json_lines(role)), serving(folder, options, on_loss=give_up) as address:
+        token = token_file() if options.access.is_open else None
         if json:
-            show_json(address=address, data=folder)
+            show_json(address=address, data=folder, token_file=token)
         elif sys.stdout.isatty():
             show(f"Serving every corpus in {folder or storage.qdrant_url} at {address}.")
+            if token:
+                show(f"Your own commands find its token by themselves. Other callers need the one in {token}.")
         stop.wait()
     raise typer.Exit(lost.is_set())
 

@@ -9,8 +9,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quillprint.client import Client
-from quillprint.corpus_files.labels import Labelled
-from quillprint.names import checked_name, name_key
+from quillprint.corpus_files.labels import Labelled, check_titles_differ
+from quillprint.names import checked_name, storage_key
 from quillprint.progress import Progress, tracked
 from quillprint.results import AddResult, Corpus, Outcome
 from quillprint.web.gate import require_writer
@@ -47,7 +47,7 @@ def upload() -> ResponseReturnValue:
 @pages.get("/add/<draft_id>")
 def review(draft_id: str) -> ResponseReturnValue:
     draft = site().drafts.get(draft_id)
-    exists = any(name_key(corpus.name) == name_key(draft.corpus) for corpus in site().client.corpora())
+    exists = any(storage_key(corpus.name) == storage_key(draft.corpus) for corpus in site().client.corpora())
     return review_page(draft, storing=True, exists=exists)
 
 
@@ -56,9 +56,11 @@ def confirm(draft_id: str) -> ResponseReturnValue:
     drafts = site().drafts
     draft = drafts.get(draft_id)
     client, labelled = site().client.using(draft.corpus), draft.corrected(request.form)
+    if replace := "replace" in request.form:
+        check_titles_differ(labelled)
 
     def work(progress: Progress) -> Stored:
-        stored = store(client, labelled, draft.refusals_beside(labelled), progress)
+        stored = store(client, labelled, draft.refusals_beside(labelled), progress, replace=replace)
         drafts.discard(draft.id)
         return stored
 
@@ -70,24 +72,24 @@ def stored(job_id: str) -> ResponseReturnValue:
     return render_template("stored.html", stored=result_of(job_id, Stored)[1])
 
 
-def store(client: Client, labelled: Sequence[Labelled], refusals: Refusals, progress: Progress) -> Stored:
+def store(
+    client: Client, labelled: Sequence[Labelled], refusals: Refusals, progress: Progress, *, replace: bool = False
+) -> Stored:
     client.create_corpus()
     outcomes, notes = Counter[Outcome](), []
-    for known, result in tracked(client.add_labelled(labelled, refusals), "Storing texts", len(labelled), progress):
+    results = client.add_labelled(labelled, refusals, replace=replace)
+    for known, result in tracked(results, "Storing texts", len(labelled), progress):
         outcomes[result.outcome] += 1
-        if result.failure:
-            refusals.report(known.file.path, result.failure.as_error())
+        if error := result.error():
+            refusals.report(known.file.path, error)
         elif note := f"{_note(result)} {result.left_out.sentence() if result.left_out else ''}".strip():
             notes.append((known.file.path, note))
     return Stored(client.publish(progress), outcomes, refusals, notes)
 
 
 def _note(result: AddResult) -> str:
-    if result.document and result.outcome is Outcome.NEAR_COPY:
-        return (
-            f"Not stored: it is a near-copy of “{result.document.title}” by {result.document.author}. "
-            "To keep this one instead, remove that first."
-        )
+    if result.document and result.same_title:
+        return f"Stored beside the other “{result.document.title}”, since it is no draft of that."
     if result.document and result.outcome is Outcome.UNCHANGED:
         return f"Already stored, as “{result.document.title}”."
     return ""

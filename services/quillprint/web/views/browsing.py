@@ -1,7 +1,5 @@
 """The corpora, a corpus's authors, an author's documents, and a document's text."""
 
-from collections import Counter
-
 from flask import Blueprint, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 
@@ -26,12 +24,9 @@ def corpora() -> ResponseReturnValue:
 @pages.get("/corpus")
 def corpus() -> ResponseReturnValue:
     client = named_client()
-    info, documents, words = client.info(), Counter[str](), Counter[str]()
+    info, listed = client.info(), sorted(client.authors(), key=lambda author: name_key(author.name))
     session["corpus"] = info.name
-    for document in client.documents():
-        documents[document.author] += 1
-        words[document.author] += document.words
-    authors = [(name, documents[name], words[name]) for name in sorted(documents, key=name_key)]
+    authors = [(author.name, author.documents, author.words) for author in listed]
     return render_template("corpus.html", corpus=info, authors=authors, samples=samples() if is_demo(info) else None)
 
 

@@ -72,13 +72,12 @@ def remove_author() -> ResponseReturnValue:
 
 @pages.post("/document/rename")
 def relabel() -> ResponseReturnValue:
-    """Storing a document's own text under its id changes only its labels."""
     client = named_client()
     document = named_document(client)
     author = checked_name(request.form.get("new_author", ""), "author's name")
     title = checked_name(request.form.get("new_title", ""), "title")
     require((author, title) != (document.author, document.title), "Change the title or the author first.")
-    client.add(client.text(document.id), author=author, title=title, id=document.id, metadata=document.metadata)
+    client.relabel(document.id, author=author, title=title)
     return _changing(client, f"Renaming “{document.title}”", lambda: f"The document is now “{title}” by {author}.")
 
 

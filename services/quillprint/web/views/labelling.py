@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -27,18 +28,20 @@ def uploaded_draft(corpus: str, view: str) -> Draft:
     refusals.require_any(files, "Choose the files, a folder or a zip archive first.")
     author = request.form.get("author", "").strip()
     require(not (author and request.files.get("labels")), "Give one author or a table, not both.")
-    entries, rule = propose(under_label_table(files), author, refusals)
+    stored = partial(site().client.using(corpus).authors, missing_ok=True)
+    entries, rule = propose(under_label_table(files), author, refusals, stored)
     return Draft(corpus, entries, refusals, rule, g.visitor, view)
 
 
 def authors_of(corpus: str) -> list[str]:
-    return sorted({document.author for document in site().client.using(corpus).documents()}, key=name_key)
+    return sorted((author.name for author in site().client.using(corpus).authors()), key=name_key)
 
 
 def strangers(draft: Draft, authors: Collection[str]) -> set[str]:
-    """The proposed authors who are not among these."""
+    """The proposed authors whom a person should look at: those who are not among these, or whose files name them
+    otherwise."""
     known = set(map(name_key, authors))
-    return {entry.author for entry in draft.entries if name_key(entry.author) not in known}
+    return {entry.author for entry in draft.entries if name_key(entry.author) not in known or entry.texts[0].note}
 
 
 def review_page(draft: Draft, *, storing: bool, exists: bool = True) -> ResponseReturnValue:
@@ -49,6 +52,5 @@ def review_page(draft: Draft, *, storing: bool, exists: bool = True) -> Response
         storing=storing,
         exists=exists,
         authors=authors,
-        strangers=strangers(draft, authors),
         proposed=Counter(known.author for entry in draft.entries for known in entry.texts if known.author),
     )
