@@ -40,6 +40,8 @@ class Origin(Enum):
     """Somebody typed it, in a folder's name, a table or a question. So it settles which of two namesakes is meant."""
     PLATFORM = auto()
     """A learning platform wrote it into a download."""
+    MESSAGE = auto()
+    """It is a sender's. `leeann` and `AnnLee` are two accounts, so only spaces may differ from the stored name."""
     CORPUS = auto()
     """It is an author's name in an exported corpus, where no two names are one person."""
 
@@ -115,6 +117,10 @@ class Roster:
         near = self._by_letters.get(_letters(claimant.name), [])
         if claimant.origin is Origin.CORPUS:
             return [person for person in near if same_name(claimant.name, person.name)]
+        if claimant.origin is Origin.MESSAGE:
+            near = [
+                person for person in near if _unspaced(claimant.name) in map(_unspaced, (person.name, person.bare_name))
+            ]
         return [person for person in near if _may_be_called(person, claimant.name)]
 
     def _holders(self, claimant: Claimant) -> list[_Person]:
@@ -209,6 +215,10 @@ def _pieces(name: str) -> list[str]:
     for place in sorted(places, reverse=True):
         name = f"{name[:place]} {name[place:]}"
     return _PIECE.findall(_BETWEEN_INITIALS.sub("", " ".join(name_key(name).replace("_", " ").split())))
+
+
+def _unspaced(name: str) -> str:
+    return name_key(name).replace(" ", "")
 
 
 def _unaccented(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import filecmp
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import grpc
@@ -12,6 +13,8 @@ from quillprint.errors import Reason, Remedy
 from quillprint.reasons import ReasonCode
 from quillprint.rpc.wire import overrides_from_wire, overrides_to_wire
 from quillprint.settings import Distance, Features, Overrides, Strategy
+from quillprint.transport.channels import Credentials
+from quillprint.transport.own_servers import channel_to_services
 from quillprint.v1 import common_pb2, ingest_pb2, reasons_pb2, search_pb2
 from quillprint.v1.ingest_pb2_grpc import IngestServiceStub
 from quillprint.v1.search_pb2_grpc import SearchServiceStub
@@ -22,7 +25,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def channel(address):
-    with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+    with closing(channel_to_services(address, Credentials())) as channel:
         yield channel
 
 

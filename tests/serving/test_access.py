@@ -20,7 +20,7 @@ from tests.waiting import until
 
 WRITE, READ = "w" * 20, "r" * 20
 WRITES = {"CreateCorpus", "DeleteCorpus", "AddDocument", "AddDocuments", "RemoveDocuments", "RenameAuthor"}
-WRITES |= {"Publish", "Refit"}
+WRITES |= {"RelabelDocument", "Publish", "Refit"}
 METHODS = [
     f"/{service.full_name}/{method.name}"
     for module in (ingest_pb2, search_pb2, classifier_pb2)

@@ -6,8 +6,9 @@ import threading
 
 import pytest
 
-from quillprint.client import Client, QuillprintError
+from quillprint.client import Client, Credentials, QuillprintError
 from quillprint.errors import Reason
+from quillprint.transport.own_token import token_for
 from tests.texts import held_back
 from tests.waiting import until
 
@@ -44,7 +45,9 @@ def test_it_is_found_again_however_many_lookups_have_failed(presidents, call, mo
         threading.Thread(target=resolver.serve_forever, args=(0.02,), daemon=True).start()
         address = f"dns://127.0.0.1:{resolver.server_address[1]}/search.test.:{presidents.address.rpartition(':')[2]}"
         try:
-            with Client(address, presidents.corpus) as client:
+            with Client(
+                address, presidents.corpus, credentials=Credentials(token=token_for(presidents.address))
+            ) as client:
                 assert until(answered)
         finally:
             resolver.shutdown()

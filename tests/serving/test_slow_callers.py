@@ -17,7 +17,7 @@ from quillprint.model.workers import Workers
 from quillprint.rpc import callers
 from quillprint.serving import ServerOptions, serving
 from quillprint.store.edge import EdgeQdrant
-from quillprint.transport.channels import channel_to
+from quillprint.transport.own_servers import channel_to_services
 from quillprint.v1 import ingest_pb2, ingest_pb2_grpc
 from tests.texts import addresses, passage
 from tests.waiting import until
@@ -30,7 +30,7 @@ def server(tmp_path):
         address = stack.enter_context(serving(tmp_path, ServerOptions(listen="127.0.0.1:0", calls=1, queue=8)))
         client = stack.enter_context(Client(address, timeout=30))
         client.create_corpus()
-        channel, released = stack.enter_context(channel_to(address, Credentials())), threading.Event()
+        channel, released = stack.enter_context(closing(channel_to_services(address, Credentials()))), threading.Event()
         stack.callback(released.set)
         yield SimpleNamespace(client=client, channel=channel, released=released)
 

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quillprint.cli.options import Target
 from quillprint.cli.output import say
+from quillprint.cli.session import connected
 from quillprint.corpus_files.labels import Labelled
 from quillprint.names import name_key
+from quillprint.results import Author
 
 if TYPE_CHECKING:
     from quillprint.client import Client
@@ -15,6 +18,11 @@ if TYPE_CHECKING:
 Candidates = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Consider only these authors.", show_default=False)
 ]
+
+
+def stored_authors(target: Target) -> list[Author]:
+    with connected(target, announce=False) as client:
+        return list(client.authors())
 
 
 def say_matches(labelled: Sequence[Labelled]) -> None:

@@ -75,9 +75,9 @@ def label(
     return _matched(labelled, stored, problems), " and ".join(rules)
 
 
-def _by(author: str, file: File) -> Labelled:
+def _by(author: str, file: File, origin: Origin = Origin.PERSON) -> Labelled:
     if file.message:
-        return Labelled(file, author, file.message.title, metadata=file.message.metadata)
+        return Labelled(file, author, file.message.title, metadata=file.message.metadata, origin=origin)
     return Labelled(file, author, _title(*file.below, file.name))
 
 
@@ -88,7 +88,7 @@ def _by_row(file: File, message: Message) -> Labelled:
             f"{message.table} has no column of authors, so nothing was done. Head that column `author` or, if one "
             "person wrote every row, give their name.",
         )
-    return _by(file.below[0], file)
+    return _by(file.below[0], file, Origin.MESSAGE)
 
 
 def _check_one_author(files: Sequence[File]) -> None:
