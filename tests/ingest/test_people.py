@@ -53,10 +53,11 @@ def test_a_name_without_words_is_no_bridge_between_two_people(client, download):
     assert sizes(client) == {"Anna Li": 1, "annali": 3}
 
 
-def test_two_accounts_are_not_joined_by_a_platforms_rule(client, tmp_path):
+def test_two_accounts_are_not_joined_by_a_platforms_rule(client, download, tmp_path):
+    client.ingest(download("Bo Ek/a.txt", "Cy Ng/a.txt"))
     (tmp_path / "chat.csv").write_text("author,text\nleeann,hello there\nAnn Lee,hi\nAnnLee,bye\n", encoding="utf-8")
     client.ingest(tmp_path / "chat.csv")
-    assert sizes(client) == {"Ann Lee": 2, "leeann": 1}
+    assert sizes(client) == {"Ann Lee": 2, "leeann": 1, "Bo Ek": 1, "Cy Ng": 1}
 
 
 def test_a_row_names_its_own_folder_only(client, download):

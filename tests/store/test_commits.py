@@ -48,8 +48,8 @@ class Process:
         self.writer = Writer(self.catalog, retention=retention)
         self.editor, self.publisher = Editor(self.writer, Workers(), Models()), Publisher(self.writer, Workers())
 
-    def add(self, author, title, number, **options):
-        text = storable_text(passage(addresses(author)[number], 150).encode(), "", DEFAULT_PROFILE)
+    def add(self, author, title, number, words=150, **options):
+        text = storable_text(passage(addresses(author)[number], words).encode(), "", DEFAULT_PROFILE)
         self.editor.add(self.corpus, [(DocumentHeader(author=author, title=title, **options), text)])
 
     def refit(self, progress=lambda *_: None):
@@ -85,7 +85,7 @@ def qdrant(tmp_path):
 
 WRITES = {
     "add": lambda process: process.add("Reagan", "b", 1),
-    "replace": lambda process: process.add("Grant", "a", 3, replace=True),
+    "replace": lambda process: process.add("Grant", "a", 0, 160, replace=True),
     "remove": lambda process: process.editor.remove(process.corpus, ids=[], author="Grant", title=""),
     "rename": lambda process: process.editor.rename(process.corpus, "Grant", "Hiram", merge=False),
     "refit": Process.refit,

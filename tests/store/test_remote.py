@@ -192,12 +192,13 @@ def test_the_requests_of_a_failed_write_do_no_harm_however_late_they_arrive(remo
                 return api.PointsOperationResponse(result={"status": api.UpdateStatus.WaitTimeout})
         return None
 
+    replaced = next(remote.documents(author="Reagan")).id
     stand_in_server.intercept = hold_back
     with fails(Reason.STORE_UNAVAILABLE):
         if write == "refit":
             remote.refit()
         else:
-            remote.add(addresses("Reagan")[6], author="Reagan", title="address 0", replace=True)
+            remote.add(addresses("Reagan")[6], author="Reagan", title="new", id=replaced)
     remote.add(addresses("Jefferson")[6], author="Jefferson", title="acknowledged")
     before = contents(stand_in_server.url)
     assert len(before[0]) == 7

@@ -202,7 +202,7 @@ def _add(
 def _sent_again(transaction: Transaction, stored: Document, header: DocumentHeader) -> tuple[Outcome, Document]:
     """The document learns its student's ids, if it was stored without them. Other metadata changes only if asked."""
     known = identifying(header.metadata) | dict(stored.metadata)
-    metadata = known | dict(header.metadata) if header.replace else known
+    metadata = known | dict(header.metadata) if header.replace and header.title == stored.title else known
     if metadata != stored.metadata:
         checked_header(replace(header, metadata=metadata))
         stored = transaction.relabel(stored, metadata=metadata)

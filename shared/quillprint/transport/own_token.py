@@ -42,9 +42,10 @@ def token_file() -> Path:
         with suppress(OSError):
             folder.mkdir(0o700, parents=True, exist_ok=True)
             if _is_private(folder):
-                with open(folder / "token", "a", encoding="ascii", opener=_private) as file:
+                with open(folder / "token", "a+", encoding="ascii", opener=_private) as file:
                     fcntl.flock(file, fcntl.LOCK_EX)  # servers may start together
-                    if not os.fstat(file.fileno()).st_size:
+                    file.seek(0)
+                    if not file.read().strip():
                         file.write(secrets.token_hex(24))
                 return folder / "token"
     raise QuillprintError(

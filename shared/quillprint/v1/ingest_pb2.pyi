@@ -339,7 +339,7 @@ class DocumentHeader(_message.Message):
     """
     replace: _builtins.bool
     """Replace an earlier draft: the author's document of this title, if either has most of the other's wording. Any other
-    document of this title stays. If the very text is stored, the metadata is added to its own.
+    document of this title stays. If it is this very text, the metadata is added to its own.
     """
     file_name: _builtins.str
     """Optional. The bytes tell the format, but Markdown needs its extension."""

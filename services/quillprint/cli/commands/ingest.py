@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quillprint.cli.advice import with_advice
 from quillprint.cli.batch import Failures, given_files, left_out_note
 from quillprint.cli.candidates import say_matches
 from quillprint.cli.commands.manage import publish
@@ -95,10 +94,12 @@ def _tell(known: Labelled, result: AddResult, corpus: str, failures: Failures, n
     if error and not stored:
         failures.report(path, error)
         return
-    failure = {"error": with_advice(error), "code": error.reason} if error else {}
-    if error:  # a near-copy, whose one line of JSON also has the document that it copies
+    failure: dict[str, object] = {}
+    if error and stored:  # a near-copy, whose one line of JSON also has the document that it copies
+        cause = f"{error} Use --replace, or `quillprint remove --id {stored.id}`."
+        failure = {"error": cause, "code": error.reason}
         failures.paths.append(path)
-        notes.say(path, with_advice(error), style="red")
+        notes.say(path, cause, style="red")
     if failures.json:
         show_json(stored, file=path, corpus=corpus, outcome=result.outcome, left_out=result.left_out, **failure)
     elif stored and result.outcome is Outcome.UNCHANGED and stored.title != known.title:
