@@ -17,7 +17,7 @@ from quillprint.roster import NAME_CHECK, Claimant, Origin, Roster, fits, ids_in
 from quillprint.text.reading import DOCUMENT_EXTENSIONS
 
 _BY_FOLDER = "the folder that holds each file"
-_MOODLES_ID = "ID number"
+_MOODLES_ID = "id number"
 """The heading of a student's lasting id in Moodle's grading worksheet."""
 _NOBODY = re.compile(
     r"(?:anon|anonym|anonyme|anonymous|unknown|disputed|unattributed|questioned|ไม่ทราบ|นิรนาม)(?:authors?)?\d*|"
@@ -124,8 +124,9 @@ def _by_table(files: Sequence[File], table: File, problems: Problems) -> tuple[l
         # A name that is only like Canvas's, as essay_1_20240131_final.txt is, holds no student's id.
         if submission and (submission.certain or row.file == submission.number or fits(submission.name, row.author)):
             metadata = _student(submission) | dict(metadata)
-            if _MOODLES_ID in metadata:
-                metadata.setdefault("student_id", metadata[_MOODLES_ID])
+            for heading in row.metadata:
+                if name_key(heading).replace("_", " ") == _MOODLES_ID:
+                    metadata.setdefault("student_id", row.metadata[heading])
         labelled.append(Labelled(file, row.author, title, row.id, metadata))
     return labelled, f"the table {table.path}"
 
