@@ -33,7 +33,7 @@ class Run:
 
 
 def quillprint(*arguments: object, may_refuse: bool = False) -> Run:
-    """Run a command with --json. It must succeed, but with `may_refuse` it may find some files too short."""
+    """Run a command with --json. It must succeed, but for near-copies and, with `may_refuse`, files too short."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen([COMMAND, *map(str, arguments), "--json"], stdout=output, stderr=errors, env=ENVIRONMENT)
@@ -47,7 +47,8 @@ def quillprint(*arguments: object, may_refuse: bool = False) -> Run:
         output.seek(0)
         errors.seek(0)
         lines = [json.loads(line) for line in output]
-        if status and not (may_refuse and {line["code"] for line in lines if "code" in line} == {_TOO_SHORT}):
+        causes = {line.get("outcome", line["code"]) for line in lines if "code" in line}
+        if status and not (causes and causes <= {"near_copy", *[_TOO_SHORT] * may_refuse}):
             raise RuntimeError(f"quillprint {arguments[0]} failed: {errors.read().decode()[-2000:]}")
         return Run(lines, seconds, peak)
 

@@ -46,16 +46,16 @@ class Trials:
         sources = {name: addresses_by_president()[name] for name in (*_AUTHORS, _NEW_AUTHOR)}
         words = {name: [word for document in own for word in words_of(document.path)] for name, own in sources.items()}
 
-        def texts(part: str, authors: tuple[str, ...], numbers: range, offset: int = 0) -> Contents:
+        def texts(part: str, authors: tuple[str, ...], numbers: range, revised: int = 0) -> Contents:
             files = {(name, str(n)): self.folder / part / name / f"{n}.txt" for name in authors for n in numbers}
             for (name, title), file in files.items():
-                write(words[name][(int(title) + offset) * _WORDS :][:_WORDS], file)
+                write(words[name][int(title) * _WORDS + revised :][: _WORDS - revised], file)
             return {key: read_text(file.read_bytes(), file.name) for key, file in files.items()}
 
         self._before = texts("before", _AUTHORS, range(3))
         self._after = {
             "ingest": self._before | texts("ingest", (_AUTHORS[0], _NEW_AUTHOR), range(3, 3 + _ADDED // 2)),
-            "replace": self._before | texts("replace", _AUTHORS, range(2), 100),
+            "replace": self._before | texts("replace", _AUTHORS, range(2), 5),
             "remove": {key: text for key, text in self._before.items() if key[0] != _AUTHORS[0]},
             "refit": self._before,
         }

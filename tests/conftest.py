@@ -1,7 +1,9 @@
+import atexit
 import json
 import os
 import shutil
 import sys
+import tempfile
 import uuid
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -24,6 +26,10 @@ CORPORA = os.environ.get("QUILLPRINT_CORPORA")
 # Parallel workers inherit this environment, so the folder of corpora stays in it.
 for name in [name for name in os.environ if name.startswith("QUILLPRINT_") and name != "QUILLPRINT_CORPORA"]:
     del os.environ[name]
+# Servers that are given no token keep theirs here, and not in the home of whoever runs the tests.
+STATE = tempfile.TemporaryDirectory(prefix="quillprint-state-")
+os.environ["XDG_STATE_HOME"] = STATE.name
+atexit.register(STATE.cleanup)
 
 
 @pytest.fixture(scope="session")

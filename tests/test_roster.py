@@ -21,6 +21,9 @@ from quillprint.roster import Claimant, Origin, Roster, fits
         *(("Lee-Ray", f"Lee{mark}Ray") for mark in "\u2010\u2011\u2013\u2212"),
         ("Ann Lee", "\ufeffA\u200cnn \u200eLe\xade"),
         ("McKay", "Mckay"),
+        ("Sara", "S\u0430r\u0430"),
+        ("Ann Lee", "\u0410nn L\u0435e"),
+        ("Иван Петров", "Ив\x61н Петр\x6fв"),
     ],
 )
 def test_what_nobody_can_see_makes_no_other_name(first, second):

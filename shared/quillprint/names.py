@@ -16,6 +16,7 @@ _INVISIBLE = re.compile(
     "\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
 """Unicode's default-ignorable code points."""
+_LETTERS = re.compile(r"[^\W\d_]+")
 _MARKS = str.maketrans(
     dict.fromkeys("`\xb4\u02b9\u02bb\u02bc\u02bd\u2018\u2019\u201b\u2032\ua78c\uff40", "'")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u2212\ufe58", "-")
@@ -37,12 +38,25 @@ def tidy(name: str) -> str:
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, or in what a reader cannot see.
 
-    That is runs of space, Unicode form, kinds of apostrophe and hyphen, and invisible characters. Word boundaries
-    count: Ann Ali is not Anna Li. The key is never stored.
+    That is runs of space, Unicode form, kinds of apostrophe and hyphen, invisible characters, and look-alike letters
+    from another script. Word boundaries count: Ann Ali is not Anna Li. The key is never stored.
     """
     if not name.isascii() or "`" in name:
         name = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name).translate(_MARKS))
+        name = _LETTERS.sub(lambda word: _in_one_script(word[0]), name)
     return " ".join(name.casefold().split())
+
+
+def _in_one_script(word: str) -> str:
+    """A word that mixes alphabets is read in the commonest of them in which all its letters have look-alikes."""
+    from quillprint.text.twins import Script, script_of, twin
+
+    scripts = list(filter(None, map(script_of, word)))
+    if len(set(scripts)) < 2:
+        return word
+    present = sorted((script for script in Script if script in scripts), key=scripts.count, reverse=True)
+    readings = ([twin(letter, script) for letter in word] for script in present)
+    return next(("".join(letters) for letters in readings if all(letters)), word)
 
 
 @lru_cache(4096)

@@ -58,7 +58,7 @@ def test_the_reference_is_unlabelled_files_or_else_the_corpus(cli, known, new, r
     assert "for the known writer (log10" in compared.out
     cli("ingest", reference)
     assert "of corpus default" in cli("compare", known, new, "--json").lines[0]["population"]
-    assert "Did you mean 'default'" in cli("compare", known, new, "--corpus", "defualt", status=1).err
+    assert "no corpus 'defualt'" in cli("compare", known, new, "--corpus", "defualt", status=1).err
 
 
 def test_the_report_lists_both_sides_and_names_nobody_in_the_reference(cli, known, new, reference, tmp_path):

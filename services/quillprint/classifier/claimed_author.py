@@ -4,7 +4,6 @@ from quillprint.attribution.verification import FEWEST_KNOWN_WORDS
 from quillprint.classifier.case_texts import words_set_aside
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.side_by_side.samples import MOST_WORDS, sample_of
-from quillprint.errors import QuillprintError, Reason
 from quillprint.fitting.known_texts import pools_of
 from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store.snapshot import Snapshot
@@ -12,13 +11,8 @@ from quillprint.text.shingles import shingles_of
 
 
 def claimed_author(snapshot: Snapshot, name: str) -> str:
-    """The name as the corpus spells it. An unknown name gets no suggestion, which would name a classmate."""
-    try:
-        return snapshot.authors[snapshot.author_id(name)]
-    except QuillprintError as error:
-        if error.reason is not Reason.AUTHOR_NOT_FOUND:
-            raise
-        raise QuillprintError(error.reason, f"Corpus {snapshot.name!r} has no author {name!r}.", error.remedy) from None
+    """The name as the corpus spells it."""
+    return snapshot.authors[snapshot.author_id(name)]
 
 
 def known_words(view: CorpusView, author: str) -> int:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from quillprint.answers import Screening
 from quillprint.corpus_files.export_names import submission_of
 from quillprint.names import name_key
+from quillprint.results import Author
+from quillprint.roster import Roster
 
 NOTHING_HANDED_IN = "Nothing was handed in under this name."
 
@@ -50,10 +52,7 @@ class _Roll:
     """The corpus's authors and those who handed in. An export may write a name without its spaces and marks."""
 
     def __init__(self, authors: Collection[str]) -> None:
-        self._exact = {name_key(author): author for author in authors}
-        self._loose: dict[str, list[str]] = {}
-        for author in authors:
-            self._loose.setdefault(_letters(author), []).append(author)
+        self._roster = Roster(Author(name=author) for author in set(authors))
 
     def spelled(self, name: str) -> str:
         return self._find(name) or name
@@ -65,12 +64,8 @@ class _Roll:
         return next(filter(None, map(self._find, [*reversed(path.parent.parts), path.stem.partition("_")[0]])), "")
 
     def _find(self, name: str) -> str:
-        alike = self._loose.get(_letters(name), []) if _letters(name) else []
-        return self._exact.get(name_key(name), alike[0] if len(alike) == 1 else "")
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name_key(name)))
+        found = self._roster.fitting(name)
+        return found[0] if len(found) == 1 else ""
 
 
 def _is_picture(path: Path) -> bool:

@@ -9,6 +9,7 @@ import typer
 
 from quillprint.answers import FLAG_RATE
 from quillprint.cli.batch import Failures, given_files
+from quillprint.cli.candidates import say_matches, stored_authors
 from quillprint.cli.options import FlagRate, LabelTable, ReportFile, Target
 from quillprint.cli.output import progress_bar, say, show, show_json
 from quillprint.cli.report_file import Report
@@ -63,7 +64,9 @@ def _submissions(
     from quillprint.report.overview import Overview
     from quillprint.report.unchecked import Unchecked
 
-    labelled, rule = label(given_files(paths, failures), author, failures, table=labels)
+    given = given_files(paths, failures)
+    labelled, rule = label(given, author, failures, table=labels, stored=lambda: stored_authors(target))
+    say_matches(labelled)
     say(f"Claimed authors are taken from {rule}.", style="dim")
     files, submissions, claimed = [], [], {submission.file.path: submission.author for submission in labelled}
     for submission in labelled:

@@ -7,12 +7,13 @@ import typer
 from quillprint.answers import FLAG_RATE, Verification
 from quillprint.cli.batch import Failures, answers
 from quillprint.cli.options import FlagRate, Paths, ReportFile, Target
-from quillprint.cli.output import show
+from quillprint.cli.output import say, show
 from quillprint.cli.questioned import Together, questioned
 from quillprint.cli.report_file import Report
 from quillprint.cli.session import connected
 from quillprint.cli.showing import collect, show_grounds, show_heading, show_verifications, wants_detail
 from quillprint.corpus_files.files import File
+from quillprint.names import same_name
 
 
 def verify(
@@ -38,6 +39,8 @@ def verify(
             )
 
         answered = collect(answers(files, ask, "Verifying", failures), target)
+        if answered and not same_name(author, stored := answered[0][1].author):
+            say(f"{author!r} is taken for {stored!r}.", style="yellow")
         if not target.json and len(answered) == 1:
             show_heading(*answered[0])
             show_grounds(answered[0][1])
