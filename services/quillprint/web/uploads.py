@@ -5,6 +5,7 @@ They lie in a private folder only while they are listed and read, within the one
 
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,7 @@ from werkzeug.security import safe_join
 from quillprint.client.connection import as_bytes
 from quillprint.corpus_files.archives import close_archives
 from quillprint.corpus_files.files import File, Problems, find_files
+from quillprint.corpus_files.messages import messages_in, with_senders_apart
 from quillprint.errors import QuillprintError, require, too_large, unreadable
 from quillprint.names import printable
 from quillprint.text.reading import check_size, prepare_for
@@ -77,7 +79,7 @@ class _Below(Problems):
 def received(name: str, refusals: Refusals, *, pasted_as: str = "Pasted text") -> list[File]:
     """The files in the form's field, after the text in `NAME_text`, if any. They are held in memory."""
     pasted = request.form.get(f"{name}_text", "")
-    files = [File(Path(pasted_as), (), _holding(as_bytes(pasted)))] if pasted.strip() else []
+    files = _pasted(File(Path(pasted_as), (), _holding(as_bytes(pasted))), refusals) if pasted.strip() else []
     if uploads := [upload for upload in request.files.getlist(name) if upload.filename]:
         with tempfile.TemporaryDirectory(prefix="quillprint-upload-") as folder:
             problems = _Below(Path(folder), refusals)
@@ -88,6 +90,14 @@ def received(name: str, refusals: Refusals, *, pasted_as: str = "Pasted text") -
     for file in files[:1]:
         prepare_for(file.name)
     return files
+
+
+def _pasted(text: File, refusals: Refusals) -> list[File]:
+    """Cells that are pasted from a spreadsheet, with a column of authors, are rows and not one text."""
+    with suppress(QuillprintError):
+        if all(row.below for row in messages_in(text, Problems())):
+            return with_senders_apart(messages_in(text, refusals))
+    return [text]
 
 
 def under_label_table(files: list[File]) -> list[File]:
@@ -148,8 +158,12 @@ def _read(files: Sequence[File], problems: _Below) -> list[File]:
             tables[file.table] = held(file.table)
         g.unpacked += len(content := file.read())
         path, table = file.path.relative_to(problems.root), tables[file.table] if file.table else None
-        message = file.message and replace(file.message, table=file.message.table.relative_to(problems.root))
-        return replace(file, path=path, unpack=_holding(content), table=table, message=message)
+        if message := file.message:
+            whole = (
+                Path("Uploaded files") if message.table == problems.root else message.table.relative_to(problems.root)
+            )
+            message = replace(message, table=whole, source=message.source.relative_to(problems.root))
+        return replace(file, path=path, unpack=_holding(content), table=table, message=message, stream=None)
 
     kept = []
     for file in files:

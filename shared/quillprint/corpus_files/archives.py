@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile, ZipInfo
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from quillprint.errors import QuillprintError, too_large, unreadable
 from quillprint.text.decoding import decode
@@ -18,8 +20,8 @@ LARGEST_UNPACKED_ARCHIVE = 4 * 2**30
 MOST_MEMBERS = 100_000
 _UTF8_NAME = 1 << 11
 _READING = threading.RLock()
-Member = tuple[tuple[str, ...], Callable[[], bytes]]
-"""A file's folders and name inside an archive, and what reads it."""
+Member = tuple[tuple[str, ...], Callable[[], bytes], Callable[[], AbstractContextManager[IO[bytes]]] | None]
+"""A file's folders and name inside an archive, what reads it whole, and what opens it as a stream."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,16 @@ class _Archive:
         check_size(member.file_size)
         with _READING:
             return read_member(_opened(self), member)
+
+    @contextmanager
+    def stream(self, member: ZipInfo) -> Iterator[IO[bytes]]:
+        try:
+            with _READING:
+                stream = _opened(self).open(member)
+            with stream:
+                yield stream
+        except (*ZIP_ERRORS, RuntimeError):  # the last if it is encrypted
+            raise unreadable("The file's packed data is damaged. Download it again.") from None
 
 
 @lru_cache(maxsize=DEEPEST_ARCHIVE + 1)
@@ -65,9 +77,10 @@ def members(path: Path) -> list[Member]:
                 continue
             read = partial(archive.read, info)
             if not is_archive(name):
-                yield folders + parts, read
+                is_plain = info.compress_type in (ZIP_STORED, ZIP_DEFLATED)  # others unpack without a bound
+                yield folders + parts, read, partial(archive.stream, info) if is_plain else None
             elif error := _why_not_listed(inner := _Archive(read), depth + 1):
-                yield folders + parts, partial(_fail, error)
+                yield folders + parts, partial(_fail, error), None
             else:
                 yield from listed(inner, folders + parts, depth + 1)
 

@@ -1,29 +1,42 @@
 """Finding and reading the files that a user has named."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 from quillprint.corpus_files.export_names import paperwork_among
 from quillprint.errors import QuillprintError, too_large, unreadable
+from quillprint.text.messages.mail import CLOSED_MAIL_EXTENSIONS, MAIL_EXTENSIONS
 from quillprint.text.reading import DOCUMENT_EXTENSIONS, check_size, is_archive, is_hidden
 
 EXPORT_TABLE = "quillprint-labels.csv"
 """Labels the files beside and below it, without being asked for."""
 TABLE_EXTENSIONS = frozenset([".csv", ".tsv", ".tab", ".xlsx", ".xls", ".jsonl", ".ndjson", ".json"])
 LARGEST_TABLE = 128 * 2**20
+_TEXT_EXTENSIONS = DOCUMENT_EXTENSIONS | MAIL_EXTENSIONS | CLOSED_MAIL_EXTENSIONS
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """What a table says about one of its rows."""
+    """What a table says about one of its rows, or an export of mail or chat about one of its messages."""
 
     table: Path
+    """All the mail and chat that is given at once counts as one table."""
     author: str | None
     """None where the table has no such column."""
     title: str
     metadata: Mapping[str, str]
+    source: Path
+    """The file that holds it."""
+    digest: str
+    """That file's SHA-256."""
+    sender_id: str = ""
+    """The author's address or number, where one is given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +51,9 @@ class File:
     table: "File | None" = None
     """The label table of the export that it is part of."""
     message: Message | None = field(default=None, compare=False)
-    """Set for a row of a table of messages."""
+    """Set for a row of a table, a mail, and a message of a chat."""
+    stream: Callable[[], AbstractContextManager[IO[bytes]]] | None = field(default=None, repr=False, compare=False)
+    """Opens it in its archive."""
 
     @property
     def name(self) -> str:
@@ -61,6 +76,17 @@ class File:
         except OSError as error:
             raise unreadable(f"The file cannot be read: {error.strerror}.") from None
 
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        """To look at its start, or to go through a file that is too large to hold."""
+        try:
+            with (
+                self.stream() if self.stream else BytesIO(self.read()) if self.unpack else self.path.open("rb") as data
+            ):
+                yield data
+        except OSError as error:
+            raise unreadable(f"The file cannot be read: {error.strerror}.") from None
+
 
 @dataclass
 class Problems:
@@ -75,34 +101,51 @@ class Problems:
         """Called with the files of a folder or an archive that are not named as texts."""
 
     def without_text(self, table: Path, rows: int) -> None:
-        """Called with the number of a table's rows that are passed over, as those of pictures are."""
+        """Called with the number of messages that are passed over: pictures, notices, forwards and the like."""
+
+
+def message_file(path: Path, text: str, message: Message, below: tuple[str, ...] = ()) -> File:
+    """`below` is that of a table without a column of authors."""
+    content = BOM_UTF8 + text.encode(errors="replace")  # the mark leaves no doubt that it is text
+    return File(path, below if message.author is None else (message.author,), content.__bytes__, message=message)
 
 
 def find_files(paths: Sequence[Path], problems: Problems) -> list[File]:
     """A file that is named is always taken. In a folder or an archive, hidden files and non-documents are not.
 
-    A table of messages gives a file for each row.
+    A table of messages gives a file for each row, and an export of mail or chat one for each message.
     """
+    from quillprint.corpus_files.conversations import conversations_among, message_files
+    from quillprint.corpus_files.messages import with_senders_apart
+
+    # Named files are looked at together, since Slack's names are in one file and its messages in others.
+    named = [File(path, ()) for path in paths if os.path.isfile(path) and not is_archive(path.name)]  # noqa: PTH113
+    conversations, others = conversations_among(named, problems)
+    taken = {file.path for file in named} - {file.path for file in others}
     found: dict[object, File] = {}
-    for path in paths:
-        failed = len(problems.paths)
+    for path in (path for path in paths if path not in taken):
+        failed, begun = len(problems.paths), len(conversations)
         if not os.path.exists(path):  # noqa: PTH110 (never raises)
             problems.report(path, unreadable("There is no such file or folder."))
             continue
-        if os.path.isdir(path):  # noqa: PTH112
-            files = _documents(_in_folder(path, problems), problems)
-        elif is_archive(path.name):
-            files = _documents(_in_archive(path, (), problems), problems)
-        elif not (named := File(path, ())).is_table:
-            files = [named]
-        elif not (files := _named_table(named, problems, alone=len(paths) == 1)):
+        if (is_folder := os.path.isdir(path)) or is_archive(path.name):  # noqa: PTH112
+            inside = _in_folder(path, problems) if is_folder else _in_archive(path, (), problems)
+            exported, rest = conversations_among(_with_export_tables(inside), problems)
+            conversations += exported
+            files = _documents(rest, problems, beside_messages=bool(exported))
+        elif not (alone := File(path, ())).is_table:
+            files = [alone]
+        elif not (files := _named_table(alone, problems, alone=len(paths) == 1)):
             continue
-        if not files and len(problems.paths) == failed:
+        if not files and len(conversations) == begun and len(problems.paths) == failed:
             message = "It holds no texts. Put .txt, .docx or .pdf files in it, or in one folder for each author."
             problems.report(path, unreadable(message))
         for file in files:
             found.setdefault((os.path.abspath(file.path), None if file.message else file.unpack), file)  # noqa: PTH100
-    return list(found.values())
+    messages = message_files(conversations, paths, problems) if conversations else []
+    if conversations and not (messages or found or problems.paths):
+        problems.report(paths[0], unreadable("No message has words of its sender's own. Attachments are not read."))
+    return with_senders_apart([*found.values(), *messages])
 
 
 def _named_table(table: File, problems: Problems, *, alone: bool) -> list[File]:
@@ -119,19 +162,26 @@ def _named_table(table: File, problems: Problems, *, alone: bool) -> list[File]:
         return []
 
 
-def _documents(files: Sequence[File], problems: Problems) -> list[File]:
-    tables = {file.path.parent: file for file in files if file.name == EXPORT_TABLE}
+def _with_export_tables(files: list[File]) -> list[File]:
+    if not (tables := {file.path.parent: file for file in files if file.name == EXPORT_TABLE}):
+        return files
+    return [
+        replace(file, table=next((tables[folder] for folder in file.path.parents if folder in tables), None))
+        for file in files
+    ]
+
+
+def _documents(files: Sequence[File], problems: Problems, *, beside_messages: bool) -> list[File]:
     documents, others, paperwork = [], [], paperwork_among([file.path for file in files])
     for file in files:
-        if file.path.suffix.lower() in DOCUMENT_EXTENSIONS and file.path not in paperwork:
-            table = next((tables[folder] for folder in file.path.parents if folder in tables), None) if tables else None
-            documents.append(replace(file, table=table))
+        if file.path.suffix.lower() in _TEXT_EXTENSIONS and file.path not in paperwork:
+            documents.append(file)
         elif file.name != EXPORT_TABLE:
             others.append(file)
     if any(file.is_table for file in others):
         from quillprint.corpus_files.messages import messages_among
 
-        messages, others = messages_among(others, documents, problems)
+        messages, others = messages_among(others, documents, problems, beside_messages=beside_messages)
         documents += messages
     if others:
         problems.passed_over([file.path for file in others])
@@ -168,13 +218,14 @@ def _in_archive(path: Path, below: tuple[str, ...], problems: Problems) -> list[
     except QuillprintError as error:
         problems.report(path, error)
         return []
-    texts = [parts for parts, _ in found if Path(parts[-1]).suffix.lower() in DOCUMENT_EXTENSIONS]
+    texts = [parts for parts, *_ in found if Path(parts[-1]).suffix.lower() in DOCUMENT_EXTENSIONS]
     wrapped = int(len({parts[0] for parts in texts}) == 1)
     return [
         File(
             path.joinpath(*parts),
             (*below, *(Path(part).stem if is_archive(part) else part for part in parts[wrapped:-1])),
             unpack,
+            stream=stream,
         )
-        for parts, unpack in found
+        for parts, unpack, stream in found
     ]

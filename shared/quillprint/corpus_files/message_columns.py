@@ -8,18 +8,29 @@ from quillprint.errors import require
 
 # A heading of an earlier rank wins. Two of the same rank are ambiguous.
 _TEXT = (
-    "text fulltext messagetext messagebody message body content contents texte texto nachricht mensaje",
+    "fulltext",
+    "text messagetext messagebody message body content contents texte texto nachricht mensaje corps cuerpo",
     "tweet tweettext post posttext selftext sms msg email emailbody utterance",
     "comment commenttext commentbody review reviewtext essay response answer",
 )
 _AUTHOR = (
     "author authorname writer autor auteur verfasser",
     "sender sendername from absender speaker poster blogger student studentname",
-    "username screenname userscreenname authorusername handle",
+    "fromname vonname denom denombre userfullname",
+    "screenname userscreenname authorusername",
+    "username handle",
     "user account nickname nick person",
     "name fullname displayname",
     "authorid senderid fromid userid accountid studentid participant",
 )
+_AUTHOR_ID = (
+    "fromaddress vonadresse deadresse dedirección senderaddress senderemail fromemail authoremail",
+    "authorid senderid fromid userid accountid studentid",
+)
+_PASSED_ON = frozenset(
+    ["isretweet", "retweetedstatusid", "retweetedstatusidstr", "forwardedfrom", "isforwarded", "forwarded"]
+)
+_NO = frozenset(["", "false", "0", "no", "n", "na", "nan", "none", "null", "falsch", "faux", "falso"])
 _FILE = frozenset(["file", "filename", "path", "filepath", "folder", "identifier", "submission"])
 
 
@@ -30,6 +41,16 @@ class Columns:
     headings: Sequence[str]
     text: int
     author: int | None
+    ids: Sequence[int]
+    """Of the author's address or number."""
+    marks: Sequence[int]
+    """Of those that mark a retweet or a forward."""
+
+    def author_id(self, cells: Sequence[str]) -> str:
+        return next((cells[at].strip().lower()[:200] for at in self.ids if at < len(cells)), "")
+
+    def is_passed_on(self, cells: Sequence[str]) -> bool:
+        return any(cells[at].strip().lower() not in _NO for at in self.marks if at < len(cells))
 
     @property
     def may_be_about_files(self) -> bool:
@@ -48,7 +69,9 @@ def find_columns(rows: Sequence[Sequence[str]]) -> Columns | None:
     for role, places in ("text", texts), ("author", authors):
         named = " and ".join(repr(cells[place].strip()) for place in places[:4])
         require(len(places) < 2, f"The columns {named} could each hold the {role}. Rename all but one of them.")
-    return Columns(number, cells, texts[0], authors[0] if authors else None)
+    ids = [place for place in _best(cells, _AUTHOR_ID) if place not in authors]
+    marks = [place for place, cell in enumerate(cells) if heading_key(cell[:100]) in _PASSED_ON]
+    return Columns(number, cells, texts[0], authors[0] if authors else None, ids, marks)
 
 
 def _best(cells: Sequence[str], ranks: Sequence[str]) -> list[int]:

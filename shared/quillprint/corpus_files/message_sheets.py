@@ -10,6 +10,7 @@ from typing import Any
 from quillprint.corpus_files import sheets
 from quillprint.corpus_files.message_columns import Columns, find_columns
 from quillprint.errors import unreadable
+from quillprint.text.messages.json_chats import text_in_pieces
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _JSON = re.compile(r'^(?:\[\s*)?\{\s*"', re.M)
@@ -80,14 +81,18 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, str]]]:
         if line.strip():
             try:
                 yield number, dict(_flattened(json.loads(line, parse_int=str, parse_float=str, strict=False)))
-            except (ValueError, AttributeError, RecursionError):
+            except (ValueError, AttributeError, KeyError, TypeError, RecursionError):
                 raise unreadable(f"Line {number:,} is not a JSON object. Save one whole object on each line.") from None
 
 
 def _flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     """`{"user": {"name": ...}}` has the heading `user.name`."""
+    if isinstance(whole := fields.get("extended_tweet"), dict):  # Twitter cuts `text` short
+        fields = fields | {"text": whole.get("full_text"), "extended_tweet": None}
     for key, value in fields.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
+        elif key == "text" and isinstance(value, list):
+            yield prefix + key, text_in_pieces(value)
         elif value is not None:
             yield prefix + key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

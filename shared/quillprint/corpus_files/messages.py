@@ -1,15 +1,18 @@
 """A table of messages as files, one for each row."""
 
-from codecs import BOM_UTF8
+import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
+from dataclasses import replace
+from pathlib import Path, PurePath
 
-from quillprint.corpus_files.files import File, Message, Problems
+from quillprint.corpus_files.files import File, Message, Problems, message_file
 from quillprint.corpus_files.message_sheets import Sheet, message_sheets
-from quillprint.corpus_files.sheets import check_rows, plain
+from quillprint.corpus_files.sheets import check_rows, plain, sendable
 from quillprint.corpus_files.tables import read_table
 from quillprint.errors import QuillprintError, Reason, unreadable
 from quillprint.names import name_key, printable, tidy
+from quillprint.text.messages.senders import Sender, author_names, people
 from quillprint.text.reading import DOCUMENT_EXTENSIONS
 
 _LONGEST_DETAIL = 200
@@ -29,14 +32,16 @@ def messages_in(table: File, problems: Problems, *, beside: frozenset[str] = fro
     that may only be about those is not taken.
     """
     try:
-        sheets = [sheet for sheet in message_sheets(table.read()) if not (beside and sheet.columns.may_be_about_files)]
+        content = table.read()
+        sheets = [sheet for sheet in message_sheets(content) if not (beside and sheet.columns.may_be_about_files)]
     except QuillprintError as error:
         if not beside or error.reason is Reason.INVALID_REQUEST:
             raise
         sheets = []  # nothing says that it was meant to be read
     if not sheets:
         raise _no_messages("The table has no column of texts. Head that column `text`, and another `author`.")
-    rows = [row for place, sheet in enumerate(sheets, 1) for row in _rows(table, sheet, place)]
+    digest = hashlib.sha256(content).hexdigest()
+    rows = [row for place, sheet in enumerate(sheets, 1) for row in _rows(table, sheet, place, digest)]
     files = [file for file in rows if file]
     if not files:
         raise _no_messages("The table has no text below its headings.")
@@ -48,7 +53,9 @@ def messages_in(table: File, problems: Problems, *, beside: frozenset[str] = fro
     return files
 
 
-def messages_among(files: Sequence[File], texts: Sequence[File], problems: Problems) -> tuple[list[File], list[File]]:
+def messages_among(
+    files: Sequence[File], texts: Sequence[File], problems: Problems, *, beside_messages: bool
+) -> tuple[list[File], list[File]]:
     """Of a folder's files other than its `texts`: the messages in its tables, and the files that hold none."""
     beside = frozenset(name_key(name) for text in texts for name in (text.path.name, text.path.stem))
     messages, others, failed = [], [], []
@@ -61,11 +68,31 @@ def messages_among(files: Sequence[File], texts: Sequence[File], problems: Probl
         except QuillprintError as error:
             failed.append((file, error))
     for file, cause in failed:
-        if (texts or messages) and isinstance(cause, NoMessagesError):
+        if (texts or messages or beside_messages) and isinstance(cause, NoMessagesError):
             others.append(file)
         else:
             problems.report(file.path, cause)
     return messages, others
+
+
+def with_senders_apart(files: list[File]) -> list[File]:
+    """Messages from one address get one author, and people of one name get an author each."""
+    senders: defaultdict[Path, list[Sender]] = defaultdict(list)
+    for message in (file.message for file in files):
+        if message and message.sender_id and message.author is not None:
+            senders[message.table].append((message.author, message.sender_id))
+    persons = {table: people(own) for table, own in senders.items()}
+    names = author_names(person for found in persons.values() for person in found.values())
+
+    def named(file: File) -> File:
+        if not (message := file.message) or not message.sender_id or message.author is None:
+            return file
+        person = persons[message.table][message.author, message.sender_id]
+        return replace(
+            file, below=(names[person],), message=replace(message, author=names[person], sender_id=person[1])
+        )
+
+    return list(map(named, files)) if senders else files
 
 
 def is_label_table(table: File) -> bool:
@@ -86,12 +113,14 @@ def _names_a_file(text: str, beside: frozenset[str]) -> bool:
     return name_key(path.name) in beside or (" " not in text and path.suffix.lower() in DOCUMENT_EXTENSIONS - {""})
 
 
-def _rows(table: File, sheet: Sheet, place: int) -> Iterator[File | None]:
-    """None for a row without a text. Titles sort as the rows do, since neighbours are pooled."""
+def _rows(table: File, sheet: Sheet, place: int, digest: str) -> Iterator[File | None]:
+    """None for a row without words of its author's own. Titles sort as the rows do, since neighbours are pooled."""
+    from quillprint.text.messages.cells import cell_message, mended
+
     columns, stem = sheet.columns, printable(PurePath(table.name).stem)[:200]
     headings = list(columns.headings)
     details = {
-        at: _sendable(tidy(heading))[:40]
+        at: sendable(tidy(heading))[:40]
         for at, heading in enumerate(headings)
         if heading.strip() and at not in (columns.text, columns.author)
     }
@@ -109,21 +138,18 @@ def _rows(table: File, sheet: Sheet, place: int) -> Iterator[File | None]:
                 f"Row {number:,} has fewer cells than there are headings. Put quotes around a text of several lines, "
                 "and delete any line that is no message."
             )
-        if not (text := plain(cells[columns.text])):
+        sent = cell_message(plain(cells[columns.text]))
+        if not sent.text or columns.is_passed_on(cells):
             yield None
             continue
         name = f"sheet {place} row {number}" if place > 1 else f"row {number}"
-        author = None if columns.author is None else tidy(plain(cells[columns.author]))
+        if columns.author is None:
+            author, sender_id = sent.name or sent.sender_id or None, sent.sender_id
+        else:
+            author, sender_id = tidy(mended(plain(cells[columns.author]))), columns.author_id(cells)
         kept = [(details[at], plain(cell)) for at, cell in enumerate(cells) if at in details]
-        metadata = [(key, _sendable(cell)) for key, cell in kept if 0 < len(cell) <= _LONGEST_DETAIL]
-        yield File(
-            table.path / name,
-            table.below if author is None else (author,),
-            (BOM_UTF8 + text.encode(errors="replace")).__bytes__,  # the mark leaves no doubt that it is text
-            message=Message(table.path, author, f"{stem} {name}", dict(metadata[:_MOST_DETAILS])),
+        metadata = dict(
+            [(key, sendable(cell)) for key, cell in kept if 0 < len(cell) <= _LONGEST_DETAIL][:_MOST_DETAILS]
         )
-
-
-def _sendable(cell: str) -> str:
-    """JSON can hold half of an emoji."""
-    return cell if cell.isascii() else cell.encode(errors="replace").decode()
+        message = Message(table.path, author, f"{stem} {name}", metadata, table.path, digest, sendable(sender_id))
+        yield message_file(table.path / name, sent.text, message, table.below)

@@ -69,6 +69,11 @@ def plain(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell.strip()
 
 
+def sendable(cell: str) -> str:
+    """JSON can hold half of an emoji."""
+    return cell if cell.isascii() else cell.encode(errors="replace").decode()
+
+
 def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", name_key(heading))
 
