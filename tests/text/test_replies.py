@@ -198,3 +198,8 @@ def test_reading_what_was_kept_changes_nothing(lines):
     except QuillprintError:
         return
     assert read_text(text.encode()) == text
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_a_mails_line_ends(line_end):
+    assert kept(mail(f"{MINE}\n-- \nAnn").replace(b"\n", line_end)) == MINE

@@ -81,18 +81,11 @@ def message_files(conversations: Sequence[Conversation], given: Sequence[Path], 
             else:
                 last = _moment(sent.time) if sent.time else last
                 title = f"{last} {stem}" if conversation.is_one_mail else f"{last} {stem} message {number}"
-                details = {"date": sent.time.isoformat(timespec="seconds") if sent.time else sent.date}
-                details |= {"sender_id": sent.sender_id, "subject": sent.subject}
+                date = sent.time.isoformat(timespec="seconds") if sent.time else sent.date
+                details = {"date": date, "subject": sent.subject}
                 details = {key: sendable(value[:200]) for key, value in details.items() if value}
-                message = Message(
-                    table,
-                    tidy(sendable(sent.name)),
-                    title.strip(),
-                    details,
-                    source,
-                    conversation.digest,
-                    sent.sender_id,
-                )
+                author, sender_id = tidy(sendable(sent.name)), sendable(sent.sender_id[:200])
+                message = Message(table, author, title.strip(), details, source, conversation.digest, sender_id)
                 dated.append((last, message_file(path, sent.text, message)))
     if wordless:
         problems.without_text(table, wordless)

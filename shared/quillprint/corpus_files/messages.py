@@ -76,7 +76,8 @@ def messages_among(
 
 
 def with_senders_apart(files: list[File]) -> list[File]:
-    """Messages from one address get one author, and people of one name get an author each."""
+    """Messages from one address get one author, and people of one name get an author each. The address or
+    id is kept as metadata, unless several people share it."""
     senders: defaultdict[Path, list[Sender]] = defaultdict(list)
     for message in (file.message for file in files):
         if message and message.sender_id and message.author is not None:
@@ -87,10 +88,10 @@ def with_senders_apart(files: list[File]) -> list[File]:
     def named(file: File) -> File:
         if not (message := file.message) or not message.sender_id or message.author is None:
             return file
-        person = persons[message.table][message.author, message.sender_id]
-        return replace(
-            file, below=(names[person],), message=replace(message, author=names[person], sender_id=person[1])
-        )
+        _, sender_id = person = persons[message.table][message.author, message.sender_id]
+        metadata = {**message.metadata, "sender_id": sender_id} if sender_id else message.metadata
+        message = replace(message, author=names[person], sender_id=sender_id, metadata=metadata)
+        return replace(file, below=(names[person],), message=message)
 
     return list(map(named, files)) if senders else files
 

@@ -79,12 +79,12 @@ def _messages(export: Any, names: Mapping[str, str]) -> list[Sent] | None:
 
 
 def _of_telegram(entry: Mapping[str, Any], chat: Mapping[str, Any]) -> Sent:
-    is_typed = entry["type"] == "message" and not {"forwarded_from", "saved_from", "via_bot"} & entry.keys()
+    is_typed = entry["type"] != "service" and not {"forwarded_from", "saved_from", "via_bot"} & entry.keys()
     seconds = entry.get("date_unixtime")
     return Sent(
         str(entry.get("from") or ""),
         str(entry.get("from_id") or ""),
-        message_text(text_in_pieces(entry["text"])) if is_typed else "",
+        message_text(text_in_pieces(entry.get("text") or "")) if is_typed else "",
         datetime.fromtimestamp(int(seconds), UTC) if seconds else datetime.fromisoformat(entry["date"]),
         subject=str(chat.get("name") or ""),
         attachments=(PurePosixPath(entry["file"]).name,) if entry.get("file") else (),

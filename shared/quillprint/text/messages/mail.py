@@ -99,6 +99,8 @@ def _bare(content: bytes) -> bytes:
     if content.startswith((BOM_UTF16_BE, BOM_UTF16_LE)):
         content = content.decode("utf-16", "replace").encode()
     content = content.removeprefix(BOM_UTF8).lstrip()
+    if b"\n" not in content:  # the line ends of the old Mac OS
+        content = content.replace(b"\r", b"\n")
     return content[length.end() :][: int(length[1])] if (length := _APPLES_LENGTH.match(content)) else content
 
 
