@@ -27,6 +27,7 @@ class TextPart(StrEnum):
     HIDDEN = "hidden"
     SPEAKERS = "speakers"
     STRUCK_THROUGH = "struck_through"
+    SIGNATURES = "signatures"
 
 
 _WORDING = {
@@ -41,6 +42,7 @@ _WORDING = {
     TextPart.HIDDEN: "hidden text and placeholders",
     TextPart.SPEAKERS: "speakers' names",
     TextPart.STRUCK_THROUGH: "struck-through text",
+    TextPart.SIGNATURES: "mail signatures",
 }
 
 

@@ -23,6 +23,7 @@ NAME_CHECK = "name_check"
 _ID_HEADINGS = {
     **{f"{platform}id": platform for platform in ("canvas", "brightspace", "blackboard")},
     **dict.fromkeys(("studentid", "studentnumber", "sisuserid"), "student"),
+    "senderid": "sender",
 }
 _SHORTEST_TELLING_ID = 3
 """A shorter number may be no student's: `smith_1_20240131_final.txt` is named like a Canvas download."""
@@ -148,7 +149,7 @@ class Roster:
         note = ""
         if alike or has_namesake:
             name = f"{name} ({_number(claimant)})"
-            note = f"Students with different ids are named {claimant.name!r}, so this one is kept apart as {name!r}."
+            note = f"People with different ids are named {claimant.name!r}, so this one is kept apart as {name!r}."
         self._enter(_Person(name, {*claimant.ids}, set()))
         return Match(name, note)
 
@@ -240,7 +241,7 @@ def _letters(name: str) -> str:
 def _bare(name: str, ids: Iterable[str]) -> str:
     """Without the id that keeps a namesake apart."""
     start, _, end = name.rpartition(" (")
-    return start if start and any(held.partition(":")[2] + ")" == end for held in ids) else name
+    return start if start and any(held.partition(":")[2] + ")" == name_key(end) for held in ids) else name
 
 
 def _number(claimant: Claimant) -> str:

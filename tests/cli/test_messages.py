@@ -11,11 +11,11 @@ def test_refusals_of_one_cause_are_summed_up(cli, tmp_path):
     nameless = [("", text) for _, text in messages("Reagan", 40)]
     chat = table(tmp_path / "chat.csv", [*messages("Grant", 20), *nameless, ("Ann", "> quoted"), ("Ann", "")])
     done = cli("ingest", chat, status=1)
-    assert "Messages: 20 added, 41 refused." in done.out
+    assert "Messages: 20 added, 40 refused." in done.out
     assert done.err.count("An empty cell") == 6
-    for expected in ("35 more like this", "row 62: ", "1 row with no text"):
+    for expected in ("35 more like this", "row 61: ", "2 messages with no words"):
         assert expected in done.err
-    assert sum("error" in line for line in cli("ingest", chat, "--json", status=1).lines) == 41
+    assert sum("error" in line for line in cli("ingest", chat, "--json", status=1).lines) == 40
 
 
 def test_a_dry_run_shows_each_author_and_in_json_each_row(cli, tmp_path):

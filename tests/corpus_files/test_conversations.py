@@ -290,3 +290,16 @@ def test_a_short_reply_is_not_judged_by_the_long_mail_that_it_quotes(presidents)
     answer = presidents.attribute(mail(f"{own}\n\n-----Original Message-----\n{quoted}"), closed_set=True)
     assert answer.candidates == presidents.attribute(own, closed_set=True).candidates
     assert answer.left_out.omissions[0].words > 690
+
+
+def test_namesakes_in_separate_exports_stay_apart(cli, save):
+    texts = (passage(addresses("Grant")[0], 150, start) for start in range(0, 750, 150))
+
+    def authors(*hosts):
+        box = mailbox(*(mail(next(texts), f"Ann Lee <ann@{host}.org>") for host in hosts))
+        lines = cli("ingest", save({"inbox.mbox": box}), "--json").lines
+        return [line["author"] for line in lines if "outcome" in line]
+
+    assert authors("a") == ["Ann Lee"]
+    assert authors("b") == ["Ann Lee (ann@b.org)"]
+    assert authors("a", "b", "c") == ["Ann Lee", "Ann Lee (ann@b.org)", "Ann Lee (ann@c.org)"]

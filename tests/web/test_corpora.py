@@ -96,8 +96,8 @@ def test_a_table_of_messages_has_one_line_for_each_author(upload, visitor, clien
     texts = {name: addresses(name)[0].replace('"', "") for name in ("Jefferson", "Reagan")}
     rows = [f'{name},"{passage(text, 60, 60 * row)}"' for row in range(20) for name, text in texts.items()]
     review = upload({"chat.csv": "\n".join(["author,text", *rows, "Reagan,"]).encode()})
-    assert (authors(review), review.text.count("chat.csv: 20 rows")) == (["Jefferson", "Reagan"], 2)
-    assert "1 row with no text" in review.text
+    assert (authors(review), review.text.count("chat.csv: 20 messages")) == (["Jefferson", "Reagan"], 2)
+    assert "1 message with no words" in review.text
     visitor.submit(review.url, review.fields() | {"author-1": "Ronald Reagan"})
     assert [author for author, _ in stored(client)] == ["Jefferson"] * 20 + ["Ronald Reagan"] * 20
 

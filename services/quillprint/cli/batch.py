@@ -45,7 +45,7 @@ class Failures(Problems):
         say(f"Passed over {counted(len(paths), 'file')} not named as a text, such as {paths[0]}.")
 
     def without_text(self, table: Path, rows: int) -> None:
-        say(f"{table}: passed over {counted(rows, 'row')} with no text.")
+        say(f"{table}: passed over {counted(rows, 'message')} with no words of the sender's own.")
 
     def sum_up(self) -> None:
         self._causes.sum_up()

@@ -25,8 +25,8 @@ def questioned(
     """A file for each question, and what reads it. Texts that are judged together must all be readable."""
     files = given_files(paths, failures)
     if not together:
-        if any(file.message for file in files):
-            say("Each row is judged by itself. To judge them as one writer's, add --together.", style="yellow")
+        if files[1:] and any(file.message for file in files):
+            say("Each message is judged by itself. To judge them as one writer's, add --together.", style="yellow")
         return files, page.read
     from quillprint.client.sides import read_side
 

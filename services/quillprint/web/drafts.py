@@ -39,7 +39,7 @@ class Entry:
     @property
     def name(self) -> str:
         file = self.texts[0].file
-        return f"{file.message.table}: {counted(len(self.texts), 'row')}" if file.message else str(file.path)
+        return f"{file.message.table}: {counted(len(self.texts), 'message')}" if file.message else str(file.path)
 
     def under(self, author: str, title: str | None) -> list[Labelled]:
         """Messages keep their titles."""

@@ -161,6 +161,7 @@ class ClassifierClient(Connection):
         header.together = True
         files = [(type(header)(file_name=name), content) for name, content in _files(text)]
         for first, _ in files[:1]:
+            header.file_name = first.file_name or header.file_name  # its own name may tell its format
             first.MergeFrom(header)
         return self._upload_all(method, request, files)
 

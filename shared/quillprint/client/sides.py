@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from quillprint.corpus_files.class_exports import submissions_of
 from quillprint.corpus_files.files import File, Problems
 from quillprint.errors import QuillprintError, Reason
 from quillprint.names import name_key
+from quillprint.text.messages.one_writer import as_one_message
 
 _MOST_MESSAGES, _MOST_LOOSE_ROWS = 3000, 300
 
@@ -95,10 +95,7 @@ def _bundled(texts: list[Given], *, loose: bool) -> list[Given]:
     if (size := math.ceil(sum(map(len, rows.values())) / _MOST_MESSAGES)) < 2:
         return texts
     bundles = (own[start : start + size] for own in rows.values() for start in range(0, len(own), size))
-    return apart + [
-        Given(first.file, b"\n\n".join([first.content, *(text.content.removeprefix(BOM_UTF8) for text in rest)]))
-        for first, *rest in bundles
-    ]
+    return apart + [Given(bundle[0].file, as_one_message(text.content for text in bundle)) for bundle in bundles]
 
 
 def by_writer(reference: Sequence[Given]) -> dict[str, list[Given]]:
@@ -135,12 +132,10 @@ def compare_sides(
 
 def sources_of(side: str, texts: Sequence[Given]) -> list[tuple[str, str, str]]:
     """For a report: the side, and each file's name and SHA-256. A table stands for its messages."""
-    contents: dict[Path, bytes] = {}
-    for text in texts:
-        if not (message := text.file.message):
-            contents[text.file.path] = text.content
-        elif message.table not in contents:  # of one in an archive, only the rows are at hand
-            contents[message.table] = File(message.table, ()).read() if message.table.is_file() else b""
-    return [
-        (side, str(path), hashlib.sha256(content).hexdigest() if content else "") for path, content in contents.items()
-    ]
+    digests = dict(
+        (message.source, message.digest)
+        if (message := text.file.message)
+        else (text.file.path, hashlib.sha256(text.content).hexdigest())
+        for text in texts
+    )
+    return [(side, str(path), digest) for path, digest in digests.items()]

@@ -71,7 +71,7 @@ def label(
     for file in files:
         if file.message:
             labelled += _by_somebody([_by_row(file, file.message)], problems)
-            rules[_BY_FOLDER if file.message.author is None else "the table's column of authors"] = None
+            rules[_BY_FOLDER if file.message.author is None else "each message's sender"] = None
     return _matched(labelled, stored, problems), " and ".join(rules)
 
 
@@ -99,7 +99,7 @@ def _check_one_author(files: Sequence[File]) -> None:
             require(
                 same_name(other, message.author),
                 f"{message.table} has messages by {other!r} and by {message.author!r}, so nothing was done. Give no "
-                "author, and each row keeps its own.",
+                "author, and each message keeps its own.",
             )
 
 
@@ -256,7 +256,15 @@ def _claimants(labelled: Sequence[Labelled]) -> list[Claimant]:
         if known.origin is Origin.CORPUS:
             exported[known.author] |= ids_in(known.metadata)
     ids = (exported[known.author] if known.origin is Origin.CORPUS else ids_in(known.metadata) for known in labelled)
-    return [Claimant(known.author, tuple(sorted(own)), known.origin) for known, own in zip(labelled, ids, strict=True)]
+    return [
+        Claimant(_displayed(known), tuple(sorted(own)), known.origin) for known, own in zip(labelled, ids, strict=True)
+    ]
+
+
+def _displayed(known: Labelled) -> str:
+    """Without the address that tells a sender from a namesake. The roster adds it again, to whichever needs it."""
+    message = known.file.message
+    return known.author.removesuffix(f" ({message.sender_id})") if message else known.author
 
 
 def _with_name_check(known: Labelled) -> dict[str, str]:

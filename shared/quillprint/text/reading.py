@@ -13,6 +13,7 @@ from quillprint.errors import QuillprintError, Reason, too_large, unreadable
 from quillprint.left_out import LeftOut, TextPart
 from quillprint.text.decoding import decode
 from quillprint.text.ledger import Ledger
+from quillprint.text.messages.mail import holds_mail
 
 LARGEST_FILE = 64 * 2**20
 LONGEST_TEXT = 16_000_000
@@ -49,7 +50,8 @@ def is_archive(name: str) -> bool:
 
 def is_packaged(content: bytes, file_name: str) -> bool:
     """Whether its size says little about its text and the cost of reading it."""
-    return content.startswith((_PDF, _ZIP, _RTF)) or PurePath(file_name).suffix.lower() in _BINARY
+    extension = PurePath(file_name).suffix.lower()
+    return content.startswith((_PDF, _ZIP, _RTF)) or extension in _BINARY or holds_mail(content, extension)
 
 
 def is_hidden(name: str) -> bool:
@@ -78,7 +80,9 @@ def read_file(content: bytes, file_name: str = "") -> Reading:
 
     Whatever needs a parser is read in a process of its own, under a cap on memory and time.
     """
-    extension = PurePath(file_name).suffix.lower()
+    from quillprint.text.messages.one_writer import check_is_one_text
+
+    check_is_one_text(extension := PurePath(file_name).suffix.lower())
     if content.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise unreadable("The document is encrypted. Save a copy without its password.")
@@ -107,6 +111,10 @@ def _read_any(content: bytes, extension: str) -> Reading:
 
 
 def _parsed(content: bytes, extension: str, ledger: Ledger) -> str:
+    from quillprint.text.messages.one_writer import text_of_mails, text_of_page
+
+    if holds_mail(content, extension):
+        return text_of_mails(content, ledger)
     if content.startswith(_PDF) or (extension == ".pdf" and _PDF in content[:1024]):
         from quillprint.text.pdf import pdf_text
 
@@ -125,10 +133,10 @@ def _parsed(content: bytes, extension: str, ledger: Ledger) -> str:
     if not (markup := _markup(text, extension)):
         return text
     from quillprint.text.tei import tei_text
-    from quillprint.text.web_pages import html_text, markdown_text
+    from quillprint.text.web_pages import markdown_text
 
     return (
-        html_text([text], ledger)
+        text_of_page(text, ledger)
         if markup == "html"
         else (tei_text if markup == "xml" else markdown_text)(text, ledger)
     )
@@ -151,18 +159,18 @@ def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Readin
     from quillprint.text.disguises import as_seen
     from quillprint.text.google_docs import without_google_notes
     from quillprint.text.gutenberg import without_gutenberg
-    from quillprint.text.quotations import without_quotations
+    from quillprint.text.messages.one_writer import own_words, text_unless_chat
     from quillprint.text.references import without_references
 
     if len(text) > LONGEST_TEXT:
         _check_spaces(text)  # splitting such a text would not help
         raise too_large(f"The file holds more than the limit of {LONGEST_TEXT:,} characters. Split it.")
-    text = as_seen(text, ledger)
+    text = as_seen(text_unless_chat(text, ledger), ledger)
     size, text = len(text), without_aozora(text, ledger)
     for _ in range(5):  # one cut can bring another note to the edge
         text = ledger.cut(TextPart.NOTES, text, without_google_notes(text))
         text = ledger.cut(TextPart.FRONT_AND_BACK_MATTER, text, without_gutenberg(text))
-        text = ledger.cut(TextPart.QUOTATIONS, text, without_quotations(text))
+        text = own_words(text, ledger)
         text = ledger.cut(TextPart.REFERENCES, text, without_references(text, most=most_judged))
         if len(text) == size:
             break

@@ -237,7 +237,7 @@ class _TextPartEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextPart.Val
     TEXT_PART_REFERENCES: _TextPart.ValueType  # 1
     """Lists of references, with their headings."""
     TEXT_PART_QUOTATIONS: _TextPart.ValueType  # 2
-    """Those that are set off from the text. Words in quotation marks are kept."""
+    """Those that are set off from the text, and quoted or forwarded messages. Words in quotation marks are kept."""
     TEXT_PART_NOTES: _TextPart.ValueType  # 3
     """Footnotes and endnotes."""
     TEXT_PART_CAPTIONS: _TextPart.ValueType  # 4
@@ -254,6 +254,8 @@ class _TextPartEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextPart.Val
     """The names before the speeches of a play."""
     TEXT_PART_STRUCK_THROUGH: _TextPart.ValueType  # 11
     """Text with a line through it. A tracked deletion counts only in a PDF, which shows it."""
+    TEXT_PART_SIGNATURES: _TextPart.ValueType  # 12
+    """A mail's signature block, its notice of confidentiality, and "Sent from my ..."."""
 
 class TextPart(_TextPart, metaclass=_TextPartEnumTypeWrapper):
     """A part of a file that is not its writer's running text."""
@@ -262,7 +264,7 @@ TEXT_PART_UNSPECIFIED: TextPart.ValueType  # 0
 TEXT_PART_REFERENCES: TextPart.ValueType  # 1
 """Lists of references, with their headings."""
 TEXT_PART_QUOTATIONS: TextPart.ValueType  # 2
-"""Those that are set off from the text. Words in quotation marks are kept."""
+"""Those that are set off from the text, and quoted or forwarded messages. Words in quotation marks are kept."""
 TEXT_PART_NOTES: TextPart.ValueType  # 3
 """Footnotes and endnotes."""
 TEXT_PART_CAPTIONS: TextPart.ValueType  # 4
@@ -279,6 +281,8 @@ TEXT_PART_SPEAKERS: TextPart.ValueType  # 10
 """The names before the speeches of a play."""
 TEXT_PART_STRUCK_THROUGH: TextPart.ValueType  # 11
 """Text with a line through it. A tracked deletion counts only in a PDF, which shows it."""
+TEXT_PART_SIGNATURES: TextPart.ValueType  # 12
+"""A mail's signature block, its notice of confidentiality, and "Sent from my ..."."""
 Global___TextPart: _TypeAlias = TextPart  # noqa: Y015
 
 class _Distance:
