@@ -42,7 +42,8 @@ def test_the_build_gets_what_the_wheel_needs_and_nothing_else(stages):
 def test_the_image_has_notices_whose_files_are_in_its_packages(stages):
     assert f"{NOTICES} /usr/share/doc/quillprint/NOTICES.md" in stages[-1]["COPY"]
     named = re.findall(r"`(\w[^`]*/[^`]+)`", (ROOT / NOTICES).read_text(encoding="utf-8"))
-    assert {re.match(r"\w+", path)[0] for path in named} == {"pythainlp", "textblob", "pypdfium2", "qdrant_edge_py"}
+    packages = {"pythainlp", "textblob", "pypdfium2", "qdrant_edge_py", "confusable_homoglyphs"}
+    assert {re.match(r"\w+", path)[0] for path in named} == packages
     assert [path for path in named if not any(Path(sysconfig.get_path("purelib")).glob(path))] == []
 
 

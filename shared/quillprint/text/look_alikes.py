@@ -13,7 +13,7 @@ from itertools import takewhile
 import regex
 
 from quillprint.left_out import FEWEST_DISGUISED
-from quillprint.text.twins import Script, script_of, twin
+from quillprint.twins import Script, script_of, twin
 
 _WORD = regex.compile(r"[\p{Cased}\p{Lisu}][\p{Cased}\p{Lisu}\p{M}]*")
 _CASELESS = regex.compile(r"[\p{Lo}--\p{Lisu}]+", regex.V1)
