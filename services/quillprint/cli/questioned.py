@@ -33,5 +33,8 @@ def questioned(
     texts = read_side(files, failures, "questioned")
     failures.finish()
     page.list_sources("Questioned", texts)
-    name = f"{paths[0]} and {len(paths) - 1:,} more" if len(paths) > 1 else paths[0]
-    return [File(Path(name), ())], lambda file: [text.upload for text in texts]
+    return [File(as_one_name(paths), ())], lambda file: [text.upload for text in texts]
+
+
+def as_one_name(paths: Sequence[Path]) -> Path:
+    return Path(f"{paths[0]} and {len(paths) - 1:,} more") if len(paths) > 1 else paths[0]

@@ -1,7 +1,7 @@
 """Comparing files, folders and archives. A file that cannot be used gives a warning."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -19,15 +19,15 @@ from quillprint.serving import serving
 
 
 def compare(
-    known: Location,
-    questioned: Location,
+    known: Location | Sequence[Location],
+    questioned: Location | Sequence[Location],
     *,
     reference: Location | None = None,
     flag_rate: float = FLAG_RATE,
     language: str = "",
     features: str = "",
 ) -> Comparison:
-    """Are two sets of texts by one writer? Each is a file, a folder or an archive, and no corpus is used.
+    """Are two sets of texts by one writer? Each is a file, folder or archive, or a list of them. No corpus is used.
 
     The reference has a folder for each writer, or one file each. Without one there is no likelihood ratio.
     `features="function-words"` makes the comparison blind to the subject.
@@ -40,8 +40,8 @@ def compare(
         others = None if reference is None else Path(reference)
         return compare_with(
             client,
-            Path(known),
-            Path(questioned),
+            _paths(known),
+            _paths(questioned),
             reference=others,
             flag_rate=flag_rate,
             language=language,
@@ -79,6 +79,10 @@ def compare_with(
         if note.failure:
             problems.report(path, note.failure.as_error())
     return answer
+
+
+def _paths(given: Location | Sequence[Location]) -> list[Path]:
+    return list(map(Path, [given] if isinstance(given, str | PathLike) else given))
 
 
 def _files(texts: Texts, problems: Warnings) -> list[File]:

@@ -26,10 +26,15 @@ class Given:
         return self.file.name, self.content
 
 
-def read_side(files: Sequence[File], problems: Problems, side: str) -> list[Given]:
-    """Those that can be read. If none can, it fails. Only a reference may have texts by several authors."""
+def read_side(
+    files: Sequence[File], problems: Problems, side: str, to_join: str = "give each folder as a path of its own"
+) -> list[Given]:
+    """Those that can be read. If none can, it fails. Only a reference may have texts by several authors.
+
+    `to_join` says how this front end takes several folders that are one person's.
+    """
     if side != "reference":
-        _check_one_writer(files, side)
+        _check_one_writer(files, side, to_join)
     given = []
     for file in files:
         try:
@@ -48,7 +53,7 @@ def _longest_rows(texts: list[Given]) -> list[Given]:
     return [text for text in texts if id(text) not in dropped]
 
 
-def _check_one_writer(files: Sequence[File], side: str) -> None:
+def _check_one_writer(files: Sequence[File], side: str, to_join: str) -> None:
     """Refuses files that would have several authors as known texts: by their rows, an export's names, or folders."""
 
     def check(names: Iterable[str], held: str, way_out: str) -> None:
@@ -70,7 +75,7 @@ def _check_one_writer(files: Sequence[File], side: str) -> None:
         (
             submission.number if submission.blind else submission.name
             for submission in exported.values()
-            if submission.certain or len(submission.number) >= 3
+            if submission.likely
         ),
         "a class's submissions by",
         "Give one student's files.",
@@ -78,7 +83,7 @@ def _check_one_writer(files: Sequence[File], side: str) -> None:
     check(
         (file.below[0] for file in documents if file.below and file not in exported),
         "the folders",
-        "Give one person's folder or, if one person wrote them all, put the files in one folder.",
+        f"Give one person's folder or, if one person wrote them all, {to_join}.",
     )
 
 

@@ -59,6 +59,11 @@ class Submission:
         return not self.name or bool(_BLIND.fullmatch(self.name.lower()))
 
     @property
+    def likely(self) -> bool:
+        """Whether it is an export's name. `essay_1_20240131_final.txt` is like Canvas's, but no student is number 1."""
+        return self.certain or len(self.number) >= 3
+
+    @property
     def by_group(self) -> bool:
         """No platform marks a group, so this goes by its name. Moodle's default group has no number."""
         return bool(_GROUP.search(self.name.lower())) or (self.system == "Moodle" and not self.number)

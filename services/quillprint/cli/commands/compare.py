@@ -10,6 +10,7 @@ from quillprint.answers import FLAG_RATE
 from quillprint.cli.batch import Failures, say_left_out
 from quillprint.cli.options import FlagRate, Language, ReportFile, Target, setting
 from quillprint.cli.output import progress_bar, say, show_json
+from quillprint.cli.questioned import as_one_name
 from quillprint.cli.report_file import Report
 from quillprint.cli.session import connected
 from quillprint.cli.showing import show_grounds, show_heading
@@ -25,6 +26,12 @@ def compare(
     known: Annotated[Path, typer.Argument(help="One writer's texts: a file, folder or archive.", readable=False)],
     questioned: Annotated[Path, typer.Argument(help="The texts in question, judged as one.", readable=False)],
     target: Target,
+    also_known: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="More known texts. May be repeated.", readable=False)
+    ] = None,
+    also_questioned: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="More questioned texts. May be repeated.", readable=False)
+    ] = None,
     reference: Annotated[
         Path | None,
         typer.Option(
@@ -49,10 +56,13 @@ def compare(
     from quillprint.client.sides import by_writer, compare_sides, read_side
 
     failures, page = Failures(target.json), Report.at(report, "Comparison")
-    paths = {"known": known, "questioned": questioned, "reference": reference}
-    ours, asked, others = (
-        read_side(find_files([path], failures), failures, side) if path else [] for side, path in paths.items()
+    paths = {"known": [known, *(also_known or ())], "questioned": [questioned, *(also_questioned or ())]}
+    names = {side: as_one_name(own) for side, own in paths.items()}
+    ours, asked = (
+        read_side(find_files(own, failures), failures, side, f"give one folder and add each other with --also-{side}")
+        for side, own in paths.items()
     )
+    others = read_side(find_files([reference], failures), failures, "reference") if reference else []
     page.list_sources("Known", ours)
     page.list_sources("Questioned", asked)
     page.spare(text.file for text in others)
@@ -75,7 +85,7 @@ def compare(
     if target.json:
         show_json(answer, known=known, questioned=questioned, reference=reference)
     else:
-        show_heading(File(questioned, ()), answer)
+        show_heading(File(names["questioned"], ()), answer)
         show_grounds(answer)
     of_reference = [path for path in failures.paths if reference and path.is_relative_to(reference)]
     corpus = (
@@ -84,7 +94,7 @@ def compare(
     settings = {"reference": reference or corpus, "features": answer.features, "flag rate asked for": flag_rate}
     settings |= {"files of the reference that were refused": len(of_reference)} if of_reference else {}
     failed = [path for path in failures.paths if path not in of_reference]
-    page.write_comparison(f"{questioned} against {known}", answer, settings, failed)
+    page.write_comparison(f"{names['questioned']} against {names['known']}", answer, settings, failed)
     failures.finish()
 
 

@@ -22,7 +22,7 @@ from quillprint.web.limits import MOST_QUESTIONS
 from quillprint.web.site import choose_corpus, named_client, rate_in
 from quillprint.web.uploads import Refusals
 from quillprint.web.views import sheets
-from quillprint.web.views.given import pasted_or_uploaded
+from quillprint.web.views.given import TO_JOIN, pasted_or_uploaded
 from quillprint.web.views.labelling import authors_of
 from quillprint.web.views.sheets import Sheet, digest_of
 from quillprint.web.views.work import begin
@@ -108,7 +108,8 @@ def ask(question: str) -> ResponseReturnValue:
     client, refusals = named_client(), Refusals()
     files = pasted_or_uploaded("files", refusals)
     refusals.require_any(files, "Paste a text or choose a file first.")
-    together = read_side(files, refusals, "questioned") if "together" in request.form and question != "segments" else []
+    as_one = "together" in request.form and question != "segments"
+    together = read_side(files, refusals, "questioned", TO_JOIN) if as_one else []
     require(not (together and refusals.paths), f"Texts that are judged as one must all be read. {refusals.in_words()}")
     asking, names = Asking(client, files, refusals, together), request.form.getlist("candidates")
     rate = rate_in("outsider_rate", OUTSIDER_RATE)

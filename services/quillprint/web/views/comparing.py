@@ -14,7 +14,7 @@ from quillprint.report.pages import Frame, case_page
 from quillprint.web.site import choose_corpus, rate_in, site
 from quillprint.web.uploads import Refusals, received
 from quillprint.web.views import sheets
-from quillprint.web.views.given import pasted_or_uploaded
+from quillprint.web.views.given import TO_JOIN, pasted_or_uploaded
 from quillprint.web.views.sheets import Sheet
 from quillprint.web.views.work import begin
 
@@ -63,7 +63,7 @@ def compare() -> ResponseReturnValue:
 def _side(name: str, refusals: Refusals) -> list[Given]:
     files = pasted_or_uploaded(name, refusals, f"{name} text")
     refusals.require_any(files, f"Paste or choose the {name} texts first.")
-    return read_side(files, refusals, name)
+    return read_side(files, refusals, name, TO_JOIN)
 
 
 def _name(texts: list[Given], noun: str) -> str:

@@ -6,6 +6,9 @@ from quillprint.corpus_files.files import File
 from quillprint.errors import require
 from quillprint.web.uploads import Refusals, received
 
+TO_JOIN = "choose the files themselves, from one folder after another"
+"""How a form takes one person's texts that lie in several folders."""
+
 
 def pasted_or_uploaded(name: str, refusals: Refusals, what: str = "text") -> list[File]:
     """Both at once are refused: a browser may have put the last question's text back, which is somebody else's."""
