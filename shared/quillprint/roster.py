@@ -8,15 +8,16 @@ One that fits several is asked about. Students' ids keep people of one name apar
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from hashlib import sha256
 from itertools import combinations
 
-from quillprint.names import inner_capitals, name_key, same_name, spelled_as
+from quillprint.names import inner_capitals, name_key, same_name, spelled_as, storage_key
 from quillprint.results import Author
+from quillprint.text.messages.senders import is_one_sender
 
 NAME_CHECK = "name_check"
 """The metadata that holds a `name_check` of each other name under which a document came."""
@@ -93,9 +94,9 @@ class Roster:
         """A new author is spelled as by the first claimant whose name shows its words."""
         ordered = sorted(dict.fromkeys(claimants), key=lambda claimant: " " not in claimant.name)
         namesakes = _namesakes_among(ordered)
-        matches: dict[Claimant, Match] = {}
+        matches = {claimant: Match(claimant.name) for claimant in _spelled_apart(ordered)}
         claims: defaultdict[_Person, list[Claimant]] = defaultdict(list)
-        for claimant in ordered:
+        for claimant in [claimant for claimant in ordered if claimant not in matches]:
             found = self._candidates(claimant)
             if len(found) > 1:
                 matches[claimant] = Match("", which_of(claimant.name, [person.name for person in found]))
@@ -131,6 +132,8 @@ class Roster:
         alike, check = self._alike(claimant), name_check(claimant.name)
         holders = [] if claimant.origin is Origin.CORPUS else self._holders(claimant)
         own = [person for person in holders if person in alike or check in person.name_checks]
+        if claimant.origin is Origin.MESSAGE and not own:
+            own = [person for person in holders if is_one_sender(claimant.name, person.bare_name, _number(claimant))]
         possible = own or [person for person in alike if not _differ(person.ids, claimant.ids)]
         spellings = spelled_as(claimant.name, [person.name for person in possible])
         named = [person for person in possible if person.name in spellings]
@@ -168,12 +171,21 @@ def _taken_for(person: _Person, claimant: Claimant, claimants: Sequence[Claimant
 
 
 def _namesakes_among(claimants: Sequence[Claimant]) -> set[Claimant]:
+    pairs = _pairs_of_one_name(claimant for claimant in claimants if claimant.ids)
+    return {claimant for pair in pairs if _differ(pair[0].ids, pair[1].ids) for claimant in pair}
+
+
+def _spelled_apart(claimants: Sequence[Claimant]) -> set[Claimant]:
+    """The authors of an export whom an earlier release told apart by an apostrophe or the like. Each stays as is."""
+    pairs = _pairs_of_one_name(claimant for claimant in claimants if claimant.origin is Origin.CORPUS)
+    return {claimant for pair in pairs if storage_key(pair[0].name) != storage_key(pair[1].name) for claimant in pair}
+
+
+def _pairs_of_one_name(claimants: Iterable[Claimant]) -> Iterator[tuple[Claimant, Claimant]]:
     by_name: defaultdict[str, list[Claimant]] = defaultdict(list)
     for claimant in claimants:
-        if claimant.ids:
-            by_name[name_key(claimant.name)].append(claimant)
-    pairs = (pair for group in by_name.values() for pair in combinations(group, 2))
-    return {claimant for pair in pairs if _differ(pair[0].ids, pair[1].ids) for claimant in pair}
+        by_name[name_key(claimant.name)].append(claimant)
+    return (pair for group in by_name.values() for pair in combinations(group, 2))
 
 
 def which_of(name: str, authors: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 
 from quillprint.client import Outcome, Reason
+from tests.mails import MINE, THEIRS, mail
 from tests.texts import addresses, held_back, passage
 
 LAYOUTS = {
@@ -147,3 +148,16 @@ def test_no_error_names_anybody_else(cli, download):
     ]:
         run = cli(*arguments, status=1)
         assert "Leen" not in run.out + run.err
+
+
+@pytest.mark.parametrize(("later", "authors"), [("Ann", 1), ("Lee, Ann", 1), ("", 1), ("Bob via List", 2)])
+def test_a_sender_is_known_again_by_address(client, tmp_path, later, authors):
+    for number, (name, text) in enumerate([("Ann Lee", MINE), (later, THEIRS)]):
+        (tmp_path / f"{number}.eml").write_bytes(mail(f"{text} " * 15, f'"{name}" <ann@example.org>'))
+        corpus = client.ingest(tmp_path / f"{number}.eml").corpus
+    assert corpus.authors == authors
+
+
+def test_a_row_of_invisible_characters_is_passed_over(client, tmp_path):
+    (table := tmp_path / "chat.csv").write_text("author,text\nAnn,see you there\nAnn,\u200b\n", encoding="utf-8")
+    assert [file.error for file in client.ingest(table).files] == [None]

@@ -56,3 +56,29 @@ def test_one_of_two_spellings_is_removed_or_merged(old, fails):
     assert old.rename(JOINED, PLAIN, merge=True) == 2
     assert old.publish().authors == 2
     assert sizes(old) == {STRAIGHT: 3, PLAIN: 6}
+
+
+@pytest.mark.parametrize(("gone", "kept"), [(STRAIGHT, CURLY), (CURLY, STRAIGHT)])
+@pytest.mark.parametrize("way", ["remove", "remove by id", "rename"])
+def test_repeating_a_removal_does_not_reach_the_other_spelling(old, fails, gone, kept, way):
+    if way == "rename":
+        old.rename(gone, "Somebody")
+    else:
+        old.remove(author=gone) if way == "remove" else old.remove(ids=[one.id for one in old.documents(author=gone)])
+    for again in (lambda: old.remove(author=gone), lambda: old.rename(gone, PLAIN, merge=True)):
+        with fails(Reason.AUTHOR_NOT_FOUND):
+            again()
+    assert old.remove(author=kept.upper()) == 3
+
+
+def test_merged_spellings_are_one_name(old):
+    old.rename(CURLY, STRAIGHT, merge=True)
+    assert old.remove(author=CURLY) == 6
+
+
+def test_its_export_is_read_back_whole(old, cli, tmp_path):
+    cli("export", tmp_path / "backup", QUILLPRINT_SERVER=old.address, QUILLPRINT_CORPUS=old.corpus)
+    copy = old.using("copy")
+    for outcome in Outcome.ADDED, Outcome.UNCHANGED:
+        assert {file.outcome for file in copy.ingest(tmp_path / "backup").files} == {outcome}
+        assert list(copy.documents()) == list(old.documents())

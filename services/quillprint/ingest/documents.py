@@ -13,14 +13,14 @@ from quillprint.model.cache import Models
 from quillprint.model.extraction import StorableText
 from quillprint.model.text_languages import languages_of
 from quillprint.model.workers import Workers
-from quillprint.names import checked_name, name_key, storage_key
+from quillprint.names import checked_name, name_key, same_name, storage_key
 from quillprint.results import AddResult, DocumentHeader, Failure, Outcome
 from quillprint.roster import identifying
 from quillprint.settings import FEWEST_WORDS
 from quillprint.store.describing import describe_document
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Document
-from quillprint.store.snapshot import Snapshot
+from quillprint.store.snapshot import EXACT_NAME, Snapshot
 from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
 from quillprint.text.sketches import SketchIndex
@@ -119,6 +119,7 @@ class Editor:
             )
             for document in documents:
                 transaction.remove(document)
+            _protect_namesakes(transaction, documents)
         return len(documents)
 
     def relabel(self, corpus: str, document_id: str, *, author: str, title: str) -> Document:
@@ -138,6 +139,7 @@ class Editor:
             same = {"id": old.id, "digest": old.digest, "sketch": old.sketch}
             new = transaction.add(packed, author=author, title=title, words=old.words, metadata=metadata, **same)
             self._enrol(transaction, [new])
+            _protect_namesakes(transaction, [old], but=new.author_id)
         return new
 
     def rename(self, corpus: str, author: str, new_name: str, *, merge: bool) -> int:
@@ -156,12 +158,27 @@ class Editor:
                 )
             for document in documents:
                 transaction.relabel(document, author_id=new, author=new_name if new == old else snapshot.authors[new])
+            _protect_namesakes(transaction, documents, but=new)
         return len(documents)
+
+
+def _protect_namesakes(transaction: Transaction, gone: Sequence[Document], *, but: int = 0) -> None:
+    """Where a corpus holds two spellings of a name as two people and one goes, that spelling would come to mean the
+    other, and a repeated removal would erase them. So the other's documents are marked."""
+    snapshot = transaction.snapshot
+    for name in {document.author for document in gone}:
+        for spelling, author_id in snapshot.spellings(name).items():
+            if spelling != name and author_id != but and same_name(spelling, name):
+                for number in (document.number for document in snapshot.contents.by_author[author_id]):
+                    if (record := transaction.records.get(number)) and EXACT_NAME not in record.document.metadata:
+                        transaction.relabel(record.document, metadata={**record.document.metadata, EXACT_NAME: "yes"})
 
 
 def _add(
     transaction: Transaction, copies: Copies, header: DocumentHeader, text: StorableText
 ) -> tuple[Outcome, Document]:
+    if text.restored:  # an earlier release took O'Brien with either apostrophe for two people
+        transaction.keep_apart(header.author)
     twin, old = copies.twin(transaction, text, header.author), transaction.by_id.get(header.id)
     author_id = transaction.known_author(header.author)
     if header.id and text.words < FEWEST_WORDS:  # the ids tell a repeated message from one that is sent again
@@ -227,10 +244,16 @@ def _original(
     *,
     but: Document | None,
 ) -> Document | None:
-    """The author's own document of which the text is a near-copy. A near-copy of another author's is refused."""
+    """The author's own document of which the text is a near-copy. A near-copy of another author's is refused.
+
+    A corpus may hold a text and an excerpt of it, if the excerpt came first. So a text from an export is held back only
+    by one that it could not have stood beside in any order.
+    """
     own = None
     for document, share in copies.overlaps(transaction, text):
         if document is but:
+            continue
+        if text.restored and min(share, _share(document.sketch, text.sketch)) < _NEAR_COPY_OF_ANOTHERS:
             continue
         if document.author_id == transaction.known_author(header.author):
             own = own or (document if share >= _NEAR_COPY else None)

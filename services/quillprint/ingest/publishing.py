@@ -27,7 +27,7 @@ from quillprint.text.tokens import Tokens
 _STORED_AT_ONCE = 32
 _UPGRADED = "An earlier release had fitted this corpus, so it was refitted by itself. Its documents are unchanged."
 _SAMPLED = "The space was fitted and calibrated on {:,} of the {:,} known texts. All are searched."
-_BRIEF = "Authors with fewer than {1} words in all cannot be named. There are {0:,}, such as {2!r}."
+_BRIEF = "Authors with fewer than {1} words in all cannot be named. There are {0:,}"
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ def _known_texts(snapshot: Snapshot, profile: Profile) -> tuple[list[list[Pool]]
         check_every_author_has_a_chunk(snapshot.documents, long_enough, profile)
     texts = {name: pools_of(snapshot.documents_by(name), profile) for name in sorted(snapshot.authors.values())}
     brief = [name for name, own in texts.items() if not own]
-    notes = [_BRIEF.format(len(brief), profile.fewest_words, name) for name in brief[:1]]
-    if len(texts) - len(brief) < 2:
-        raise QuillprintError(Reason.TEXT_TOO_SHORT, f"{notes[0]} A fit needs two with more.")
-    return [own for own in texts.values() if own], notes
+    said = _BRIEF.format(len(brief), profile.fewest_words)
+    if len(texts) - len(brief) < 2:  # a removal can end in this error, so it names nobody
+        raise QuillprintError(Reason.TEXT_TOO_SHORT, f"{said}. A fit needs two with more.")
+    return [own for own in texts.values() if own], [f"{said}, such as {name!r}." for name in brief[:1]]

@@ -103,7 +103,7 @@ class FolderClient(IngestClient):
                 else:
                     sent.append(known)
                     labels = {name: getattr(known, name) for name in ("author", "title", "id", "metadata")}
-                    yield DocumentHeader(**labels, replace=replace, file_name=known.file.name), content
+                    yield DocumentHeader(**labels, replace=replace, file_name=known.sent_as), content
 
         for _, run in groupby(labelled, lambda known: known.file.message and known.file.message.table):
             for result in self.add_many(documents(run)):

@@ -14,7 +14,7 @@ from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.names import checked_name, name_key, same_name
 from quillprint.results import Author
 from quillprint.roster import NAME_CHECK, Claimant, Origin, Roster, fits, ids_in, name_check
-from quillprint.text.reading import DOCUMENT_EXTENSIONS
+from quillprint.text.reading import AS_STORED, DOCUMENT_EXTENSIONS
 
 _BY_FOLDER = "the folder that holds each file"
 _MOODLES_ID = "id number"
@@ -36,6 +36,12 @@ class Labelled:
     """Of the author's name."""
     note: str = ""
     """Says how the name was matched, where the author is not the one that the file names."""
+
+    @property
+    def sent_as(self) -> str:
+        """The file's name for ingest, which tells an export's text by its extension."""
+        is_exported = self.origin is Origin.CORPUS and self.file.path.suffix == ".txt"
+        return self.file.name + AS_STORED * is_exported
 
 
 def label(
@@ -137,7 +143,7 @@ def _by_layout(files: Sequence[File], problems: Problems) -> tuple[list[Labelled
     sure = [
         submission
         for file, submission in submissions.items()
-        if submission.certain or not file.below or (submission.name and len(submission.number) >= 3)
+        if submission.certain or not file.below or (submission.name and submission.likely)
     ]
     if 2 * len(sure) >= len(files) or any(submission.certain for submission in sure):
         return _by_submissions(files, submissions, problems), f"the names in a {sure[0].system} export"

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quillprint.errors import QuillprintError, Reason, Remedy, too_few_authors
-from quillprint.names import name_key, spelled_as
+from quillprint.names import name_key, spelled_as, storage_key
 from quillprint.results import Author
 from quillprint.roster import NAME_CHECK, Roster, ids_in, which_of
 from quillprint.store.contents import Contents
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import FEATURE_VERSION, Document, Generation, Manifest, Record
 
+EXACT_NAME = "exact_name"
+"""The metadata that marks an author beside whom the corpus held another spelling of their name, as another person."""
 _GENERAL_SPACE = 500
 """A space fitted on this many authors serves a new one about as well as its own. A smaller one is soon refitted."""
 
@@ -113,21 +115,30 @@ class Snapshot:
             raise QuillprintError(Reason.NOT_PUBLISHED, f"Corpus {self.name!r} {cause}. Refit it.", Remedy.REFIT)
         return self.usable_generation
 
+    def spellings(self, name: str) -> dict[str, int]:
+        """The ids of the authors whose names have this one's key, by name."""
+        return {self.authors[author_id]: author_id for author_id in self.contents.author_ids.get(name_key(name), ())}
+
     def find_author(self, name: str) -> int | None:
         """The id of the author who has this very name, if there is one."""
-        ids = {self.authors[author_id]: author_id for author_id in self.contents.author_ids.get(name_key(name), ())}
-        found = spelled_as(name, ids)
-        return ids[self._only(name, found)] if found else None
+        return author_among(name, self.spellings(name))
 
     def author_id(self, name: str) -> int:
         """The author whom a question means. The name need only fit, as Canvas's `leeann` fits Ann Lee."""
-        return self.find_author(name) or self.author_id(self._only(name, self._roster.fitting(name)))
+        if author_id := self.find_author(name):
+            return author_id
+        if not (found := self._roster.fitting(name)):
+            raise self._no_author(name)
+        return self.author_id(_only(name, found))
 
     def documents_by(self, name: str) -> list[Document]:
         """Those of the author who has this very name, so that a removal never reaches anybody else's."""
         if (author_id := self.find_author(name)) is None:
             raise self._no_author(name)
-        return list(self.contents.by_author[author_id])
+        own = self.contents.by_author[author_id]
+        if storage_key(name) != storage_key(own[0].author) and any(EXACT_NAME in known.metadata for known in own):
+            raise self._no_author(name)
+        return list(own)
 
     def author(self, author_id: int) -> Author:
         own = self.contents.by_author[author_id]
@@ -144,13 +155,6 @@ class Snapshot:
     def _roster(self) -> Roster:
         return Roster(map(self.author, self.authors))
 
-    def _only(self, name: str, found: Sequence[str]) -> str:
-        if len(found) > 1:
-            raise QuillprintError(Reason.AUTHOR_NOT_FOUND, which_of(name, found))
-        if not found:
-            raise self._no_author(name)
-        return found[0]
-
     def _no_author(self, name: str) -> QuillprintError:
         """It suggests no similar name, which would be another person's."""
         message = f"Corpus {self.name!r} has no author {name!r}."
@@ -164,3 +168,15 @@ class Snapshot:
                 Remedy.LIST_DOCUMENTS,
             )
         return self.by_id[document_id]
+
+
+def author_among(name: str, ids: Mapping[str, int]) -> int | None:
+    """The id of the one who has this very name, if there is one."""
+    found = spelled_as(name, ids)
+    return ids[_only(name, found)] if found else None
+
+
+def _only(name: str, found: Sequence[str]) -> str:
+    if len(found) > 1:
+        raise QuillprintError(Reason.AUTHOR_NOT_FOUND, which_of(name, found))
+    return found[0]

@@ -8,12 +8,12 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from quillprint.names import name_key, spelled_as
+from quillprint.names import name_key, storage_key
 from quillprint.store.notes import write_notes
 from quillprint.store.parts import in_parts
 from quillprint.store.qdrant import Point, Qdrant, Where
 from quillprint.store.records import Document, Generation, Kind, Manifest, Record, point_id
-from quillprint.store.snapshot import Snapshot
+from quillprint.store.snapshot import Snapshot, author_among
 
 _BATCH_RECORDS = 1024
 
@@ -34,18 +34,17 @@ class Transaction:
         self._unsent_records: dict[int, Record] = {}
 
     def known_author(self, name: str) -> int | None:
-        new = self._new_authors.get(name_key(name), {})
-        return self.snapshot.find_author(name) or next((new[other] for other in spelled_as(name, new)), None)
+        return author_among(name, self._spellings(name))
 
     def author(self, name: str) -> tuple[int, str]:
         """The author's id, which is new if the name is, and the name as first spelled."""
-        if author_id := self.snapshot.find_author(name):
-            return author_id, self.snapshot.authors[author_id]
-        new = self._new_authors[name_key(name)]
-        spelling = next(iter(spelled_as(name, new)), name)
-        if spelling not in new:
-            new[spelling] = self._take_numbers(1)
-        return new[spelling], spelling
+        author_id = self.known_author(name) or self._new_author(name)
+        return author_id, next(spelling for spelling, held in self._spellings(name).items() if held == author_id)
+
+    def keep_apart(self, name: str) -> None:
+        """Makes this an author of its own, if the corpus has the name only with other apostrophes or the like."""
+        if (spellings := self._spellings(name)) and storage_key(name) not in map(storage_key, spellings):
+            self._new_author(name)
 
     def titled(self, author: str, title: str) -> list[Document]:
         author_id, key = self.known_author(author) or 0, attrgetter("title")
@@ -119,6 +118,13 @@ class Transaction:
         if self._unsent_records:
             write_records(self._qdrant, self.manifest, self._unsent_records.values(), over=self._revision)
         self._unsent_texts, self._unsent_records = [], {}
+
+    def _spellings(self, name: str) -> dict[str, int]:
+        return self.snapshot.spellings(name) | self._new_authors.get(name_key(name), {})
+
+    def _new_author(self, name: str) -> int:
+        author_id = self._new_authors[name_key(name)][name] = self._take_numbers(1)
+        return author_id
 
     def _take_numbers(self, count: int, *, words: int = 0) -> int:
         """The first of them. `words` are those that are added or removed."""

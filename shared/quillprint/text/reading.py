@@ -29,6 +29,8 @@ _BINARY = frozenset([".docx", ".docm", ".dotx", ".dotm", ".epub", ".odt", ".ott"
 _NOT_READ = frozenset([".doc", ".pages", ".wps", ".wpd"])
 DOCUMENT_EXTENSIONS = _MARKDOWN | _HTML | _XML | _BINARY | _NOT_READ | {".rtf", ".txt", ".text", ".zip", ""}
 """Files that a user would expect to be read, or to be told why not."""
+AS_STORED = ".stored"
+"""The extension under which an export's texts are sent to ingest."""
 _PARSERS = dict.fromkeys(_BINARY | _HTML | _XML | _MARKDOWN, "packages") | {".pdf": "pdf", ".rtf": "rtf"}
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _PDF, _ZIP, _RTF = b"%PDF-", b"PK\x03\x04", b"{\\rtf"
@@ -75,8 +77,20 @@ def read_text(content: bytes, file_name: str = "") -> str:
     return read_file(content, file_name).text
 
 
+def read_stored(content: bytes) -> Reading:
+    """A text that a corpus held. Nothing is left out, since the release that stored it may have read by other rules."""
+    from quillprint.text.normalising import normalise
+
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise unreadable("The file is in an export, whose texts are in UTF-8. Save it as UTF-8.") from None
+    _check_length(text)
+    return Reading(normalise(text), None)
+
+
 def read_file(content: bytes, file_name: str = "") -> Reading:
-    """Reading the text again, as plain text, changes nothing: an export relies on that.
+    """Reading the text again, as plain text, changes nothing.
 
     Whatever needs a parser is read in a process of its own, under a cap on memory and time.
     """
@@ -162,9 +176,7 @@ def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Readin
     from quillprint.text.messages.one_writer import own_words, text_unless_chat
     from quillprint.text.references import without_references
 
-    if len(text) > LONGEST_TEXT:
-        _check_spaces(text)  # splitting such a text would not help
-        raise too_large(f"The file holds more than the limit of {LONGEST_TEXT:,} characters. Split it.")
+    _check_length(text)
     text = as_seen(text_unless_chat(text, ledger), ledger)
     size, text = len(text), without_aozora(text, ledger)
     for _ in range(5):  # one cut can bring another note to the edge
@@ -183,6 +195,12 @@ def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Readin
         raise unreadable("The file is empty, or holds no text. Check that it was saved or downloaded whole.")
     _check_spaces(text)
     return Reading(text, left_out)
+
+
+def _check_length(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        _check_spaces(text)  # splitting such a text would not help
+        raise too_large(f"The file holds more than the limit of {LONGEST_TEXT:,} characters. Split it.")
 
 
 def _check_spaces(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,32 +21,35 @@ if TYPE_CHECKING:
     from quillprint.client import Client
 
 
-def publish(client: "Client", target: Target) -> None:
+def publish(client: "Client", target: Target, *, with_notes: bool = True) -> None:
     before = client.info().version.generation
     with progress_bar() as progress:
         corpus = client.publish(progress)
-    _summarise(corpus, target, refitted=corpus.version.generation != before)
+    _summarise(corpus, target, with_notes=with_notes and corpus.version.generation != before)
 
 
 @contextmanager
 def _then_publishing(client: "Client", target: Target) -> Iterator[None]:
-    """Also when what is named is gone: the same command may have been killed between its commit and its refit."""
+    """Also when what is named is gone: the same command may have been killed between its commit and its refit.
+
+    The fit's notes name other people than the command did, so they are left to `info`.
+    """
     try:
         yield
     except QuillprintError as error:
         if error.reason in (Reason.AUTHOR_NOT_FOUND, Reason.DOCUMENT_NOT_FOUND):
-            with progress_bar() as progress:
+            with progress_bar() as progress, suppress(QuillprintError):  # it must not hide the error
                 client.publish(progress)
         raise
-    publish(client, target)
+    publish(client, target, with_notes=False)
 
 
-def _summarise(corpus: Corpus, target: Target, *, refitted: bool) -> None:
+def _summarise(corpus: Corpus, target: Target, *, with_notes: bool) -> None:
     sizes = {"author": corpus.authors, "document": corpus.documents, "word": corpus.words}
     state = "Ready for questions." if corpus.state is CorpusState.READY else "Questions need at least two authors."
     summary = f"Corpus {corpus.name}: {', '.join(counted(size, noun) for noun, size in sizes.items())}. {state}"
     (say if target.json else show)(summary)
-    for note in corpus.notes if refitted else ():
+    for note in corpus.notes if with_notes else ():
         say(note, style="yellow")
 
 
@@ -123,7 +126,7 @@ def refit(target: Target, fitting: Fitting) -> None:
         corpus = client.refit(fitting.overrides(), progress)
     if target.json:
         show_json(corpus, corpus=corpus.name)
-    _summarise(corpus, target, refitted=True)
+    _summarise(corpus, target, with_notes=True)
 
 
 def list_corpora(target: Target) -> None:

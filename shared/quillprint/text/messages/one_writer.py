@@ -7,6 +7,7 @@ from io import BytesIO
 from quillprint.errors import unreadable
 from quillprint.left_out import TextPart
 from quillprint.names import name_key
+from quillprint.text.disguises import as_seen
 from quillprint.text.ledger import Ledger
 from quillprint.text.messages.chat_lines import chat_messages
 from quillprint.text.messages.json_chats import json_messages
@@ -38,7 +39,7 @@ def own_words(text: str, ledger: Ledger) -> str:
 
 
 def has_own_words(message: str) -> bool:
-    return bool(own_words(normalise(message), Ledger()).strip())
+    return bool(own_words(as_seen(message, Ledger()), Ledger()).strip())
 
 
 def as_one_message(contents: Iterable[bytes]) -> bytes:

@@ -30,6 +30,11 @@ def people(senders: Iterable[Sender]) -> dict[Sender, Sender]:
     return found
 
 
+def is_one_sender(name: str, other: str, sender_id: str) -> bool:
+    """Whether two names that came from one address are one person's, as they would be within one export."""
+    return all(held for _, held in people([(name, sender_id), (other, sender_id)]).values())
+
+
 def author_names(persons: Iterable[Sender]) -> Mapping[Sender, str]:
     """People of one name are told apart as in "Ann Lee (ann@example.org)"."""
     ids: defaultdict[str, set[str]] = defaultdict(set)
@@ -42,4 +47,4 @@ def author_names(persons: Iterable[Sender]) -> Mapping[Sender, str]:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\s,.()'\"]+", name.casefold()))
+    return set(re.findall(r"[^\s,.()'\"]+", name_key(name)))
