@@ -14,6 +14,7 @@ from quillprint.report.overview import Overview
 from quillprint.report.pages import Frame
 from quillprint.report.wording import rate_rows
 from tests.casework import CLASS, essay, essays, write_table
+from tests.mails import mail
 from tests.texts import passage, write_folder
 
 STUDENTS = CLASS[:14]
@@ -127,3 +128,58 @@ def test_compare_takes_its_features(cli, tmp_path):
     (usual,), (blind,) = cli(*command).lines, cli(*command, "--features", "function-words").lines
     assert (usual["features"], blind["features"]) == ("learned", "function-words")
     assert usual["log10_likelihood_ratio"] != blind["log10_likelihood_ratio"]
+
+
+def rows_by_author(out):
+    with (out / "overview.csv").open(encoding="utf-8-sig", newline="") as table:
+        return {row["author"]: row for row in csv.DictReader(table)}
+
+
+def test_a_disguise_is_in_the_headline_and_is_not_explained_away(ask, tmp_path):
+    folder = write_folder(tmp_path / "class", essays(STUDENTS, 2))
+    for name in A, B:
+        (file,) = (folder / name).iterdir()
+        file.write_text(essay(name, 2).replace("e", "е"), encoding="utf-8")
+    assert "2 hold disguised letters or hidden text." in ask("screen", folder, "--out", tmp_path / "out").out
+    pages = [page.read_text(encoding="utf-8") for page in (tmp_path / "out/cases").iterdir()]
+    disguised = [page for page in pages if "needs an explanation" in page]
+    assert (len(disguised), any("does not count against" in page for page in disguised)) == (2, False)
+    to_review = [name for name, row in rows_by_author(tmp_path / "out").items() if row["verdict"] != "inconsistent"]
+    assert set(to_review[:2]) == {A, B}
+
+
+@pytest.mark.parametrize("row", ["s1/IMG_1.jpg", "IMG_1", "s1"])
+def test_a_photo_under_a_label_table_is_its_students(ask, tmp_path, row):
+    for path, text in {"s0/a.txt": essay(A, 2), "s2/b.txt": essay(B, 2), "s1/IMG_1.jpg": "a picture"}.items():
+        (tmp_path / "class" / path).parent.mkdir(parents=True)
+        (tmp_path / "class" / path).write_text(text, encoding="utf-8")
+    (table := tmp_path / "who.csv").write_text(f"file,author\ns0,{A}\ns2,{B}\n{row},{PHOTO}\n", encoding="utf-8")
+    done = ask("screen", tmp_path / "class", "--labels", table, "--out", tmp_path / "out", "--json", status=1)
+    rows = rows_by_author(tmp_path / "out")
+    assert (len(done.lines), sorted(rows)) == (3, sorted(STUDENTS))
+    assert (rows[PHOTO]["verdict"], "It is a picture" in rows[PHOTO]["reason"]) == ("not answered", True)
+
+
+@pytest.mark.parametrize(
+    "name", ["{name}_{number}_assignsubmission_file_{file}", "{short}_{number}_90{number}0_{file}"]
+)
+def test_a_mail_that_is_handed_in_is_its_students_whoever_it_names(ask, tmp_path, name):
+    files = {A: ("essay.txt", essay(A, 2).encode()), B: ("essay.eml", mail(essay(B, 2), f"{C} <c@example.org>"))}
+    (folder := tmp_path / "class").mkdir()
+    for number, (student, (file, content)) in enumerate(files.items(), 101):
+        short = student.replace(" ", "").lower()
+        (folder / name.format(name=student, short=short, number=number, file=file)).write_bytes(content)
+    assert {line["author"] for line in ask("screen", folder, "--json").lines} == {A, B}
+
+
+def test_one_persons_subfolders_are_joined_as_the_message_says(ask, tmp_path):
+    years = [write_folder(tmp_path / "ann" / str(2023 + number), essays([A], number)) / A for number in (0, 2)]
+    new = write_folder(tmp_path / "new", essays([A], 4))
+    assert "--also-known" in ask("compare", tmp_path / "ann", new, status=2).err
+    assert "--also-questioned" in ask("compare", new, tmp_path / "ann", status=2).err
+    assert "path of its own" in " ".join(ask("attribute", tmp_path / "ann", "--together", status=2).err.split())
+    (one,), (both,) = (
+        ask("compare", years[0], new, *more, "--json").lines for more in ([], ["--also-known", years[1]])
+    )
+    (together,) = ask("attribute", *years, "--together", "--json").lines
+    assert one["known_words"] < both["known_words"] == together["words"]

@@ -72,3 +72,11 @@ def test_a_disguised_copy_of_a_stored_text_does_not_vouch_for_itself(presidents)
     answer = presidents.verify(tampered(KNOWN.decode()), author="Grant")
     assert answer.reasons[0].code == "repeats_stored_text"
     assert answer.left_out.disguised
+
+
+def test_a_photo_under_a_label_table_is_listed_with_its_student(visitor, presidents):
+    files = {"class/1.txt": CLEAN.encode(), "class/2.jpg": b"a picture"}
+    labels = {"who.csv": b"file,author\n1.txt,Grant\n2.jpg,Reagan\n"}
+    page = visitor.submit(f"/screen?corpus={presidents.corpus}", files=files, labels=labels)
+    assert "Reagan class/2.jpg It is a picture" in page.text
+    assert "Reagan Nothing was handed in" not in page.text

@@ -29,8 +29,6 @@ class Failures(Problems):
     json: bool
     errors: list[QuillprintError] = field(default_factory=list, init=False)
     """One for each of `paths`."""
-    others: list[Path] = field(default_factory=list, init=False)
-    """The files in folders and archives that are not texts."""
     _causes: Repeats = field(default_factory=Repeats, init=False)
 
     def report(self, path: Path, error: QuillprintError) -> None:
@@ -41,7 +39,7 @@ class Failures(Problems):
             show_json(file=path, error=with_advice(error), code=error.reason)
 
     def passed_over(self, paths: Sequence[Path]) -> None:
-        self.others += paths
+        super().passed_over(paths)
         say(f"Passed over {counted(len(paths), 'file')} not named as a text, such as {paths[0]}.")
 
     def without_text(self, table: Path, rows: int) -> None:

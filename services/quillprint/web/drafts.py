@@ -94,7 +94,7 @@ def propose(
     files: Sequence[File], author: str, refusals: Refusals, stored: Callable[[], Iterable[Author]]
 ) -> tuple[list[Entry], str]:
     """With the rule used. Where the command line would refuse a file for want of an author, a person can give one."""
-    doubts = Refusals()
+    doubts = Refusals(others=refusals.others, owners=refusals.owners)
     try:
         labelled, rule = label(files, author or None, doubts, stored=stored)
     except QuillprintError as error:
@@ -103,7 +103,7 @@ def propose(
         labelled, rule = [], ""
     taken, causes, paths = {known.file for known in labelled}, dict(doubts.causes), {file.path for file in files}
     for path, cause in doubts.causes:
-        if path not in paths:  # a table's row that names no file
+        if path not in paths:  # a table's row that names no text
             refusals.report(path, QuillprintError(Reason.INVALID_REQUEST, cause))
     lines: defaultdict[object, list[Labelled]] = defaultdict(list)
     for known in [*(_unlabelled(file) for file in files if file not in taken), *labelled]:

@@ -33,22 +33,17 @@ class Refusals(Problems):
     """Each file that was left out, and why."""
 
     causes: list[tuple[Path, str]] = field(default_factory=list)
-    others: list[Path] = field(default_factory=list)
-    """The files in folders and archives that are not texts."""
     empty_rows: int = 0
 
     def report(self, path: Path, error: QuillprintError) -> None:
         super().report(path, error)
         self.causes.append((path, with_advice(error)))
 
-    def passed_over(self, paths: Sequence[Path]) -> None:
-        self.others += paths
-
     def without_text(self, table: Path, rows: int) -> None:
         self.empty_rows += rows
 
     def copy(self) -> "Refusals":
-        return Refusals([*self.causes], [*self.others], self.empty_rows, paths=[*self.paths])
+        return replace(self, causes=[*self.causes], paths=[*self.paths], others=[*self.others])
 
     def in_words(self) -> str:
         causes = " ".join(f"{printable(str(path))}: {cause}" for path, cause in self.causes[:_SAID])

@@ -93,15 +93,32 @@ class Problems:
     """Collects the files that failed while the others go on. A front end extends it, to tell its user."""
 
     paths: list[Path] = field(default_factory=list, kw_only=True)
+    others: list[Path] = field(default_factory=list, kw_only=True)
+    """The files in folders and archives that are not texts."""
+    owners: dict[Path, str] = field(default_factory=dict, kw_only=True)
+    """Whose a file is, where a label table says so of one that gets no label."""
 
     def report(self, path: Path, error: QuillprintError) -> None:
         self.paths.append(path)
 
     def passed_over(self, paths: Sequence[Path]) -> None:
         """Called with the files of a folder or an archive that are not named as texts."""
+        self.others += paths
 
     def without_text(self, table: Path, rows: int) -> None:
         """Called with the number of messages that are passed over: pictures, notices, forwards and the like."""
+
+
+def is_picture(path: Path) -> bool:
+    from mimetypes import guess_type
+
+    return path.suffix.lower() == ".webp" or (guess_type(path.name)[0] or "").startswith("image/")
+
+
+def no_text(path: Path) -> QuillprintError:
+    """For a file that was passed over, and is all that somebody handed in."""
+    what = "It is a picture, and pictures are" if is_picture(path) else "Files of this kind are"
+    return unreadable(f"{what} not read. Ask for the text as Word, PDF or plain text.")
 
 
 def message_file(path: Path, text: str, message: Message, below: tuple[str, ...] = ()) -> File:

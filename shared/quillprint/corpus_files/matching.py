@@ -3,11 +3,12 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from pathlib import Path, PurePath, PureWindowsPath
 
 from quillprint.corpus_files.export_names import submission_of
-from quillprint.corpus_files.files import File, Problems
+from quillprint.corpus_files.files import File, Problems, is_picture, no_text
 from quillprint.corpus_files.tables import Row
 from quillprint.errors import QuillprintError, Reason
 from quillprint.names import name_key, same_name, tidy
@@ -30,6 +31,7 @@ def match_rows(files: Sequence[File], rows: Sequence[Row], table: Path, problems
             by_name[key].append(file)
         for key in set(_folders(file)):
             by_folder[key].append(file)
+    no_texts = cache(lambda: _by_any_key(problems.others))
     last_parts = Counter(_key(row.file)[-1:] for row in rows)
     claims: defaultdict[File, list[Row]] = defaultdict(list)
     for row in rows:
@@ -43,6 +45,9 @@ def match_rows(files: Sequence[File], rows: Sequence[Row], table: Path, problems
         elif found := named or by_folder.get(key):
             for file in found:
                 claims[file].append(row)
+        elif passed_over := no_texts().get(key):
+            problems.owners[passed_over] = row.author
+            problems.report(passed_over, no_text(passed_over))
         else:
             report(table, f"Row {row.number} ({row.author!r}) names {row.file!r}, which is not among the files given.")
     matched = {}
@@ -55,6 +60,12 @@ def match_rows(files: Sequence[File], rows: Sequence[Row], table: Path, problems
         else:
             matched[file] = claims[file][0]
     return matched
+
+
+def _by_any_key(paths: Sequence[Path]) -> dict[_Key, Path]:
+    """Files that are no texts, by whatever a row may call them. Of several, a picture is taken."""
+    files = (File(path, path.parent.parts) for path in sorted(paths, key=is_picture))
+    return {key: file.path for file in files for key in (*_folders(file), *_names(file))}
 
 
 def _exact(path: Path) -> _Key:

@@ -21,6 +21,13 @@ _NOT_MEANT = {
     ),
 }
 _NOT_MEANT_BY_A_MATCH = "A match does not show who copied from whom, or that the copying was not allowed."
+_DISGUISE = (
+    "Whatever its style, the file holds other characters or words than a reader sees in it. That can defeat a search "
+    "for copies, so it needs an explanation."
+)
+_NOT_MEANT_BY_A_DISGUISE = (
+    "Disguised or hidden words do not show who put them there, or why: pasting, a template or a second keyboard can."
+)
 
 
 def paragraphs(answer: Judged, among: ScreenSummary | None) -> dict[str, str]:
@@ -35,6 +42,11 @@ def paragraphs(answer: Judged, among: ScreenSummary | None) -> dict[str, str]:
     caveats = [_NOT_MEANT[Consistency.INCONSISTENT]] if suspect else []
     if answer.evidence.matched_share or (answer.evidence.largely_borrowed and not answer.error_rates):
         caveats.append(_NOT_MEANT_BY_A_MATCH)
+    if answer.left_out and answer.left_out.disguised:
+        said["What this means"] += f" {_DISGUISE}"
+        if answer.verdict is Consistency.CONSISTENT and not caveats:
+            caveats.append(_NOT_MEANT[answer.verdict])
+        caveats.append(_NOT_MEANT_BY_A_DISGUISE)
     said["What it does not mean"] = " ".join(caveats) or _NOT_MEANT[answer.verdict]
     return said
 

@@ -68,6 +68,7 @@ class Overview:
                 cases.append(Case(name, digests[result.position] if digests else "", result.verification))
                 sources = [_source(match, result.author) for match in result.matches]
                 matches[result.author, name] = listed(sources, _MOST_MATCHES_NAMED)
+        cases.sort(key=lambda case: not _stands_out(case.answer))
         unchecked, stored = unchecked_of(screening, names, refused, passed_over), any(one.document for one in results)
         return cls(cases, screening.summary, flag_rate, unchecked, stored, matches)
 
@@ -76,6 +77,8 @@ class Overview:
         if not self.summary:
             return []
         headline, *rest = summary_in_words(self.summary, self.flag_rate, stored=self.stored)
+        if disguised := sum(_is_disguised(case.answer) for case in self.cases):
+            headline += f" {disguised:,} {'holds' if disguised == 1 else 'hold'} disguised letters or hidden text."
         files = sum(bool(one.file) for one in self.unchecked)
         parts = [f"{counted(files, 'file')} that got no answer"] * bool(files)
         parts += [f"{counted(self._absent, 'author')} of the corpus who handed in nothing"] * bool(self._absent)
@@ -164,11 +167,17 @@ class Overview:
             yield f"cases/{stem}{count}.html", self.case_page(frame, number)
 
 
+def _is_disguised(answer: Verification) -> bool:
+    return bool(answer.left_out and answer.left_out.disguised)
+
+
+def _stands_out(answer: Verification) -> bool:
+    """Whether the headline counts it."""
+    return answer.verdict is Consistency.INCONSISTENT or bool(answer.evidence.matched_share) or _is_disguised(answer)
+
+
 def _to_review(answer: Verification) -> bool:
-    evidence, flagged = answer.evidence, answer.verdict is Consistency.INCONSISTENT
-    return (
-        flagged or evidence.largely_borrowed or bool(evidence.matched_share or answer.other_author or answer.left_out)
-    )
+    return _stands_out(answer) or answer.evidence.largely_borrowed or bool(answer.other_author or answer.left_out)
 
 
 def _source(match: Match, author: str) -> str:

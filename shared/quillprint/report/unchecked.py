@@ -1,12 +1,12 @@
 """Who in a class was not checked, and why: a file that was refused, a photo, or nothing handed in."""
 
-import mimetypes
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from quillprint.answers import Screening
 from quillprint.corpus_files.export_names import submission_of
+from quillprint.corpus_files.files import is_picture, no_text
 from quillprint.names import name_key
 from quillprint.results import Author
 from quillprint.roster import Roster
@@ -39,11 +39,10 @@ def unchecked_of(
         if result.failure
     ]
     accounted = {"", *sent, *(one.author for one in found), *(roll.owner(Path(name)) for name in names)}
-    for path in sorted(passed_over, key=lambda path: not _is_picture(path)):
+    for path in sorted(passed_over, key=lambda path: not is_picture(path)):
         if (author := roll.owner(path)) not in accounted:
             accounted.add(author)
-            what = "It is a picture, and pictures are" if _is_picture(path) else "Files of this kind are"
-            found.append(Unchecked(author, str(path), f"{what} not read. Ask for the text as Word, PDF or plain text."))
+            found.append(Unchecked(author, str(path), str(no_text(path))))
     found.sort(key=lambda one: (name_key(one.author), one.file))
     return found + [Unchecked(author, "", NOTHING_HANDED_IN) for author in absent if author not in accounted]
 
@@ -66,7 +65,3 @@ class _Roll:
     def _find(self, name: str) -> str:
         found = self._roster.fitting(name)
         return found[0] if len(found) == 1 else ""
-
-
-def _is_picture(path: Path) -> bool:
-    return (mimetypes.guess_type(path.name)[0] or "").startswith("image/")

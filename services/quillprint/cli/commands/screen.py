@@ -68,7 +68,8 @@ def _submissions(
     labelled, rule = label(given, author, failures, table=labels, stored=lambda: stored_authors(target))
     say_matches(labelled)
     say(f"Claimed authors are taken from {rule}.", style="dim")
-    files, submissions, claimed = [], [], {submission.file.path: submission.author for submission in labelled}
+    files, submissions = [], []
+    claimed = failures.owners | {submission.file.path: submission.author for submission in labelled}
     for submission in labelled:
         try:
             submissions.append((submission.author, submission.file.name, page.read(submission.file)))
@@ -92,7 +93,7 @@ def _submissions(
                 failures.report(files[result.position].path, result.failure.as_error())
             elif target.json:
                 show_json(result.verification, file=files[result.position].path, corpus=target.corpus)
-        no_texts = set(map(str, failures.others))
+        no_texts = set(map(str, {*failures.others} - {*failures.paths}))
         for unchecked in overview.unchecked:
             if unchecked.file in no_texts:
                 failures.report(Path(unchecked.file), unreadable(unchecked.cause))

@@ -116,7 +116,7 @@ def screen(
     submissions = [(known.author, known.file.name, known.file.read()) for known in labelled]
     screening = client.screen(submissions, flag_rate=flag_rate, detailed=True)
     names, digests = [str(known.file.path) for known in labelled], [digest_of(known.file) for known in labelled]
-    refused = [Unchecked("", str(path), cause) for path, cause in refusals.causes]
+    refused = [Unchecked(refusals.owners.get(path, ""), str(path), cause) for path, cause in refusals.causes]
     overview = Overview.of(screening, names, digests, flag_rate, refused=refused, passed_over=refusals.others)
     for result in screening.results:
         if result.failure:
