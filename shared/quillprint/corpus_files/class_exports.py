@@ -23,6 +23,16 @@ def submissions_of(files: Sequence[File]) -> dict[File, Submission]:
     return found
 
 
+def handed_in_among(files: Sequence[File], others: Sequence[File]) -> dict[File, Submission]:
+    """Those of the mails, chats or tables that are in a class's download. Whoever they name, a student handed them in.
+
+    A mail such as `ann_001_20240131_reply.eml` is named like Canvas's, so there one of the `others` must be too.
+    """
+    named = submissions_of(files)
+    in_class = named and any(submission.likely for submission in submissions_of(others).values())
+    return {file: submission for file, submission in named.items() if submission.certain or in_class}
+
+
 def _users(heads: set[str]) -> dict[str, str]:
     """The user in each of Blackboard's "assignment_user", or nothing where the two cannot be told apart.
 

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from quillprint.corpus_files.class_exports import submissions_of
-from quillprint.corpus_files.export_names import Submission, submission_of
+from quillprint.corpus_files.class_exports import handed_in_among
 from quillprint.corpus_files.files import File, Message, Problems, message_file
 from quillprint.corpus_files.sheets import MOST_ROWS, sendable
 from quillprint.errors import QuillprintError, too_large
@@ -55,7 +54,7 @@ def conversations_among(files: Sequence[File], problems: Problems) -> tuple[list
         except QuillprintError as error:
             problems.report(file.path, error)
     found += _single_mails(mails, problems)
-    if handed_in := _handed_in([each.file for each in found], others):
+    if handed_in := handed_in_among([each.file for each in found], others):
         others += handed_in
         found = [each for each in found if each.file not in handed_in]
     if not found:
@@ -95,16 +94,6 @@ def message_files(conversations: Sequence[Conversation], given: Sequence[Path], 
     if wordless:
         problems.without_text(table, wordless)
     return [file for _, file in sorted(dated, key=lambda pair: pair[0])]
-
-
-def _handed_in(exports: Sequence[File], others: Sequence[File]) -> dict[File, Submission]:
-    """Those that are in a class's download. They are their students' texts, whoever they name as the sender.
-
-    A mail such as `ann_001_20240131_reply.eml` is named like Canvas's, so there some other file must be too.
-    """
-    named = {file: submission for file in exports if (submission := submission_of(file.path))}
-    in_class = named and any(submission.likely for submission in submissions_of(others).values())
-    return {file: submission for file, submission in named.items() if submission.certain or in_class}
 
 
 def _moment(time: datetime) -> str:

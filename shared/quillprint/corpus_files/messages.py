@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from quillprint.corpus_files.class_exports import handed_in_among
 from quillprint.corpus_files.files import File, Message, Problems, message_file
 from quillprint.corpus_files.message_sheets import Sheet, message_sheets
 from quillprint.corpus_files.sheets import check_rows, plain, sendable
@@ -59,9 +60,10 @@ def messages_among(
     """Of a folder's files other than its `texts`: the messages in its tables, and the files that hold none."""
     beside = frozenset(name_key(name) for text in texts for name in (text.path.name, text.path.stem))
     messages, others, failed = [], [], []
+    homework = handed_in_among(files, texts)
     for file in files:
         try:
-            if file.is_table:
+            if file.is_table and file not in homework:
                 messages += messages_in(file, problems, beside=beside)
             else:
                 others.append(file)

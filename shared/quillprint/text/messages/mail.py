@@ -71,7 +71,7 @@ def read_mails(mails: Sequence[bytes]) -> list[Sent | QuillprintError]:
     return read
 
 
-def read_mail(content: bytes) -> Sent:
+def read_mail(content: bytes, ledger: Ledger | None = None) -> Sent:
     """Attachments are not read, since nothing says who wrote them. A mail that a machine sent has no text."""
     from email import message_from_bytes
     from email.utils import parseaddr
@@ -82,7 +82,7 @@ def read_mail(content: bytes) -> Sent:
         mail = message_from_bytes(_bare(content))
         was_saved_again = content.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE))
         is_automatic = _raw(mail, "auto-submitted").lower().startswith("auto") or mail.get_content_subtype() == "report"
-        text = "" if is_automatic else mail_text(_body(mail, was_saved_again))
+        text = "" if is_automatic else mail_text(_body(mail, was_saved_again, ledger or Ledger()))
     except RecursionError:
         raise unreadable("The mail's parts are nested too deeply. Save its text as .txt.") from None
     sender = _raw(mail, "from")
@@ -123,7 +123,7 @@ def _time(date: str) -> datetime | None:
     return None
 
 
-def _body(part: "Message", was_saved_again: bool) -> str:
+def _body(part: "Message", was_saved_again: bool, ledger: Ledger) -> str:
     """Of two alternatives it takes the HTML, which marks quotations and signatures in any language."""
     from quillprint.text.messages.markup import html_body
 
@@ -134,14 +134,14 @@ def _body(part: "Message", was_saved_again: bool) -> str:
         return ""
     if kind.startswith("multipart/") and part.is_multipart():
         children: list[Message] = part.get_payload()  # type: ignore[assignment]
-        bodies = (_body(child, was_saved_again) for child in (children[::-1] if "alternative" in kind else children))
-        written = filter(str.strip, bodies)
+        children = children[::-1] if "alternative" in kind else children
+        written = filter(str.strip, (_body(child, was_saved_again, ledger) for child in children))
         return next(written, "") if "alternative" in kind else "\n\n".join(written)
     if kind not in ("text/plain", "text/html"):
         return ""
     text = _characters(part, was_saved_again)
     if kind == "text/html":
-        return html_body(text, Ledger())
+        return html_body(text, ledger)
     return re.sub(r" (?<!-- )\r?\n(?!>)", "", text) if str(part.get_param("delsp")).lower() == "yes" else text
 
 

@@ -50,7 +50,7 @@ def as_one_message(contents: Iterable[bytes]) -> bytes:
 
 def text_of_mails(content: bytes, ledger: Ledger) -> str:
     mails = mails_in(BytesIO(content)) if is_mailbox(content) else [content]
-    return _as_one_text(list(map(read_mail, mails)), ledger)
+    return _as_one_text([read_mail(mail, ledger) for mail in mails], ledger)
 
 
 def text_unless_chat(text: str, ledger: Ledger) -> str:
