@@ -16,7 +16,7 @@ from quillprint.store.parts import pack_text, unpack_text
 from quillprint.text.disguises import as_seen, may_be_disguised
 from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.normalising import content_digest
-from quillprint.text.reading import AS_STORED, read_file, read_stored
+from quillprint.text.reading import read_file
 from quillprint.text.sketches import sketch_of
 from quillprint.text.tokens import Tokens
 
@@ -44,8 +44,6 @@ class StorableText:
     brief: bool
     """Too short for that to be more than a guess. See `text_languages.py`."""
     left_out: LeftOut | None = None
-    restored: bool = False
-    """Whether it comes from an export, and so was accepted by a corpus once."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +56,7 @@ class TokenisedFile:
 
 def storable_text(content: bytes, file_name: str, profile: Profile, language: str = "") -> StorableText:
     """`language` is the corpus's, where it has one yet."""
-    restored = file_name.endswith(AS_STORED)
-    reading = read_stored(content) if restored else read_file(content, file_name)
+    reading = read_file(content, file_name)
     text = reading.text
     brief = len(text) < _LONGEST_BRIEF and word_count(text) < FEWEST_WORDS
     found = "" if brief and language else detect_language(text)
@@ -71,7 +68,7 @@ def storable_text(content: bytes, file_name: str, profile: Profile, language: st
             cutting_of(profile).check_length(runs, words)
         cutting_of(profile).check_known_length(runs, words or int(brief and 0 < runs <= _MOST_SIGNS))
     sketch = sketch_of(text) if runs >= FEWEST_WORDS else ""
-    return StorableText(pack_text(text), content_digest(text), sketch, runs, found, brief, reading.left_out, restored)
+    return StorableText(pack_text(text), content_digest(text), sketch, runs, found, brief, reading.left_out)
 
 
 def storable_texts(
