@@ -56,6 +56,11 @@ def test_a_known_text_does_not_vouch_for_itself(client):
     assert (code(answer), answer.log10_likelihood_ratio) == (ReasonCode.REPEATS_KNOWN_TEXT, None)
 
 
+def test_no_file_name_spares_a_questioned_text_from_being_read(client):
+    disguised = essay(WRITER, 2).replace("e", "е").encode()
+    assert client.compare(KNOWN, [("essay.txt.stored", disguised)]).left_out.disguised
+
+
 def test_a_bad_file_is_noted_and_a_side_of_only_bad_files_is_refused(client, fails):
     broken = ("broken.pdf", b"%PDF-1.4 and no more")
     (note,) = client.compare([KNOWN[0], broken], essay(WRITER, 2)).files

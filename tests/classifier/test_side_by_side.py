@@ -9,6 +9,8 @@ from quillprint.classifier.side_by_side.comparing import OtherWriter, side_by_si
 from quillprint.classifier.side_by_side.samples import MOST_WORDS, sample_of
 from quillprint.client import Client
 from quillprint.store.parts import pack_text
+from quillprint.text.disguises import as_seen
+from quillprint.text.ledger import Ledger
 from quillprint.text.normalising import normalise
 from tests.casework import CLASS, WRITER, essay, essays
 from tests.texts import addresses, held_back, passage
@@ -112,7 +114,7 @@ PIECES = st.lists(
 @settings(max_examples=60)
 @given(PIECES, PIECES, st.sampled_from(["en", "de", "ja"]))
 def test_any_text_is_quoted_from_itself(first, second, language):
-    texts = [normalise(("".join(pieces) + " so ") * 21) for pieces in (first, second)]
+    texts = [as_seen(("".join(pieces) + " so ") * 21, Ledger()) for pieces in (first, second)]
     found = beside(*texts, language=language)
     for text, side in zip(texts, ("questioned", "known"), strict=True):
         assert all(quoted in " ".join(text.split()) for quoted in quotations(found, side))

@@ -16,7 +16,7 @@ from quillprint.store.parts import pack_text, unpack_text
 from quillprint.text.disguises import as_seen, may_be_disguised
 from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.normalising import content_digest
-from quillprint.text.reading import read_file
+from quillprint.text.reading import AS_STORED, read_file, read_stored
 from quillprint.text.sketches import sketch_of
 from quillprint.text.tokens import Tokens
 
@@ -44,6 +44,8 @@ class StorableText:
     brief: bool
     """Too short for that to be more than a guess. See `text_languages.py`."""
     left_out: LeftOut | None = None
+    restored: bool = False
+    """Whether it comes from an export, and so was accepted by a corpus once."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,11 @@ class TokenisedFile:
     """The start of the text, from which examples are quoted."""
 
 
-def storable_text(content: bytes, file_name: str, profile: Profile, language: str = "") -> StorableText:
-    """`language` is the corpus's, where it has one yet."""
-    reading = read_file(content, file_name)
+def storable_text(
+    content: bytes, file_name: str, profile: Profile, language: str = "", *, restored: bool = False
+) -> StorableText:
+    """`language` is the corpus's, where it has one yet. A `restored` text is taken as it is."""
+    reading = read_stored(content) if restored else read_file(content, file_name)
     text = reading.text
     brief = len(text) < _LONGEST_BRIEF and word_count(text) < FEWEST_WORDS
     found = "" if brief and language else detect_language(text)
@@ -68,17 +72,18 @@ def storable_text(content: bytes, file_name: str, profile: Profile, language: st
             cutting_of(profile).check_length(runs, words)
         cutting_of(profile).check_known_length(runs, words or int(brief and 0 < runs <= _MOST_SIGNS))
     sketch = sketch_of(text) if runs >= FEWEST_WORDS else ""
-    return StorableText(pack_text(text), content_digest(text), sketch, runs, found, brief, reading.left_out)
+    return StorableText(pack_text(text), content_digest(text), sketch, runs, found, brief, reading.left_out, restored)
 
 
 def storable_texts(
     files: Sequence[tuple[bytes, str]], profile: Profile, language: str
 ) -> list[StorableText | QuillprintError]:
-    """One task for many small files, each given by its bytes and name."""
+    """One task for many small files, each given by its bytes and name. Only here, for ingest, can a name mark an
+    export's text: a questioned file is always read in full."""
     texts: list[StorableText | QuillprintError] = []
     for content, file_name in files:
         try:
-            texts.append(storable_text(content, file_name, profile, language))
+            texts.append(storable_text(content, file_name, profile, language, restored=file_name.endswith(AS_STORED)))
         except QuillprintError as error:
             texts.append(error)
     return texts

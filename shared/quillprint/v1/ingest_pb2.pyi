@@ -342,7 +342,9 @@ class DocumentHeader(_message.Message):
     document of this title stays. If it is this very text, the metadata is added to its own.
     """
     file_name: _builtins.str
-    """Optional. The bytes tell the format, but Markdown needs its extension."""
+    """Optional. The bytes tell the format, but Markdown needs its extension. A name that ends in ".stored" marks a text
+    from an export: it must be UTF-8, nothing is left out of it, and its author's name is taken as it is spelled.
+    """
     size: _builtins.int
     """The bytes that follow. Give it: without it, an upload that is cancelled at the wrong moment looks complete."""
     @_builtins.property
