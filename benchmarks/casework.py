@@ -18,7 +18,7 @@ _REFERENCE = 40
 
 @dataclass(frozen=True)
 class _Cases:
-    """Of the students whom the general thresholds never saw. The reference is the students who follow."""
+    """Of every second student. The reference is the students who follow."""
 
     essays: Mapping[str, Sequence[Path]]
     unseen: Sequence[str]

@@ -1,4 +1,4 @@
-"""Open-set verdicts in small corpora of each kind, on the writers that the general thresholds never saw."""
+"""Open-set verdicts in small corpora of each kind, on texts that the general weights never saw."""
 
 import random
 from collections.abc import Mapping, Sequence

@@ -2,25 +2,29 @@
 
 import random
 import shutil
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.asking import empty_server, enrol
+from benchmarks.asking import each, empty_server, enrol
 from benchmarks.bench import Bench, first_is_right, quillprint, report, share, true_author
 from benchmarks.protocols import closed_set, five_folds, linked, passages, words_of, works, write
 from quillprint.state_of_the_union import addresses_by_president
 
-_SMALL_CORPORA = 60
+_SMALL_CORPORA, _STRANGERS = 40, 10
 
 
 def run(bench: Bench) -> None:
     _open_set(bench)
     lines = bench.answers("adaptive", 1500)
     report("closed set, 1,500 words: expected calibration error", f"{calibration_error(lines):.3f}")
-    _three_authors(bench, "novelists, 900 words", bench.novels.known, passages(bench.novels.questioned, 900))
-    _federalist(bench)
+
+
+def three_novelists(bench: Bench) -> None:
+    known, questioned = bench.novels.known, bench.novels.questioned
+    _three_authors(bench, "novelists", known, {"whole works": questioned, "900 words": passages(questioned, 900)})
 
 
 def calibration_error(lines: list[dict[str, Any]]) -> float:
@@ -59,24 +63,27 @@ def presidents(bench: Bench) -> None:
         for number, address in enumerate(given[:5] if len(given) > 2 else ()):
             write(words_of(address.path), corpus / name / f"{number}.txt")
     split = closed_set(corpus, corpus.parent)
-    _three_authors(bench, "presidents, whole addresses", split.known, split.questioned)
+    _three_authors(bench, "presidents", split.known, {"whole addresses": split.questioned})
 
 
-def _three_authors(bench: Bench, label: str, known_folder: Path, questioned_folder: Path) -> None:
+def _three_authors(bench: Bench, label: str, known_folder: Path, questioned_folders: dict[str, Path]) -> None:
     """Through the Python client, which the command line is built on, to spare a start for each corpus."""
-    known, questioned = works(known_folder), works(questioned_folder)
-    choice, answers = random.Random(0), []
+    known, questioned = works(known_folder), {length: works(folder) for length, folder in questioned_folders.items()}
+    choice, answers = random.Random(0), defaultdict(list)
     with empty_server(bench) as client:
         for _ in range(_SMALL_CORPORA):
-            authors = choice.sample(list(known), 23)
+            authors = choice.sample(list(known), 3 + _STRANGERS)
             enrol(bench, client, {name: known[name] for name in authors[:3]})
-            for name in authors:
-                for file in questioned[name] if name in authors[:3] else [choice.choice(questioned[name])]:
-                    answers.append((name in authors[:3], name, client.attribute(file.read_bytes()).author))
-    _report(f"{_SMALL_CORPORA} corpora of three {label}", answers)
+            for length, files in questioned.items():
+                asked = [file for name in authors[:3] for file in files[name]]
+                asked += [choice.choice(files[name]) for name in authors[3:]]
+                for file, answer in zip(asked, each(client.attribute, asked), strict=True):
+                    answers[length].append((file.parent.name in authors[:3], file.parent.name, answer.author))
+    for length, found in answers.items():
+        _report(f"{_SMALL_CORPORA} corpora of three {label}, {length}", found)
 
 
-def _federalist(bench: Bench) -> None:
+def federalist(bench: Bench) -> None:
     corpus, scratch = bench.corpora / "federalist", bench.scratch / "open-federalist"
 
     def named(known: Path, *questioned: Path) -> list[dict[str, Any]]:

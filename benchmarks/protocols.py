@@ -1,11 +1,14 @@
 """Splits of a corpus that is laid out as `<author>/<title>.txt`. "First" means first in byte order of the name."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from quillprint.errors import QuillprintError
 from quillprint.languages.detection import detect_language
+from quillprint.text.reading import read_text
 
 LENGTHS = (0, 4500, 1500, 500)
 """Of questioned passages, in words. 0 stands for whole works."""
@@ -85,12 +88,14 @@ def students(essays: Path) -> dict[str, list[Path]]:
 
 @cache
 def bloggers(corpora: Path) -> dict[str, list[Path]]:
-    """All but the few with a text that is not in English, which would be refused."""
-    return {
-        name: own
-        for name, own in works(corpora / "blogs").items()
-        if all(detect_language(file.read_text(encoding="utf-8")) == "en" for file in own)
-    }
+    """All but the few with a text that would be refused: one that is not in English, or that is all quoted mail."""
+
+    def accepted(file: Path) -> bool:
+        with suppress(QuillprintError):
+            return detect_language(read_text(file.read_bytes())) == "en"
+        return False
+
+    return {name: own for name, own in works(corpora / "blogs").items() if all(map(accepted, own))}
 
 
 def middle(file: Path, length: int) -> str:

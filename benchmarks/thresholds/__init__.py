@@ -1,1 +1,1 @@
-"""Deriving the general thresholds from corpora of several kinds."""
+"""Deriving the general weights from corpora of several kinds."""

@@ -1,4 +1,4 @@
-"""Derives the general thresholds, writes them into the package, and checks them on each kind of text left out."""
+"""Derives the general weights, writes them into the package, and checks them on each kind of text left out."""
 
 import argparse
 import json
@@ -17,9 +17,9 @@ from quillprint.settings import Features
 
 
 def report(label: str, found: Outcomes) -> None:
-    print(
-        f"{label:<24}", "; ".join(f"{name} {fmean(values):.1%}" for name, values in sorted(found.items())), flush=True
-    )
+    print(label, flush=True)
+    for name, values in sorted(found.items()):
+        print(f"  {name:<40}", f"{fmean(values):.3f}" if name.endswith("cost") else f"{fmean(values):.1%}")
 
 
 def derived(records: list[Record]) -> dict[str, object]:
@@ -31,7 +31,9 @@ def derived(records: list[Record]) -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpora", required=True, type=Path, help="holds novels/, essays/, blogs/ and fanfiction/")
+    parser.add_argument(
+        "--corpora", required=True, type=Path, help="holds novels/, essays/, blogs/, fanfiction/ and disguise/"
+    )
     corpora, values = parser.parse_args().corpora.resolve(), {}
     for features in Features.LEARNED, Features.FUNCTION_WORDS:
         print(f"== {features} ==", flush=True)

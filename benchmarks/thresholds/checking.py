@@ -1,56 +1,58 @@
-"""What the product's own rules make of recorded corpora, under given thresholds."""
+"""What the product's own rules make of recorded corpora, under given weights."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.thresholds.fitting import recalibrated, whole_texts
-from benchmarks.thresholds.records import Record
-from quillprint.answers import FLAG_RATE, OUTSIDER_RATE
+from benchmarks.thresholds.records import Claims, Record
+from quillprint.answers import FLAG_RATE, OUTSIDER_RATE, Consistency
 from quillprint.attribution.calibration import Calibration
-from quillprint.attribution.class_reference import class_checks
 from quillprint.attribution.general import General
-from quillprint.attribution.open_set import LEAST_PROBABILITY, stranger_test
-from quillprint.attribution.pknn import softmax
-from quillprint.attribution.verification import can_verify, check_alone, check_two_sets
+from quillprint.attribution.obstacles import reference_obstacles
+from quillprint.attribution.strangers import stranger_test
+from quillprint.attribution.verification import checks
 
 Outcomes = defaultdict[str, list[float]]
 
 
 def outcomes(records: Sequence[Record], general: General) -> Outcomes:
-    """On whole texts. The checks of kind, which only withhold verdicts, are left out."""
+    """On whole texts. Obstacles that concern one author, which only withhold verdicts, are left out."""
     found: Outcomes = defaultdict(list)
     for record in records:
-        calibration, trials = recalibrated(record, general), record.trials[whole_texts(record.trials)]
-        for row in range(len(trials)):
-            test = stranger_test(calibration, trials.best_match[np.array([row])], OUTSIDER_RATE)
-            likeliest = softmax(calibration.sharpness(trials.words[row]) * trials.scores[row])[0]
-            named = test.passes and likeliest >= LEAST_PROBABILITY
-            if trials.insider[row]:
-                found["true authors named"].append(named and trials.best[row] == trials.authors[row])
-                found["called unknown"].append(test.lead < test.floor)
-            else:
-                found["strangers named"].append(named)
-        if can_verify(calibration, 1000):
-            _flags(record, calibration, found)
+        calibration = replace(record.calibration, general=general)
+        calibration = calibration.with_trials(record.validation) if record.validation else calibration
+        _names(record, calibration, found)
+        if not reference_obstacles(calibration.authors, calibration.sample_size):
+            _flags("alone", record.alone[record.alone.whole], calibration, found)
+            for claims in record.classes:
+                _flags("in a class", claims, calibration, found)
+            for claims in record.compared:
+                _flags("in a comparison", claims, calibration, found)
     return found
 
 
-def _flags(record: Record, calibration: Calibration, found: Outcomes) -> None:
-    alone, together = record.alone, record.in_class
-    rows = np.arange(len(alone))[:, None]
-    cases = {"alone": [check_alone(calibration, alone.match[row], alone.validated[row], FLAG_RATE) for row in rows]}
-    if len(together):
-        rates = [FLAG_RATE] * len(together)
-        cases["in a class"] = class_checks(calibration, together.scores, together.match, together.validated, rates)
-    if compared := record.compared:
-        cases["in a comparison"] = [
-            check_two_sets(calibration, compared.match[np.array([row])], compared.validated[[row]], score, FLAG_RATE)
-            for row, score in enumerate(compared.scores.tolist())
-        ]
-    for name, checks in cases.items():
-        for result in checks:
-            found[f"genuine flagged {name}"].append(result.flagged)
-            found[f"stated {name}"].append(result.rates.flag_rate)
-            found[f"caught {name}"].append(1 - result.rates.miss_rate)
+def _names(record: Record, calibration: Calibration, found: Outcomes) -> None:
+    asked = record.asked
+    odds, everybody = calibration.odds(asked.best_match, asked.gaps), np.ones(asked.gaps.shape[1], np.bool_)
+    for row, words in enumerate(asked.words.tolist()):
+        test = stranger_test(
+            calibration, odds.row(row), everybody, words=words, authors=calibration.authors, rate=OUTSIDER_RATE
+        )
+        named = test.clear and test.lead > test.threshold
+        if asked.insider[row]:
+            found["true authors named"].append(named and asked.right[row])
+            found["true authors called unknown"].append(test.ruled_out)
+        else:
+            found["strangers named"].append(named)
+
+
+def _flags(name: str, claims: Claims, calibration: Calibration, found: Outcomes) -> None:
+    together = claims.claimed if name == "in a class" else None
+    results = checks(calibration, claims.matches, [FLAG_RATE] * len(claims), together)
+    for check, genuine in zip(results, claims.genuine.tolist(), strict=True):
+        side = "genuine" if genuine else "others'"
+        found[f"{name}: {side} flagged"].append(check.verdict is Consistency.INCONSISTENT)
+        found[f"{name}: {side} consistent"].append(check.verdict is Consistency.CONSISTENT)
+        found[f"{name}: {side} cost"].append(np.log2(1 + 10 ** (-check.log10_ratio if genuine else check.log10_ratio)))

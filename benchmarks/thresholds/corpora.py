@@ -1,35 +1,61 @@
-"""The writers from whom small corpora are drawn. Only every second one is used, so that the benchmarks can report on
-the rest."""
+"""The writers from whom small corpora are drawn.
+
+No text is used whose verdict a benchmark reports, except the presidents' addresses and three problems of fan fiction.
+"""
 
 import random
-from collections.abc import Callable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.protocols import words_of, works
+from benchmarks.protocols import students, words_of, works
 from quillprint.languages import language_of
 from quillprint.state_of_the_union import addresses_by_president
 from quillprint.text.reading import read_text
 from quillprint.text.tokens import Tokens
 
-KINDS = ("novels", "essays", "blogs", "fanfiction", "speeches")
-_TASKS = ("a1", "a2", "a3", "a4", "a5")
-
-
-@dataclass(frozen=True)
-class Writer:
-    known: Sequence[Tokens]
-    questioned: Sequence[Tokens]
+KINDS = ("novels", "essays", "blogs", "fanfiction", "documents", "speeches")
+FANDOMS = ("pan19-en-1", "pan18-fr-3", "pan18-pl-7")
+_TASKS = ("a1", "a2", "a4", "a5")
+_NOVEL_LENGTHS = ((3000, 1500), (13_500, 1500), (13_500, 6000), (60_000, 1500), (60_000, 60_000), (60_000, 60_000))
+"""Of the known and the questioned texts, in words."""
+_FOREIGN = {"novels": "essays", "essays": "novels", "blogs": "speeches", "documents": "novels", "speeches": "essays"}
+_Texts = Sequence[Callable[[], Tokens]]
+_Writers = list[tuple[_Texts, _Texts]]
+"""What reads each one's known texts, and their questioned ones."""
 
 
 @dataclass(frozen=True)
 class Draw:
-    """A corpus, and strangers of its kind."""
+    """A corpus, and texts to ask it about."""
 
     language: str
-    insiders: Sequence[Writer]
-    strangers: Sequence[Writer]
+    known: Sequence[Sequence[Tokens]]
+    questioned: Sequence[tuple[int, Tokens]]
+    """Each with its writer's number. Strangers of the same kind come after the authors."""
+    foreign: Sequence[Tokens]
+    """Texts of quite another kind, by one writer."""
+
+
+def draw(corpora: Path, kind: str, authors: int, strangers: int, chance: random.Random) -> Draw | None:
+    """None if the kind has too few writers. In some corpora, all authors or a few have only one known text."""
+    language, writers = _writers(corpora, kind, authors, chance)
+    if len(writers) <= authors + 1:
+        return None
+    singles, chosen = (
+        chance.choice((0, 0, 0, 0, 0.25, 1)),
+        chance.sample(writers, min(authors + strangers, len(writers))),
+    )
+    other = chance.choice(_writers(corpora, _FOREIGN[kind], 0, chance)[1]) if kind in _FOREIGN else ((), ())
+    return Draw(
+        language,
+        [[read() for read in known[: 1 if chance.random() < singles else 7]] for known, _ in chosen[:authors]],
+        [(writer, read()) for writer, (_, asked) in enumerate(chosen) for read in asked[:3]],
+        [read() for read in other[0]],
+    )
 
 
 @cache
@@ -41,55 +67,58 @@ def _tokens(file: Path, language: str = "en", words: int = 0) -> Tokens:
     return language_of(language).tokenise(read_text(content, "text.txt"))
 
 
-@cache
-def _tuning_half(folder: Path) -> list[list[Path]]:
-    return list(works(folder).values())[1::2]
-
-
-def draw(corpora: Path, kind: str, authors: int, strangers: int, chance: random.Random) -> Draw | None:
-    """None if the kind has too few writers. In some corpora, all authors or a few have only one known text."""
-    language, files, read = _writers(corpora, kind, chance)
-    if len(files) <= authors + 1:
-        return None
-    singles = chance.choice((0, 0, 0, 0.25, 0.25, 1))
-    chosen = chance.sample(files, min(authors + strangers, len(files)))
-    insiders = [
-        Writer(
-            [read(file, True) for file in known[: 1 if chance.random() < singles else 7]],
-            [read(file, False) for file in asked[:3]],
-        )
-        for known, asked in chosen[:authors]
-    ]
-    others = [Writer([], [read(chance.choice(asked), False)]) for _, asked in chosen[authors:]]
-    return Draw(language, insiders, others)
-
-
-_Files = list[tuple[list[Path], list[Path]]]
-
-
-def _writers(corpora: Path, kind: str, chance: random.Random) -> tuple[str, _Files, Callable[[Path, bool], Tokens]]:
-    """The language, each writer's known and questioned files, and what reads a file, given whether it is known."""
+def _writers(corpora: Path, kind: str, authors: int, chance: random.Random) -> tuple[str, _Writers]:
     language, lengths = "en", (0, 0)
-    files: _Files
     if kind == "novels":
-        files = [(own[1:], own[:1]) for own in _tuning_half(corpora / "novels")]
-        lengths = 13_500, chance.choice((1500, 6000, 30_000))
+        files = [(own[2:], own[1:2]) for own in _works(corpora / "novels") if len(own) > 3 or authors > 25]
+        lengths = chance.choice(_NOVEL_LENGTHS[: 6 if authors < 10 else 3])
     elif kind == "blogs":
-        files = [(own[: chance.choice((2, 4))], own[4:]) for own in _tuning_half(corpora / "blogs")[400:]]
+        known = chance.choice((2, 4))
+        files = [(own[:known], own[4:]) for own in _works(corpora / "blogs")[1200:]]
     elif kind == "essays":
-        # All write on one subject that the known essays lack, or some of those have it too.
-        asked, together = chance.choice(_TASKS[:4]), chance.random() < 0.75
-        files = []
-        for own in _tuning_half(corpora / "essays"):
-            task = asked if together else chance.choice(_TASKS[:3])
-            known = [file for file in own if file.stem in _TASKS and file.stem != task][:2]
-            files += [(known, [file]) for file in own if file.stem == task and len(known) == 2]
+        files = list(_essays(corpora / "essays", authors, chance))
     elif kind == "fanfiction":
-        problems = ["pan19-en-1", "pan18-fr-3", "pan18-pl-7"]
-        problem = corpora / "fanfiction" / chance.choice(problems)
-        language, asked_files = problem.name.split("-")[1], works(problem / "questioned")
-        files = [(own, asked_files[name]) for name, own in works(problem / "known").items() if asked_files.get(name)]
+        problem = corpora / "fanfiction" / chance.choice(FANDOMS[authors >= 8 :])
+        language, asked = problem.name.split("-")[1], works(problem / "questioned")
+        known_files = works(problem / "known").items()
+        files = [(own, chance.sample(asked[name], len(asked[name]))) for name, own in known_files if asked.get(name)]
+    elif kind == "documents":
+        sources = (by_source(own) for own in _works(corpora / "disguise" / "known")[1::2])
+        shuffled = (chance.sample(own, len(own)) for own in sources if len(own) > 1)
+        files = [([file for source in own[1:] for file in source], own[0]) for own in shuffled]
     else:
         given = [[address.path for address in own[:5]] for own in addresses_by_president().values() if len(own) > 2]
         files = [(own[:turn] + own[turn + 1 :], [own[turn]]) for own in given for turn in [chance.randrange(len(own))]]
-    return language, files, lambda file, known: _tokens(file, language, lengths[known])
+    return language, [
+        (
+            [partial(_tokens, file, language, lengths[0]) for file in known],
+            [partial(_tokens, file, language, lengths[1]) for file in asked],
+        )
+        for known, asked in files
+    ]
+
+
+@cache
+def _works(folder: Path) -> list[list[Path]]:
+    return list(works(folder).values())
+
+
+def _essays(folder: Path, authors: int, chance: random.Random) -> Iterator[tuple[list[Path], list[Path]]]:
+    """Most write on one subject. None of the known essays has it, or those of an author or two do, or many."""
+    screened = {own[2] for own in students(folder).values()}
+    asked, most = chance.choice(_TASKS), chance.choice((2, 2, 3))
+    others = chance.choice((0, 0, min(2 / (authors + 1), 0.3), 0.6))
+    for own in _works(folder):
+        task = asked if chance.random() >= others else chance.choice([task for task in _TASKS if task != asked])
+        known = [file for file in own if file.stem != task and file not in screened]
+        known = sorted(known, key=lambda file: file.stem != asked)[:most]
+        yield from ((known, [file]) for file in own if file.stem == task and len(known) > 1)
+
+
+def by_source(pieces: Sequence[Path]) -> list[list[Path]]:
+    """A writer's pieces of `disguise`, by the document that each was cut from. Those that span two are left out."""
+    sources = defaultdict(list)
+    for piece in pieces:
+        if source := re.match(r"src(\d+)_", piece.name):
+            sources[source[1]].append(piece)
+    return list(sources.values())

@@ -1,253 +1,165 @@
-"""From the records of many corpora to the general thresholds."""
+"""From the records of many corpora to the general weights."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from statistics import NormalDist
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, logsumexp
+from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.thresholds.records import Genuine, Record
+from benchmarks.thresholds.records import Claims, Record
 from quillprint.answers import OUTSIDER_RATE
-from quillprint.arrays import Bools, Floats, Ints
-from quillprint.attribution.calibration import Calibration, fitted_sharpness, mean_words
-from quillprint.attribution.general import (
-    FEW_AUTHORS,
-    General,
-    general_for,
-    lead_terms,
-    length_terms,
-    level_terms,
-    setting_terms,
-    size_terms,
-)
-from quillprint.attribution.genuine_scores import density, levels_around
-from quillprint.attribution.open_set import MISSED_INSIDERS
-from quillprint.attribution.rates import upper_quantile
+from quillprint.arrays import Bools, Floats, Ints, Rows, evenly
+from quillprint.attribution.author_match import Matches
+from quillprint.attribution.calibration import Calibration
+from quillprint.attribution.general import FEW_AUTHORS, General, Terms, fewness, length_terms
+from quillprint.attribution.likelihood import LEVELS, misleading_at, prior_levels
 from quillprint.attribution.trials import Trials
-from quillprint.attribution.verification import can_verify
-from quillprint.settings import Features
 
-_AIM = 0.9
-"""The worst kind is held to this part of each accepted rate, since a sample of strangers may be lucky."""
-_STRICT_RATE = 0.01
-_ROUNDS = 4
 _WRONG_KIND_RATE = 0.02
-"""The share of true authors, or of their texts, that may be taken for another kind."""
+"""The share of true authors that may be taken for another kind."""
 _REMOTE_RATE = 0.15
 """The same in a comparison. It is higher, since nothing else there shows that the reference is of the right kind."""
-_PLANTED_MISSED = 0.05
-_FEWEST_PASSAGES = 60
-_VALIDATED_GROWTH = 0.8
-"""How fast that term grows with the log of the predicted level, at a usual level of 2."""
+_PLANTED_MISSED = 0.2
+_FEW = 8
+_AIM = 0.8
+"""The worst kind is held to this part of the accepted rate of naming strangers, since a new kind may be worse."""
+_MOST_ROWS = 60
+"""Of one corpus, for one reference."""
+_ALONE, _CLASS, _COMPARED, _FOREIGN = range(4)
+_SAY = np.array([1, 0.6, 0.2, 0.08])
+"""That of each of those four in the fit."""
+_PENALTY = 2e-4
+
+
+@dataclass(frozen=True)
+class Table(Rows):
+    terms: Terms
+    scores: Floats
+    genuine: Bools
+    whole: Bools
+    question: Ints
+    kinds: Ints
+    sizes: Ints
+
+    def weights(self) -> Floats:
+        """Each kind has the same say on each side, and so has each size within it. A whole text outweighs a passage."""
+        weights = np.where(self.whole, 4.0, 1.0)
+        for keys in (self.question, self.genuine, self.kinds, self.sizes), (self.question, self.genuine, self.kinds):
+            cells = np.unique(np.column_stack(keys), axis=0, return_inverse=True)[1]
+            weights /= np.bincount(cells, weights)[cells]
+        weights *= _SAY[self.question]
+        return np.asarray(weights / weights.sum())
 
 
 def derive(records: Sequence[Record]) -> General:
-    """Each step uses what the earlier ones have found."""
-    general = replace(
-        general_for(Features.LEARNED),
-        feature_distance=_usual_distance(records),
-        sharpness=_sharpness(records),
+    genuine = Matches.joined([record.alone.matches[record.alone.genuine] for record in records])
+    general = General(
+        offset=(),
+        spread=(),
+        level=(),
+        sharpness=(),
+        short_tail=0,
+        feature_distance=tuple(np.linalg.lstsq(length_terms(genuine.words), genuine.feature_distance)[0].tolist()),
         isolation=_isolation(records),
-        strangeness=_strangeness(records),
         remoteness=_remoteness(records),
     )
-    general = _with_leads(general, records)
-    verifiable = [record for record in records if can_verify(record.calibration, 1000)]
-    by_length = _length_effect(verifiable)
-    level, variation, shift = _levels([record.alone for record in verifiable], verifiable, by_length)
-    classes = [record for record in verifiable if len(record.in_class)]
-    class_level, class_variation, class_shift = _levels([record.in_class for record in classes], classes, by_length)
-    cases = [record for record in records if record.compared]
-    compared = [record.compared for record in cases if record.compared]
-    comparison_level, _, comparison_shift = _levels(compared, cases, by_length)
-    return replace(
-        general,
-        variation=max(variation, class_variation),
-        level=level,
-        shift=shift,
-        class_level=class_level,
-        class_shift=class_shift,
-        comparison_level=comparison_level,
-        comparison_shift=comparison_shift,
-    )
+    kinds = sorted({record.kind for record in records})
+    parts = [part for record in records for part in _tables(record, general, kinds.index(record.kind))]
+    offset, spread, level = _regression(Table.joined(parts))
+    general = replace(general, offset=offset, spread=spread, level=level, sharpness=_sharpness(records, general))
+    return replace(general, short_tail=min(_short_tail(records, general, kind) for kind in kinds))
 
 
-def recalibrated(record: Record, general: General) -> Calibration:
-    calibration = replace(record.calibration, general=general, insiders=(), outsiders=())
-    return calibration.with_trials(record.validation) if record.validation else calibration
+def _with_inputs(record: Record, general: General) -> Calibration:
+    calibration = replace(record.calibration, general=general)
+    return calibration.with_inputs(record.validation) if record.validation else calibration
 
 
-def whole_texts(trials: Trials) -> Bools:
-    longest = np.zeros(trials.documents.max() + 1)
-    np.maximum.at(longest, trials.documents, trials.words)
-    return np.asarray(trials.words == longest[trials.documents])
+def _sharpness(records: Sequence[Record], general: General) -> tuple[float, ...]:
+    """The weights under which the first candidate's probability best predicts whether they are right."""
+    tried = [record.asked[record.asked.insider] for record in records]
+    pairs = zip(records, (own.best_match for own in tried), strict=True)
+    terms = np.vstack([Terms.of(best, _with_inputs(record, general).usual(best.words)).level for record, best in pairs])
+    trials, cells = Trials.joined(tried), np.repeat([record.kind for record in records], list(map(len, tried)))
+    kinds = np.unique(cells, return_inverse=True)[1]
+    weights = trials.best_match.authors**-0.5
+    weights /= np.bincount(kinds, weights)[kinds] * len(set(kinds))
+
+    def loss(values: Floats) -> float:
+        against = logsumexp(-np.exp(terms @ values)[:, None] * trials.gaps[:, 1:], axis=1)
+        return float(weights @ np.logaddexp(0, np.where(trials.right, against, -against)) + _PENALTY * values @ values)
+
+    return tuple(minimize(loss, np.zeros(terms.shape[1]), tol=1e-4).x.tolist())
 
 
-def _least_squares(terms: Floats, values: Floats) -> tuple[float, ...]:
-    return tuple(np.linalg.lstsq(terms, values)[0].tolist())
+def _short_tail(records: Sequence[Record], general: General, kind: str) -> float:
+    """The most that can be added while this kind's strangers are still named seldom enough among few authors."""
+    room = []
+    for record in (record for record in records if record.kind == kind and record.calibration.authors <= _FEW):
+        strangers = record.asked[~record.asked.insider]
+        leads = _with_inputs(record, general).odds(strangers.best_match, strangers.gaps).leads
+        room.append((misleading_at(OUTSIDER_RATE) - leads) / fewness(strangers.best_match.authors))
+    return float(np.quantile(np.concatenate(room), _AIM * OUTSIDER_RATE, method="lower"))
 
 
-def _usual_distance(records: Sequence[Record]) -> tuple[float, ...]:
-    own = Trials.joined([record.trials[record.trials.insider] for record in records]).own_match
-    return _least_squares(length_terms(own.words), own.feature_distance)
+def _tables(record: Record, general: General, kind: int) -> list[Table]:
+    """A text of quite another kind counts as genuine, though it is a stranger's. No corpus has an author's text so far
+    from their own kind, so the fit is told to expect nothing of one."""
+    calibration, tables = _with_inputs(record, general), []
+    size = int(np.digitize(calibration.authors, [4, 9, 30]))
+    foreign = [Claims(far, np.zeros(len(far), int), far.words > 0, far.words > 0) for far in record.foreign]
+    for question, parts in enumerate([[record.alone], record.classes, record.compared, foreign]):
+        joined = [Claims.joined(parts)] if parts else []
+        for side in (claims[claims.genuine == genuine] for claims in joined for genuine in (True, False)):
+            claims = side[evenly(len(side), _MOST_ROWS)]
+            terms = Terms.of(claims.matches, calibration.usual(claims.matches.words))
+            labels = (np.full(len(claims), label) for label in (question, kind, size))
+            tables.append(Table(terms, claims.matches.score, claims.genuine, claims.whole, *labels))
+    return tables
 
 
-def _sharpness(records: Sequence[Record]) -> tuple[float, ...]:
-    """The corpora of one size are pooled, by length, since one alone may have no error to learn from."""
-    rows = []
-    for authors in {record.calibration.authors for record in records}:
-        same = [record.trials[record.trials.insider] for record in records if record.calibration.authors == authors]
-        trials = Trials.joined(same)
-        groups = np.digitize(trials.words, [200, 500, 1200, 3000])
-        levels = (trials[groups == group] for group in np.unique(groups))
-        rows += [(authors, mean_words(level), fitted_sharpness(level, len(same) * authors)) for level in levels]
-    sizes, words, sharpness = np.array(rows).T
-    return _least_squares(size_terms(sizes, words), np.log(sharpness))
+def _regression(table: Table) -> list[tuple[float, ...]]:
+    """The first term of the offset is evidence in itself, so a logistic regression weighs it against the score. All
+    other weights are those under which the scores of both sides are likeliest."""
+    terms, weights, genuine, real = table.terms, table.weights(), table.genuine, table.question != _FOREIGN
+    signs = np.column_stack([table.scores, terms.offset])[real]
+    model = LogisticRegression(C=1e4, solver="newton-cholesky").fit(signs, genuine[real], weights[real])
+    further = float(model.coef_[0, 1] / model.coef_[0, 0])
+    scores, offsets, levels = table.scores + further * terms.offset[:, 0], terms.offset[:, 1:], terms.level[genuine]
+    bounds = np.cumsum([offsets.shape[1], terms.spread.shape[1]])
+
+    def loss(values: Floats) -> tuple[float, Floats]:
+        offset, spread, level = np.split(values, bounds)
+        log_spreads = terms.spread @ spread
+        standard = (scores + offsets @ offset) * np.exp(-log_spreads)
+        noise, prior = standard[genuine, None] - LEVELS, prior_levels(levels @ level)
+        joint = prior - noise**2 / 2
+        posterior, costs, by_score = softmax(joint, axis=1), standard**2 / 2, standard.copy()
+        costs[genuine] = np.log(posterior.max(axis=1)) - joint.max(axis=1)
+        by_score[genuine] = (posterior * noise).sum(axis=1)
+        by_level = (posterior * (prior - prior_levels(levels @ level + 1e-4))).sum(axis=1) / 1e-4
+        slopes = [
+            (weights * by_score * np.exp(-log_spreads)) @ offsets,
+            (weights * (1 - by_score * standard)) @ terms.spread,
+            (weights[genuine] * by_level) @ levels,
+        ]
+        cost = float(weights @ (costs + log_spreads) + _PENALTY * values @ values)
+        return cost, np.concatenate(slopes) + 2 * _PENALTY * values
+
+    found = minimize(loss, np.zeros(bounds[-1] + levels.shape[1]), jac=True, tol=5e-4).x
+    return [tuple(part.tolist()) for part in np.split(np.append(further, found), bounds + 1)]
 
 
 def _isolation(records: Sequence[Record]) -> tuple[float, ...]:
-    """Among very few, what true members seldom exceed. Among more, what one of another kind nearly always does."""
+    """Among very few, what true members seldom exceed. Among more, what one of another kind usually does."""
     pools = [record.calibration.pool for record in records if 2 < record.calibration.authors < FEW_AUTHORS]
-    members = [pool.around(pool.kinds[place], place).isolation for pool in pools for place in range(len(pool.spacings))]
+    members = [around.isolation for pool in pools for around in pool.neighbourhoods]
     planted = [record.planted_isolation for record in records if record.calibration.authors >= FEW_AUTHORS]
     return float(np.quantile(members, 1 - _WRONG_KIND_RATE)), float(np.nanquantile(planted, _PLANTED_MISSED))
-
-
-def _strangeness(records: Sequence[Record]) -> float:
-    """What true authors' texts seldom exceed, even in the kind whose texts vary most."""
-    kinds = {record.kind for record in records}
-    found = (np.concatenate([record.strangeness for record in records if record.kind == kind]) for kind in kinds)
-    return max(float(np.quantile(values, 1 - 2 * _WRONG_KIND_RATE)) for values in found)
 
 
 def _remoteness(records: Sequence[Record]) -> float:
     members = [record.calibration.pool.kinds.remoteness() for record in records if record.compared]
     return float(np.quantile(np.concatenate(members), 1 - _REMOTE_RATE))
-
-
-def _with_leads(general: General, records: Sequence[Record]) -> General:
-    trials, owners = (
-        Trials.joined([record.trials for record in records]),
-        _owners([record.trials for record in records]),
-    )
-    calibrations = [recalibrated(record, general) for record in records]
-    usual = np.array([calibrations[owner].usual(words) for owner, words in zip(owners, trials.words, strict=True)])
-    cells = np.unique([f"{record.kind} {record.calibration.authors}" for record in records], return_inverse=True)[1][
-        owners
-    ]
-    whole = np.concatenate([whole_texts(record.trials) for record in records])
-    # Each kind and size has the same say on each side, and a whole text more than a part of it.
-    sides, weights = 2 * cells + trials.insider, np.where(whole, 3.0, 1.0)
-    weights /= np.bincount(sides, weights)[sides]
-    terms, used = lead_terms(trials.best_match, usual), ~trials.insider | (trials.best == trials.authors)
-    lead = _lead_weights(terms[used], trials[used], weights[used], cells[used])
-    leads, strangers = terms @ lead, ~trials.insider
-    setting = setting_terms(trials.best_match, np.array([fit.single_share for fit in calibrations])[owners])
-
-    def bound(rows: Bools, sign: int, rate: float) -> Floats:
-        return sign * _worst_quantile(setting[rows], sign * leads[rows], weights[rows], cells[rows], whole[rows], rate)
-
-    threshold, strict = (bound(strangers, 1, _AIM * rate) for rate in (OUTSIDER_RATE, _STRICT_RATE))
-    deviations = NormalDist().inv_cdf(1 - _STRICT_RATE) - NormalDist().inv_cdf(1 - OUTSIDER_RATE)
-    return replace(
-        general,
-        lead=tuple(lead.tolist()),
-        threshold=tuple(threshold.tolist()),
-        tail=float((setting @ (strict - threshold)).mean() / deviations),
-        floor=tuple(bound(trials.insider, -1, _AIM * MISSED_INSIDERS / 2).tolist()),
-    )
-
-
-def _lead_weights(terms: Floats, trials: Trials, weights: Floats, cells: Ints) -> Floats:
-    """By logistic regression. One threshold must serve every kind, so in each round the strangers of the kinds that
-    come closest to passing weigh more."""
-    model = LogisticRegression(C=10, fit_intercept=False, solver="newton-cholesky")
-    for _ in range(_ROUNDS):
-        leads = model.fit(terms, trials.insider, weights).decision_function(terms)
-        for authors in np.unique(trials.best_match.authors):
-            strangers = ~trials.insider & (trials.best_match.authors == authors)
-            passing = leads > np.quantile(leads[strangers], 1 - OUTSIDER_RATE)
-            for rows in (strangers & (cells == cell) for cell in np.unique(cells[strangers])):
-                weights[rows] *= np.sqrt((passing[rows].mean() + 0.01) / (OUTSIDER_RATE + 0.01))
-    return np.asarray(model.coef_[0])
-
-
-def _owners(parts: Sequence[Trials | Genuine]) -> Ints:
-    return np.repeat(np.arange(len(parts)), list(map(len, parts)))
-
-
-def _worst_quantile(terms: Floats, values: Floats, weights: Floats, cells: Ints, whole: Bools, rate: float) -> Floats:
-    """The weights of the terms for a bound that this share of the values exceed: on average by quantile regression,
-    and then raised until it holds for the whole texts of the worst kind, on average over the sizes."""
-
-    def loss(bound: Floats) -> tuple[float, Floats]:
-        excess = (values - terms @ bound) / 0.05
-        cost = 0.05 * (np.logaddexp(0, excess) - rate * excess)
-        return float(weights @ cost), np.asarray(-(weights * (expit(excess) - rate)) @ terms)
-
-    bound: Floats = minimize(loss, np.zeros(terms.shape[1]), jac=True).x
-    excess, sizes = values - terms @ bound, terms[:, 3]
-    needed: dict[float, float] = {}
-    for cell in np.unique(cells):
-        rows = whole & (cells == cell)
-        if rows.sum() * rate >= 1:
-            size, found = float(sizes[rows][0]), upper_quantile(excess[rows], np.arange(rows.sum()), rate)
-            needed[size] = max(needed.get(size, 0), found)
-    bound[[3, 0]] += np.polyfit(list(needed), list(needed.values()), 1) if len(needed) > 1 else 0
-    return bound
-
-
-def _length_effect(records: Sequence[Record]) -> Floats:
-    """The weights of `length_terms`, but for the constant, for the log of the level. They come from parts of the same
-    texts, since whole texts of different lengths are of different kinds too."""
-    terms, logs = [], []
-    for record in records:
-        own = record.trials[record.trials.insider]
-        groups = np.digitize(own.words, [200, 500, 1200, 3000])
-        same = np.isin(own.documents, own.documents[groups == np.median(groups[whole_texts(own)]).astype(int)])
-        levels = [own.own_match[same & (groups == group)] for group in np.unique(groups[same])]
-        means = np.array([level.above_peers.mean() for level in levels])
-        if len(own) > _FEWEST_PASSAGES and len(levels) > 1 and means.min() > 0:
-            lengths = np.array([length_terms(level.words).mean(axis=0)[1:] for level in levels])
-            terms.append(lengths - lengths.mean(axis=0))
-            logs.append(np.log(means) - np.log(means).mean())
-    return np.array(_least_squares(np.vstack(terms), np.concatenate(logs)))
-
-
-def _levels(
-    parts: Sequence[Genuine], records: Sequence[Record], by_length: Floats
-) -> tuple[tuple[float, ...], float, float]:
-    """By maximum likelihood: the weights of `level_terms`, the variation in a corpus, and the shift between them."""
-    genuine, owners = Genuine.joined(parts), _owners(parts)
-    terms, texts = level_terms(genuine.match, genuine.validated), Counter[str]()
-    for part, record in zip(parts, records, strict=True):
-        texts[record.kind] += len(part)
-    weights = np.array([1 / texts[record.kind] for record in records])
-
-    def whole(free: Floats) -> Floats:
-        """Cross-validation's prediction, the sixth term, brings a part of the length's effect with it."""
-        return np.insert(free, 1, by_length * (1 - _VALIDATED_GROWTH * free[3]))
-
-    def logs(level: Floats, variation: float, shift: float = 0) -> Floats:
-        return np.log(density(genuine.scores, levels_around(np.exp(terms @ whole(level) + shift), variation)))
-
-    def pooled_loss(values: Floats) -> float:
-        return -float(weights[owners] @ logs(values[:-1], values[-1]))
-
-    start = np.append(_least_squares(np.delete(terms, [1, 2], axis=1), np.log(np.maximum(genuine.scores, 0.5))), 0.4)
-    found = minimize(pooled_loss, start, tol=1e-3).x
-    level, total, steps = found[:-1], float(found[-1]), np.linspace(-3, 3, 13)
-
-    def loss(shift: float) -> float:
-        within = np.sqrt(total**2 - shift**2)
-        by_corpus = [
-            np.bincount(owners, logs(level, within, shift * step - shift**2 / 2)) - step**2 / 2 for step in steps
-        ]
-        return -float(weights @ logsumexp(by_corpus, axis=0))
-
-    shift = min(np.linspace(0, 0.9 * total, 19).tolist(), key=loss)
-    return tuple(whole(level).tolist()), float(np.sqrt(total**2 - shift**2)), shift

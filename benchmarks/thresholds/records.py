@@ -3,41 +3,45 @@
 import os
 import random
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.thresholds.corpora import KINDS, Draw, draw
-from quillprint.arrays import Floats, Rows
-from quillprint.attribution.author_match import Matches, joined_scores
+from quillprint.arrays import Bools, Ints, Rows
+from quillprint.attribution.author_match import Matches
 from quillprint.attribution.calibration import Calibration
-from quillprint.attribution.class_reference import FEWEST_CLASSMATES, SEQUENCE_WEIGHT, class_scores
 from quillprint.attribution.trials import Trials
 from quillprint.classifier.compare import FEWEST_REFERENCE_AUTHORS
 from quillprint.cores import core_count, one_blas_thread
 from quillprint.fitting.cross_validation import Sample
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
-from quillprint.fitting.scored_passages import ScoredPassages, sampled_peers
+from quillprint.fitting.own_work import class_matches
+from quillprint.fitting.scored_passages import Scored
 from quillprint.fitting.two_sets import match_sets
+from quillprint.memory import reuse_freed_memory
 from quillprint.settings import DEFAULT_PROFILE, Features, Overrides
 from quillprint.text.chunking import even_chunks
 
 _STRANGERS = 24
-_DRAWS = {2: 30, 3: 30, 5: 20, 10: 12, 14: 4, 25: 8, 100: 1}
+_DRAWS = {2: 16, 3: 24, 5: 16, 8: 10, 14: 10, 25: 10, 50: 4, 100: 2, 300: 1}
 """Corpora of each kind, by their number of authors."""
+_CHEATS_EVERY = 6
+_MOST_COMPARED = 25
 
 
 @dataclass(frozen=True)
-class Genuine(Rows):
-    """Whole texts by authors of the corpus."""
+class Claims(Rows):
+    """Texts, each with a claimed author."""
 
-    match: Matches
-    scores: Floats
-    """Standard scores for their authors."""
-    validated: Floats
-    """The levels that cross-validation predicts."""
+    matches: Matches
+    claimed: Ints
+    genuine: Bools
+    whole: Bools
+    """False for a passage of a text."""
 
 
 @dataclass(frozen=True)
@@ -45,89 +49,88 @@ class Record:
     kind: str
     calibration: Calibration
     validation: Trials | None
-    trials: Trials
-    """Of the questioned texts."""
-    strangeness: Floats
-    """Of the insiders' questioned texts."""
-    alone: Genuine
-    in_class: Genuine
-    compared: Genuine | None
+    asked: Trials
+    """The whole questioned texts."""
+    alone: Claims
+    classes: list[Claims]
+    compared: list[Claims]
+    foreign: list[Matches]
+    """Of texts of another kind."""
     planted_isolation: float
     """Of one author of another kind among these."""
 
 
 def record(corpora: Path, features: Features, kind: str, authors: int, seed: int) -> Record | None:
-    chance = random.Random(f"{kind} {authors} {seed}")
-    drawn = draw(corpora, kind, authors, max(_STRANGERS, authors), chance)
+    drawn = draw(corpora, kind, authors, max(_STRANGERS, authors), random.Random(f"{kind} {authors} {seed}"))
     if drawn is None:
         return None
     with one_blas_thread():
         fit = _fit(drawn, features)
-        calibration, nothing = fit.calibration, np.zeros(len(fit.validation.samples), np.bool_)
-        fold, peers = fit.validation.fit_without(nothing, nothing), sampled_peers(calibration.pool)
-        texts = [
-            (author, text)
-            for author, writer in enumerate([*drawn.insiders, *drawn.strangers])
-            for text in writer.questioned
-        ]
-        samples = [fit.question(text) for _, text in texts]
-        scored = [fit.validation.score(fold, sample, number, texts[number][0]) for number, sample in enumerate(samples)]
-        trials = [passages.trials(calibration.sequence_weight, peers) for passages in scored]
-        inside = sum(len(writer.questioned) for writer in drawn.insiders)
-        whole = Trials.joined([own[np.array([own.words.argmax()])] for own in trials[:inside]])
+        calibration, validation = fit.calibration, fit.validation
+        fold, weight = validation.fit_without(np.zeros(len(validation.samples), np.bool_)), calibration.sequence_weight
+        asked = [(fit.question(text), number, writer) for number, (writer, text) in enumerate(drawn.questioned)]
+        scored, foreign = validation.score(fold, asked), list(map(fit.question, drawn.foreign))
+        far = [validation.score(fold, [(sample, 0, authors)]).trials(weight).own_match for sample in foreign[:2]]
+        planted = calibration.pool.around(fit.kind_of(foreign), None).isolation if foreign else np.nan
+        whole = scored.whole()
         return Record(
-            kind,
-            calibration,
-            fit.trials,
-            Trials.joined(trials),
-            np.array([calibration.pool.strangeness(fit.kind_of([sample])) for sample in samples[:inside]]),
-            *_genuine(calibration, whole, scored[:inside]),
-            _compared(fit, [(author, sample) for (author, _), sample in zip(texts[:inside], samples, strict=False)]),
-            _planted(corpora, kind, fit, chance),
+            kind=kind,
+            calibration=calibration,
+            validation=fit.trials,
+            asked=whole.trials(weight),
+            alone=_alone(scored, weight),
+            classes=_classes(calibration, whole) if authors > 5 else [],
+            compared=[_compared(fit, asked)] if FEWEST_REFERENCE_AUTHORS < authors <= 50 else [],
+            foreign=far,
+            planted_isolation=planted if kind in ("novels", "essays") else np.nan,
         )
 
 
 def _fit(drawn: Draw, features: Features) -> LearnedFit:
     profile = DEFAULT_PROFILE.overridden(Overrides(features=features))
-    known = [(text, even_chunks(text, profile.chunk_words)) for writer in drawn.insiders for text in writer.known]
-    authors = np.repeat(np.arange(len(drawn.insiders)), [len(writer.known) for writer in drawn.insiders])
+    known = [(text, even_chunks(text, profile.chunk_words)) for own in drawn.known for text in own]
+    authors = np.repeat(np.arange(len(drawn.known)), list(map(len, drawn.known)))
     return fit_learned(known, authors, profile, drawn.language).calibrated(np.zeros(len(known), np.bool_))
 
 
-def _genuine(calibration: Calibration, whole: Trials, scored: list[ScoredPassages]) -> tuple[Genuine, Genuine]:
-    """Each text asked about alone, and all of them as a class."""
-    pool = calibration.pool
-    around = [pool.around(pool.kinds[author], author).peers for author in range(calibration.authors)]
-    validated = calibration.validated_levels(whole.own_match, [around[author] for author in whole.authors])
-    alone = whole.own_match.above_peers / np.fromiter(map(calibration.stranger_spread, whole.words), np.float64)
-    views = [(own.dense[own.words.argmax()], own.sequences[own.words.argmax()]) for own in scored]
-    dense, sequences = np.array(views, np.float32).transpose(1, 0, 2)
-    peers = np.array([np.isin(np.arange(calibration.authors), own) for own in around])
-    together, classmates = class_scores(joined_scores(dense, sequences, SEQUENCE_WEIGHT), whole.authors, peers)
-    return Genuine(whole.own_match, alone, validated), Genuine(whole.own_match, together, validated)[
-        classmates >= FEWEST_CLASSMATES
-    ]
+def _alone(scored: Scored, weight: float) -> Claims:
+    """Each passage is claimed for its author or, if it is a stranger's, for any author."""
+    passages, genuine = scored.passages, scored.insider
+    claimed = np.where(
+        genuine, passages.authors, np.random.default_rng(0).integers(len(scored.numbers), size=len(genuine))
+    )
+    longest = np.zeros(passages.documents.max() + 1)
+    np.maximum.at(longest, passages.documents, passages.texts.words)
+    whole = passages.texts.words == longest[passages.documents]
+    return Claims(scored.matches(scored.scores(weight), claimed), claimed, genuine, whole)
 
 
-def _compared(fit: LearnedFit, questions: list[tuple[int, Sample]]) -> Genuine | None:
-    """Some of the texts in comparisons, with the other authors as the reference."""
-    authors, found = np.arange(fit.calibration.authors), []
-    for writers in np.array_split(authors, 5)[:3] if len(authors) > FEWEST_REFERENCE_AUTHORS else ():
-        found += match_sets(fit, [pair for pair in questions if pair[0] in writers], np.setdiff1d(authors, writers))
-    if not found:
-        return None
-    matches = Matches.joined([one.match for one in found])
-    validated = fit.calibration.validated_levels(matches, [authors] * len(found))
-    return Genuine(matches, np.array([one.score for one in found]), validated)
+def _classes(calibration: Calibration, whole: Scored) -> list[Claims]:
+    """Every author hands in one text. In each round, some hand in a stranger's."""
+    writers, first = np.unique(whole.passages.authors, return_index=True)
+    own, bought, everybody = first[: calibration.authors], first[calibration.authors :], writers[: calibration.authors]
+    classes = []
+    for turn in range(_CHEATS_EVERY):
+        genuine = (everybody % _CHEATS_EVERY != turn) | (everybody // _CHEATS_EVERY >= len(bought))
+        handed_in = whole[np.where(genuine, own, bought.take(everybody // _CHEATS_EVERY + 5 * turn, mode="wrap"))]
+        matches = class_matches(
+            calibration, replace(handed_in, passages=replace(handed_in.passages, authors=everybody))
+        )
+        classes.append(Claims(matches, everybody, genuine, np.ones_like(genuine)))
+    return classes
 
 
-def _planted(corpora: Path, kind: str, fit: LearnedFit, chance: random.Random) -> float:
-    """A student among novelists, or a novelist among students. NaN for the other kinds, which shade into those."""
-    other = {"novels": "essays", "essays": "novels"}.get(kind)
-    drawn = draw(corpora, other, 1, 0, chance) if other else None
-    if drawn is None:
-        return np.nan
-    return fit.calibration.pool.around(fit.kind_of(list(map(fit.question, drawn.insiders[0].known))), None).isolation
+def _compared(fit: LearnedFit, asked: list[tuple[Sample, int, int]]) -> Claims:
+    """Each author's texts, and as many strangers', in comparisons with the other authors as the reference."""
+    own = [(writer, sample) for sample, _, writer in asked if writer < fit.calibration.authors][:_MOST_COMPARED]
+    pairs = own + list(
+        zip(
+            (writer for writer, _ in own),
+            cycle(sample for sample, _, writer in asked if writer >= fit.calibration.authors),
+        )
+    )
+    claimed = np.array([writer for writer, _ in pairs])
+    return Claims(match_sets(fit, pairs), claimed, np.arange(len(pairs)) < len(own), claimed >= 0)
 
 
 def all_records(corpora: Path, features: Features) -> list[Record]:
@@ -138,5 +141,5 @@ def all_records(corpora: Path, features: Features) -> list[Record]:
         for seed in range(count if features is Features.LEARNED else (count + 1) // 2)
     ]
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with ProcessPoolExecutor(core_count(), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(core_count(), get_context("spawn"), reuse_freed_memory) as pool:
         return [found for found in pool.map(record, *zip(*draws, strict=True)) if found]

@@ -195,6 +195,7 @@ class Attribution(Displayed, rows="candidates"):
     error_rates: ErrorRates | None
     evidence: Evidence
     left_out: LeftOut | None = None
+    stranger_probability: float | None = None
 
 
 class Consistency(StrEnum):

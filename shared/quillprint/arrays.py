@@ -24,6 +24,10 @@ class Rows:
     def __getitem__(self, rows: Bools | Ints) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
 
+    def row(self, index: int) -> Self:
+        """A table of that one row."""
+        return self[np.array([index])]
+
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         columns: Any = zip(*(vars(part).values() for part in parts), strict=True)

@@ -46,6 +46,7 @@ class ReasonCode(StrEnum):
     MOSTLY_REUSED = auto()
 
 
+_STRANGER = "The chance that none of the candidates wrote it is about {stranger:.0%}."
 _SENTENCES = {
     ReasonCode.REPEATS_STORED_TEXT: (
         "{share:.0%} of this text repeats the stored {title!r} by {author}{others}. A stored text cannot vouch for "
@@ -75,20 +76,20 @@ _SENTENCES = {
     ),
     ReasonCode.CLOSER_THAN_STRANGERS: (
         "The text is closer to {author} than to any other candidate, and closer than a stranger's text is likely to "
-        "come."
+        "come. " + _STRANGER
     ),
     ReasonCode.NO_CLEAR_CANDIDATE: (
-        "No candidate stands clear of the others. A longer text, or more known texts, may help."
+        f"No candidate stands clear of the others. {_STRANGER} A longer text, or more known texts, may help."
     ),
     ReasonCode.STRANGER_COULD_MATCH: (
-        "{author} is the nearest candidate, but a stranger's text could come as close. A longer text, more known "
-        "texts or more authors may help."
+        "{author} is the nearest candidate, but a stranger's text could come as close. "
+        f"{_STRANGER} A longer text, more known texts or more authors may help."
     ),
     ReasonCode.BELOW_KNOWN_AUTHORS: (
-        "The candidates' own texts of this length nearly always come closer to them than this one does."
+        "The candidates' own texts of this length nearly always come closer to them than this one does. " + _STRANGER
     ),
     ReasonCode.OTHER_KIND: (
-        "The text is another kind of writing than the known texts, so its style cannot be judged by them. Add known "
+        "The text is another kind of writing than the known texts, so they say little about its writer. Add known "
         "texts of its kind, by the candidates and by other people."
     ),
     ReasonCode.FEW_KNOWN_WORDS: (

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quillprint.attribution.rates import assured_threshold, measured
+from quillprint.attribution.rates import assured_share, measured, upper_quantile
 from quillprint.attribution.smoothing import best_path, runs_of
 from quillprint.attribution.trials import plan_folds, plan_trials
 
@@ -31,13 +31,14 @@ def test_more_passages_by_the_same_authors_do_not_narrow_an_interval():
 
 def test_an_assured_threshold_holds_for_new_authors():
     random, authors = np.random.default_rng(0), np.repeat(np.arange(80), 6)
+    share = assured_share(0.05, 80)
     thresholds = [
-        assured_threshold(0.8 * random.normal(size=80)[authors] + 0.6 * random.normal(size=480), authors, 0.05)
+        upper_quantile(0.8 * random.normal(size=80)[authors] + 0.6 * random.normal(size=480), authors, share)
         for _ in range(100)
     ]
     assert np.mean(np.array(thresholds) >= 1.645) >= 0.85
     assert np.median(thresholds) < 2.2
-    assert assured_threshold(random.normal(size=600), np.arange(600) % 5, 0.05) is None
+    assert assured_share(0.05, 25) == 0
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from quillprint.answers import Verdict
+from quillprint.answers import ErrorRates, Verdict
 from quillprint.attribution.naming import decide
-from quillprint.attribution.open_set import StrangerTest
+from quillprint.attribution.strangers import StrangerTest
 from quillprint.reasons import ReasonCode, because
 from quillprint.settings import DEFAULT_PROFILE
 
-PASSES = StrangerTest(lead=3, threshold=2, floor=0, assured=True, first=True)
+RATES = ErrorRates(words=0, outsider_rate=0.05, assured=False)
+PASSES = StrangerTest(3, 2, clear=True, ruled_out=False, other_kind=False, stranger_probability=0.04, rates=RATES)
 FAILS = replace(PASSES, lead=1)
-OTHER_KIND = because(ReasonCode.OTHER_KIND)
 CLEAR, CLOSE, FLAT = [0.05, 0.9, 0.05], [0.3, 0.6, 0.1], [0.3, 0.4, 0.3]
 
 
@@ -19,13 +19,10 @@ CLEAR, CLOSE, FLAT = [0.05, 0.9, 0.05], [0.3, 0.6, 0.1], [0.3, 0.4, 0.3]
     ("probabilities", "test", "cut_offs", "closed_set", "verdict", "code"),
     [
         (CLEAR, PASSES, {}, 0, "attributed", "closer_than_strangers"),
-        (CLOSE, PASSES, {}, 0, "inconclusive", "no_clear_candidate"),
+        (CLOSE, replace(PASSES, clear=False), {}, 0, "inconclusive", "no_clear_candidate"),
         (CLEAR, FAILS, {}, 0, "inconclusive", "stranger_could_match"),
-        (CLEAR, replace(PASSES, first=False), {}, 0, "inconclusive", "stranger_could_match"),
-        (CLEAR, replace(FAILS, lead=-1), {}, 0, "unknown_author", "below_known_authors"),
-        (CLEAR, replace(FAILS, lead=-1, favoured=True), {}, 0, "inconclusive", "stranger_could_match"),
-        (CLEAR, replace(PASSES, wrong_reference=OTHER_KIND), {}, 0, "inconclusive", "other_kind"),
-        (CLEAR, replace(FAILS, lead=-1, wrong_reference=OTHER_KIND), {}, 0, "inconclusive", "other_kind"),
+        (CLEAR, replace(FAILS, ruled_out=True), {}, 0, "unknown_author", "below_known_authors"),
+        (CLEAR, replace(FAILS, other_kind=True), {}, 0, "inconclusive", "other_kind"),
         (CLEAR, PASSES, {"min_probability": 0.95}, 0, "unknown_author", "below_cut_off"),
         (CLEAR, PASSES, {"max_entropy": 0.5}, 0, "inconclusive", "high_entropy"),
         (CLEAR, PASSES, {"max_entropy": 0.5}, 3, "inconclusive", "high_entropy"),
@@ -53,5 +50,5 @@ def test_an_obstacle_forbids_any_name(closed_set):
 
 def test_a_reason_carries_its_numbers_and_keeps_names_as_text():
     (reason,) = decide(["A", "{lead}", "C"], np.array(CLEAR), DEFAULT_PROFILE, PASSES).reasons
-    assert reason.numbers == {"probability": 0.9, "lead": 3, "threshold": 2, "floor": 0}
+    assert reason.numbers == {"probability": 0.9, "lead": 3, "threshold": 2, "stranger": 0.04}
     assert "closer to {lead} than" in reason.sentence

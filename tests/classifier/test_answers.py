@@ -54,6 +54,13 @@ def test_known_authors_are_named_with_rates_and_evidence(presidents):
     assert all(abs(one.in_text**0.5 - one.in_first**0.5) < abs(one.in_text**0.5 - one.in_second**0.5) for one in ours)
 
 
+def test_an_answer_gives_the_chance_of_a_stranger_unless_the_set_is_closed(presidents):
+    own, stranger = (presidents.attribute(held_back(name)) for name in ("Coolidge", "Wilson"))
+    assert own.stranger_probability < 0.2 < stranger.stranger_probability
+    assert f"is about {stranger.stranger_probability:.0%}" in stranger.reason
+    assert presidents.attribute(held_back("Wilson"), closed_set=True).stranger_probability is None
+
+
 def test_strangers_are_seldom_named(presidents):
     names = [name for name in addresses_by_president() if name.split()[-1] not in KNOWN]
     named = [presidents.attribute(addresses(name)[0]).author for name in names]

@@ -46,9 +46,11 @@ def test_counts_that_can_be_checked_by_eye():
         "en", [tokenise("The cat sat on the mat, for $5."), tokenise("The dog ran 9%.")]
     )
     assert vocabulary.terms == ("the", ".", ",", "for", "on")
-    assert values(vocabulary, tokenise("The Senate voted on the bill.")) == {
-        **{"the": 2, "on": 1, ".": 1, "<content_word>": 3, "on the": 1},
-        **{"the <content_word>": 2, "<content_word> <content_word>": 1, "<content_word> on": 1, "<content_word> .": 1},
+    found = values(vocabulary, tokenise("The Senate voted on the bill."))
+    assert (found["<shape Aa _a _a>"], found["<shape _a _a>"]) == (1, 4)  # "Senate" shows no capital
+    assert {name: count for name, count in found.items() if "shape" not in name} == {
+        **{"the": 2, "on": 1, ".": 1, "<content_word>": 3},
+        **{"the <content_word>": 2, "<content_word> <content_word>": 1, "<content_word> .": 1},
     }
 
 
@@ -83,6 +85,7 @@ def test_texts_without_any_function_word_can_still_be_counted():
     assert values(FunctionWords.of_language("en", [tokens]), tokens) == {
         "<content_word>": 3,
         "<content_word> <content_word>": 2,
+        **{"<shape a _a>": 1, "<shape _a _a>": 1, "<shape a _a _a>": 1},
     }
 
 

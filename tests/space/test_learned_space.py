@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.linalg
 
 from quillprint.features.vocabulary import Vocabulary
 from quillprint.ingest.feature_selection import subspaces
@@ -21,7 +22,9 @@ def test_an_author_of_whom_little_is_known_gets_their_share():
     random = np.random.default_rng(0)
     styles = random.normal(0, 0.1**0.5, (2, 3000))
     authors = [0] + [1] * 30
-    projection = scatter([styles[author] + random.normal(size=(1, 3000)) for author in authors], authors).fit()
+    projection = scatter([styles[author] + random.normal(size=(1, 3000)) for author in authors], authors).fit(
+        np.full(31, True)
+    )
 
     def side(points):
         return np.sign(projection.coordinates(points.astype(np.float32), np.full(len(points), 1000))[:, 0])
@@ -31,14 +34,14 @@ def test_an_author_of_whom_little_is_known_gets_their_share():
     assert projection.directions.shape == (3000, FEWEST_DIMENSIONS)
 
 
-@pytest.mark.parametrize("features", [50, 400], ids=["in full", "in the span"])
+@pytest.mark.parametrize("features", [50, 400], ids=["few features", "many features"])
 def test_leaving_documents_out_is_fitting_without_them(features):
     random = np.random.default_rng(1)
     documents = [random.normal(size=(5, features)) for _ in range(12)]
-    authors, without = [0, 1, 2, 3] * 3, dict.fromkeys(range(8, 12), slice(None))
+    authors, used = [0, 1, 2, 3] * 3, np.arange(12) < 8
     points, sizes = random.normal(size=(6, features)).astype(np.float32), np.full(6, 1000)
-    ours = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
-    theirs = scatter(documents[:8], authors[:8]).fit().coordinates(points, sizes)[:, :3]
+    ours = scatter(documents, authors).fit(used).coordinates(points, sizes)[:, :3]
+    theirs = scatter(documents[:8], authors[:8]).fit(used[:8]).coordinates(points, sizes)[:, :3]
     assert np.abs(ours) == pytest.approx(np.abs(theirs), abs=2e-3)
 
 
@@ -66,10 +69,11 @@ def test_a_sample_of_the_chunks_gives_nearly_the_same_space(monkeypatch):
     authors, mixing = [0, 1, 2, 3] * 5, random.normal(size=(30, 30))
     styles = random.normal(size=(4, 30))
     documents = [styles[author] + random.normal(size=(200, 30)) @ mixing for author in authors]
-    without, points, sizes = {0: slice(50, 150)}, np.vstack(documents).astype(np.float32), np.full(4000, 1000)
-    whole = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
+    used, points, sizes = np.arange(20) > 0, np.vstack(documents).astype(np.float32), np.full(4000, 1000)
+    monkeypatch.setattr(discriminant, "MOST_CHUNKS", 4000)
+    whole = scatter(documents, authors).fit(used).coordinates(points, sizes)[:, :3]
     monkeypatch.setattr(discriminant, "MOST_CHUNKS", 1500)
-    sampled = scatter(documents, authors).fit(without).coordinates(points, sizes)[:, :3]
+    sampled = scatter(documents, authors).fit(used).coordinates(points, sizes)[:, :3]
     assert 0 < np.linalg.norm(whole @ whole.T - sampled @ sampled.T) < 0.2 * np.linalg.norm(whole @ whole.T)
 
 
@@ -83,4 +87,19 @@ def test_overlapping_chunks_are_counted_as_each_is_alone():
     assert counts.measures.tolist() == [one.measures[0].tolist() for one in alone]
     terms = len(vocabulary.terms) + 1
     assert counts.counts[:, :terms].sum(axis=1).tolist() == (ends - starts).tolist()
-    assert not counts.counts[3, terms : terms + len(vocabulary.pairs)].any()
+
+
+def test_the_directions_are_those_that_the_full_covariance_gives():
+    random = np.random.default_rng(3)
+    centres, noise = random.normal(size=(4, 60)).astype(np.float32), random.normal(size=(25, 60)).astype(np.float32)
+    covariance = noise.T @ noise + np.square(noise).sum() / 60 * np.eye(60)
+    theirs = scipy.linalg.eigh(centres.T @ centres, covariance)[1][:, ::-1][:, :3]
+    assert np.abs(discriminant._discriminants(centres, noise)) == pytest.approx(np.abs(theirs), abs=1e-4)
+
+
+def test_a_feature_that_follows_the_subject_counts_for_less_than_one_that_follows_the_author():
+    random, authors = np.random.default_rng(4), np.repeat(np.arange(50), 4)
+    means = random.normal(size=(200, 2))
+    means[:, 0] = 0.5 * means[:, 0] + random.normal(size=50)[authors]
+    steady, wandering = discriminant._variance_ratios(means, discriminant._contrasts(means, authors), 50)
+    assert steady > 3 * wandering

@@ -52,11 +52,7 @@ def test_a_stored_corpus_opens_answers_and_takes_writes(version, embedded, tmp_p
             assert contents(client) == expected["documents"]
             answer = client.attribute(expected["question"], settings=Overrides(strategy=Strategy.RANGE))
             assert answer.candidates[0].author == next(iter(expected["candidates"]))
-            if version < FORMAT_VERSION:  # it had other features, so the question has waited for a refit
-                assert "refitted by itself" in client.info().notes[0]
-            else:
-                found = {one.author: one.probability for one in client.attribute(expected["question"]).candidates}
-                assert found == pytest.approx(expected["candidates"], abs=1e-3)
+            assert "refitted by itself" in client.info().notes[0]  # it had other features
             added = client.add(passage(addresses("Coolidge")[5], 300), author="Coolidge", title="new").document
             client.refit()
             assert [one for one in contents(client) if one[0] != added.id] == expected["documents"]

@@ -21,7 +21,7 @@ def attribute(
 ) -> Attribution:
     own = own_words(scorer, tokens, scorer.view.candidates(candidates))
     ranking = own.ranking
-    decision, rates = scorer.name_author(ranking, outsider_rate, closed_set=closed_set, objection=own.objection)
+    decision, test = scorer.name_author(ranking, outsider_rate, closed_set=closed_set, objection=own.objection)
     return Attribution(
         verdict=decision.verdict,
         author=decision.author,
@@ -35,7 +35,8 @@ def attribute(
         version=version_of(scorer.view.snapshot),
         work=ranking.nearest.work,
         unpublished_authors=scorer.view.unpublished_authors(candidates if closed_set else ()),
-        error_rates=rates,
+        error_rates=test.rates if test else None,
+        stranger_probability=decision.reasons[0].numbers.get("stranger"),
         evidence=explain(scorer, own, [candidate.author for candidate in decision.candidates], detailed=detailed),
     )
 

@@ -1,6 +1,6 @@
 """The author whom a text claims: their name in the corpus, and how many words of their own it holds."""
 
-from quillprint.attribution.verification import FEWEST_KNOWN_WORDS
+from quillprint.attribution.obstacles import FEWEST_KNOWN_WORDS
 from quillprint.classifier.case_texts import words_set_aside
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.side_by_side.samples import MOST_WORDS, sample_of

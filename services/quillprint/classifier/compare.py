@@ -8,7 +8,8 @@ import numpy as np
 
 from quillprint.answers import Comparison, Consistency, Evidence, SideBySide
 from quillprint.arrays import Ints
-from quillprint.attribution.verification import FEWEST_KNOWN_WORDS, check_two_sets
+from quillprint.attribution.obstacles import few_known_words
+from quillprint.attribution.verification import checks
 from quillprint.classifier.case_texts import words_set_aside
 from quillprint.classifier.matches import Matching, Source
 from quillprint.classifier.overlaps import Overlaps
@@ -64,20 +65,15 @@ def _by_style(case: Case, shingles: Sequence[Sequence[Shingles]], flag_rate: flo
         return unweighed(obstacle)
     fit = _fitted(case, shingles, shared)
     pool, general, sample = fit.calibration.pool, fit.calibration.general, fit.question(questioned)
-    around, limit = pool.around(pool.kinds[0], 0), general.most_isolation(fit.calibration.authors)
-    peers = np.union1d(around.peers, 1 + np.argsort(pool.kinds.distances(pool.kinds[0])[1:])[:FEWEST_REFERENCE_AUTHORS])
-    kind = fit.kind_of([sample])
+    around, limit = pool.neighbourhoods[0], general.most_isolation(fit.calibration.authors)
+    peers, kind = around.sample(0), fit.kind_of([sample])
     # Only if both sides are remote can that pass for likeness.
     remoteness = min(float(kinds.remoteness()[0]) for kinds in (pool.kinds, pool.kinds.with_first(kind)))
     if remoteness > general.remoteness or around.isolation > limit:
         numbers = {"isolation": around.isolation, "remoteness": remoteness, "needed": FEWEST_REFERENCE_AUTHORS}
         return unweighed(because(ReasonCode.WRONG_REFERENCE, **numbers))
-    if (strangeness := pool.strangeness(kind, np.append(0, peers))) > general.strangeness:
-        return unweighed(because(ReasonCode.OTHER_KIND, strangeness=strangeness, limit=general.strangeness))
-    (found,) = match_sets(fit, [(0, sample)], peers)
-    calibration = fit.calibrated(np.zeros(len(fit.validation.samples), np.bool_)).calibration
-    validated = calibration.validated_levels(found.match, [peers])
-    checked = check_two_sets(calibration, found.match, validated, found.score, flag_rate)
+    fit = fit.calibrated(np.zeros(len(fit.validation.samples), np.bool_))
+    (checked,) = checks(fit.calibration, match_sets(fit, [(0, sample)]), [flag_rate])
     population = f"{len(peers):,} other writers {case.source}"
     reasons = checked.reason(_WRITER, population), *case.left_out
     return answer(
@@ -121,8 +117,8 @@ def _obstacle(case: Case, questioned: Tokens, known: int, evidence: Evidence) ->
         return because(ReasonCode.REPEATS_KNOWN_TEXT, share=evidence.repeated_share)
     if too_little:
         return because(ReasonCode.MOSTLY_SHARED, share=evidence.shared_share)
-    if known < FEWEST_KNOWN_WORDS:
-        return because(ReasonCode.FEW_KNOWN_WORDS, author=_WRITER, words=max(known, 0), needed=FEWEST_KNOWN_WORDS)
+    if few := few_known_words(_WRITER, known):
+        return few[0]
     if len(case.reference) < FEWEST_REFERENCE_AUTHORS:
         return because(ReasonCode.FEW_REFERENCE_AUTHORS, authors=len(case.reference), needed=FEWEST_REFERENCE_AUTHORS)
     return None

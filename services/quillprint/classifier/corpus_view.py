@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from cachetools import LRUCache
 from quillprint.arrays import Floats, Ints, group_means
 from quillprint.attribution.author_match import distinctness
 from quillprint.attribution.calibration import Calibration
-from quillprint.attribution.reference import Kind
+from quillprint.attribution.reference import Kind, Neighbourhood
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.languages import SEGMENTED, joined, spaced_out
 from quillprint.model.fitted import Model
@@ -55,11 +56,12 @@ class Reference:
 
     place: int | None
     """The author's own in the fit's pool."""
-    peers: Ints
-    """Their places there."""
+    kind: Kind
+    around: Neighbourhood
     names: tuple[str, ...]
-    """Of those whose scores are compared with the author's."""
-    isolation: float
+    """Of the peers whose scores are compared with the author's."""
+    peer_kinds: Kind
+    """Of the same."""
 
 
 @dataclass(frozen=True)
@@ -183,18 +185,16 @@ class CorpusView:
         place, pool = self.model.place_of(self.snapshot.author_id(author)), calibration.pool
         if place is None:
             profile = self.author_profile(author)
-            kind = Kind.of(profile.values[self.space.vocabulary.kind_features], profile.tokens)
+            counts = profile.values[None, self.space.vocabulary.kind_features] * profile.tokens / 1000
+            kind = Kind.of(counts, np.array([profile.tokens]))
         else:
-            kind = pool.kinds[place]
+            kind = pool.kinds.row(place)
         key = "peers", self.store.collection, self._numbers(author) if place is None else place
         around = self.recent.of(key, lambda: pool.around(kind, place))
-        sampled = self.model.author_ids[around.sample(place or 0)].tolist()
-        return Reference(
-            place=place,
-            peers=around.peers,
-            names=tuple(authors[peer] for peer in sampled if peer in authors and self.leads_by(authors[peer])),
-            isolation=around.isolation,
-        )
+        sampled = around.sample(place or 0)
+        names = [authors.get(peer) for peer in self.model.author_ids[sampled].tolist()]
+        left = np.array([bool(name and self.leads_by(name)) for name in names], np.bool_)
+        return Reference(place, kind, around, tuple(filter(None, compress(names, left))), pool.kinds[sampled[left]])
 
     def author_profile(self, author: str) -> AuthorProfile:
         key = "profile", self.store.collection, self.snapshot.author_id(author), self._numbers(author)

@@ -32,5 +32,9 @@ def telling_habits(view: CorpusView, question: LearnedQuestion, first: str, seco
 
 
 def _hidden(names: Sequence[str]) -> list[int]:
-    """The features that would tell a reader nothing."""
-    return [feature for feature, name in enumerate(names) if name in _TAGS_OF_ONE_TERM or name.endswith("_ratio>")]
+    """The features that would tell a reader nothing, or say again what a word or a mark says."""
+    return [
+        feature
+        for feature, name in enumerate(names)
+        if name in _TAGS_OF_ONE_TERM or name.endswith("_ratio>") or name.startswith(("<shape ", "<tags "))
+    ]

@@ -7,7 +7,7 @@ a text does.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ _LARGE_SHARE, _FEWEST_WORDS = 0.25, 60
 """A text matches others if they have this share of its words outside any prompt, and at least so many."""
 _WORTH_NAMING = 0.2
 """A source is named if it has at least this share of what the largest source has."""
+_OF_A_RATIO = (ReasonCode.LIKE_CLAIMED_AUTHOR, ReasonCode.CLASS_REFERENCE)
 _ALREADY_SAID = (ReasonCode.REPEATS_STORED_TEXT, ReasonCode.REPEATS_KNOWN_TEXT)
 
 
@@ -71,13 +72,24 @@ class Matching:
         flagged = answer.verdict is Consistency.INCONSISTENT
         place: int = int(flagged or first.code in _ALREADY_SAID)
         reasons = [*answer.reasons[:place], *reasons, *answer.reasons[place:]]
+        if answer.verdict is Consistency.CONSISTENT:
+            answer = withheld(answer)
+            reasons = [reason for reason in reasons if reason.code not in _OF_A_RATIO]
         return replace(
             answer,
-            verdict=answer.verdict if flagged else Consistency.INCONCLUSIVE,
             reason=in_words(reasons),
             reasons=tuple(reasons),
             evidence=replace(answer.evidence, matched_share=float(covered(self.sources).mean())),
         )
+
+
+def withheld(answer: Judged) -> Judged:
+    """The answer as one that was not weighed. A ratio that would confirm the author is not shown beside no verdict."""
+    evidence = replace(answer.evidence, standing=None)
+    ratio: Any = None if isinstance(answer, Comparison) else 0
+    return replace(
+        answer, verdict=Consistency.INCONCLUSIVE, log10_likelihood_ratio=ratio, error_rates=None, evidence=evidence
+    )
 
 
 def covered(sources: Sequence[Source]) -> Bools:

@@ -7,8 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from quillprint.answers import Consistency, Evidence, Screened, Screening, Verification
-from quillprint.arrays import spread
-from quillprint.attribution.verification import FEWEST_AUTHORS, FEWEST_DOCUMENTS, FEWEST_KNOWN_WORDS, can_verify
+from quillprint.attribution.obstacles import FEWEST_AUTHORS, author_obstacles, reference_obstacles
 from quillprint.classifier.case_texts import case_tokens
 from quillprint.classifier.claimed_author import claimed_author
 from quillprint.classifier.matches import distinct_titles
@@ -94,7 +93,9 @@ class Portfolio:
             known = int(others_words[index]) if len(group[author]) > 1 else None
             found, evidence = _obstacle(fit, author, lead.author, known, one) or checks[index], one.evidence
             if beside:
-                evidence = replace(evidence, side_by_side=beside(index, _reference(fit, author, len(group), found)))
+                everybody = [other for other in range(len(group)) if other != author]
+                shown = beside(index, found.reference if isinstance(found, OwnWork) else everybody)
+                evidence = replace(evidence, side_by_side=shown)
             answer = one.matching.applied_to(self._answer(pool, evidence, found), lead.author)
             document, matches = describe_document(lead), one.matching.matches()
             yield Screened(index, answer, document=document, name=titles[lead.id], matches=matches, author=lead.author)
@@ -117,10 +118,10 @@ class Portfolio:
         )
         if isinstance(found, VerdictReason):
             return answer
-        others = counted(found.classmates or found.peers, "other author")
+        others = counted(len(found.reference), "other author")
         population = f"{others} of the same kind of text in corpus {snapshot.name}"
         reasons = [found.check.reason(author, population), *pooled]
-        reasons += [because(ReasonCode.CLASS_REFERENCE, classmates=found.classmates)] if found.classmates else []
+        reasons += [because(ReasonCode.CLASS_REFERENCE, classmates=len(found.reference))] if found.in_class else []
         return replace(
             answer,
             verdict=found.check.verdict,
@@ -137,14 +138,6 @@ def _words(pool: Pool) -> int:
     return sum(document.words for document in pool)
 
 
-def _reference(fit: LearnedFit | None, author: int, authors: int, found: OwnWork | VerdictReason) -> list[int]:
-    """The writers to show beside a text: as many of its author's peers as the verdict had or, without one, all."""
-    if fit is None or isinstance(found, VerdictReason):
-        return [other for other in range(authors) if other != author]
-    pool = fit.calibration.pool
-    return spread(pool.around(pool.kinds[author], author).peers.tolist(), found.classmates or found.peers)
-
-
 def _obstacle(fit: LearnedFit | None, author: int, name: str, known: int | None, reuse: Reuse) -> VerdictReason | None:
     """`known` counts the words of the author's other texts that are theirs alone. It is None for an only text."""
     text, evidence = reuse.text, reuse.evidence
@@ -154,14 +147,8 @@ def _obstacle(fit: LearnedFit | None, author: int, name: str, known: int | None,
         return because(ReasonCode.MOSTLY_REUSED, author=name)
     if text.mostly_shared:
         return because(ReasonCode.MOSTLY_SHARED, share=evidence.shared_share)
-    if known < FEWEST_KNOWN_WORDS:
-        return because(ReasonCode.FEW_KNOWN_WORDS, author=name, words=known, needed=FEWEST_KNOWN_WORDS)
     if fit is None:
-        return because(ReasonCode.FEW_AUTHORS, needed=FEWEST_AUTHORS)
+        return reference_obstacles(0, 0)[0]
     calibration = fit.calibration
-    if not can_verify(calibration, text.tokens.runs):
-        return because(ReasonCode.FEW_DOCUMENTS, needed=FEWEST_DOCUMENTS)
-    isolation = calibration.pool.around(calibration.pool.kinds[author], author).isolation
-    if isolation > (limit := calibration.general.most_isolation(calibration.authors)):
-        return because(ReasonCode.FEW_PEERS, author=name, isolation=isolation, limit=limit)
-    return None
+    obstacles = author_obstacles(calibration, name, known, calibration.pool.neighbourhoods[author].isolation)
+    return next(iter(obstacles or reference_obstacles(calibration.authors, calibration.sample_size)), None)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
+from quillprint.attribution.author_match import Matches, Texts
+from quillprint.attribution.odds import Odds
 from quillprint.attribution.pknn import Vote
-from quillprint.attribution.reference import Kind
 from quillprint.features.vocabulary import Counts
 from quillprint.results import Filter, FragmentSearch
 from quillprint.space.sequences import SparseVector
@@ -38,7 +39,10 @@ class LearnedQuestion(Question):
     scaled: Floats
     """(chunks, features) the counts on the corpus's scale."""
     sequences: SparseVector
-    kind: Kind
+    subject: SparseVector | None
+    """The sequences of its rarer nouns and names alone. None if it has none."""
+    outline: Texts
+    """One row."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,6 @@ class Ranking:
     question: Question
     filter: Filter
     nearest: FragmentSearch
-    scores: dict[str, float]
-    """Of the best authors, descending. Those who are no candidates are included: they serve as strangers."""
-    in_full: dict[str, tuple[float, float]]
-    """Of those whose second view has been scored, in the running or not: the score with it, and its part."""
     authors: list[str]
     """The candidates."""
     probabilities: Floats
@@ -62,3 +62,15 @@ class Ranking:
     @property
     def likeliest(self) -> str:
         return self.authors[int(self.probabilities.argmax())]
+
+
+@dataclass(frozen=True)
+class LearnedRanking(Ranking):
+    scores: dict[str, float]
+    """Of the best authors, descending. Those who are no candidates are included: they serve as strangers."""
+    in_full: dict[str, float]
+    """The scores of those whose sequences have been compared too, whether or not they are in the running."""
+    best: Matches
+    """One row, for the first of `scores`."""
+    odds: Odds
+    """One row, with a column for each of `scores`."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.answers import ErrorRates, Evidence
+from quillprint.answers import Evidence
 from quillprint.attribution.naming import Decision, decide
-from quillprint.attribution.open_set import StrangerTest
 from quillprint.attribution.pknn import Vote, vote
+from quillprint.attribution.strangers import StrangerTest
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.question import Question, Ranking
 from quillprint.client.search import SearchClient
@@ -45,12 +45,12 @@ class Scorer(ABC):
     def likely_sources(self, ranking: Ranking) -> list[str]:
         """The authors whose documents are worth checking for passages that the text repeats."""
 
-    def stranger_test(self, ranking: Ranking, rate: float) -> tuple[StrangerTest | None, ErrorRates | None]:
-        """Whether the likeliest candidate is closer than strangers come, and how often that test errs."""
-        return None, None
+    def stranger_test(self, ranking: Ranking, rate: float) -> StrangerTest | None:
+        """Whether the likeliest candidate is closer than strangers come. None where nothing is calibrated."""
+        return None
 
-    def author_obstacles(self, author: str) -> list[VerdictReason]:
-        """Why this author cannot be judged before a refit, if they cannot."""
+    def obstacles(self, author: str, *, closed_set: bool = False) -> list[VerdictReason]:
+        """Why this author cannot be judged, if they cannot. In a `closed_set`, no stranger has to be ruled out."""
         return []
 
     def with_habits(self, evidence: Evidence, question: Question, authors: Sequence[str], detailed: bool) -> Evidence:
@@ -59,14 +59,13 @@ class Scorer(ABC):
 
     def name_author(
         self, ranking: Ranking, rate: float, *, closed_set: bool = False, objection: VerdictReason | None = None
-    ) -> tuple[Decision, ErrorRates | None]:
+    ) -> tuple[Decision, StrangerTest | None]:
         """Applies the one rule, naming a stranger at most at this rate. An `objection` to the text forbids a name."""
-        obstacles = [objection] if objection else []
-        obstacles += self.author_obstacles(ranking.likeliest)
-        test, rates = (None, None) if objection else self.stranger_test(ranking, rate)
+        obstacles = [objection] if objection else self.obstacles(ranking.likeliest, closed_set=closed_set)
+        test = None if objection else self.stranger_test(ranking, rate)
         vouched = len(ranking.filter.authors or self.view.snapshot.authors) if closed_set else 0
         authors, probabilities = ranking.authors, ranking.probabilities
-        return decide(authors, probabilities, self.profile, test, closed_set=vouched, obstacles=obstacles), rates
+        return decide(authors, probabilities, self.profile, test, closed_set=vouched, obstacles=obstacles), test
 
     def nearest(self, question: Question, which: Filter) -> FragmentSearch:
         profile = self.profile
@@ -110,7 +109,7 @@ class PaperScorer(Scorer):
     def rank(self, question: Question, which: Filter = EVERYTHING) -> Ranking:
         nearest = self.nearest(question, which)
         authors, votes = self._vote(nearest, which.authors)
-        return Ranking(question, which, nearest, {}, {}, authors, votes.pmf, votes)
+        return Ranking(question, which, nearest, authors, votes.pmf, votes)
 
     def likely_sources(self, ranking: Ranking) -> list[str]:
         return []

@@ -8,12 +8,13 @@ import numpy as np
 
 from quillprint.answers import Consistency, Screened, Screening, ScreenSummary, Verification
 from quillprint.attribution.author_match import Matches
-from quillprint.attribution.class_reference import FEWEST_CLASSMATES, SEQUENCE_WEIGHT, class_checks, class_scores
+from quillprint.attribution.classmates import FEWEST_CLASSMATES, SEQUENCE_WEIGHT, among_classmates
 from quillprint.attribution.reference import MOST_PEERS
+from quillprint.attribution.verification import checks
 from quillprint.calls import current_call
 from quillprint.classifier.claimed_author import claimed_author
 from quillprint.classifier.class_texts import ClassTexts
-from quillprint.classifier.learned_scorer import LearnedScorer, Placing
+from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import Claim, ClassCheck, claim_of, verify
 from quillprint.errors import QuillprintError
@@ -77,45 +78,38 @@ def _screened(scorer: LearnedScorer, group: Sequence[Submission], texts: ClassTe
             if error.reason.status not in ("INVALID_ARGUMENT", "NOT_FOUND"):
                 raise
             yield Screened(submission.position, failure=Failure.of(error), author=submission.author)
-    checks = _class_checks(
-        scorer, [(submission, claim, claim.placing) for submission, claim in claims if claim.placing]
-    )
+    in_class = _class_checks(scorer, [(submission, claim, claim.match) for submission, claim in claims if claim.match])
     together = Claims(scorer.view, [claim for _, claim in claims])
     for submission, claim in claims:
         current_call().check_wanted()
-        rate, in_class = submission.flag_rate, checks.get(submission.position)
-        answer = verify(scorer, claim, flag_rate=rate, detailed=submission.detailed, in_class=in_class)
-        answer = together.explained(claim, answer, in_class) if submission.detailed else answer
+        rate, found = submission.flag_rate, in_class.get(submission.position)
+        answer = verify(scorer, claim, flag_rate=rate, detailed=submission.detailed, in_class=found)
+        answer = together.explained(claim, answer, found) if submission.detailed else answer
         yield Screened(submission.position, answer, matches=claim.matching.matches(), author=claim.author)
 
 
-def _class_checks(scorer: LearnedScorer, placed: Sequence[tuple[Submission, Claim, Placing]]) -> dict[int, ClassCheck]:
+def _class_checks(scorer: LearnedScorer, placed: Sequence[tuple[Submission, Claim, Matches]]) -> dict[int, ClassCheck]:
     """By position, for the submissions that have enough classmates of their kind."""
-    references = {placing.author: placing.reference for *_, placing in placed}
+    references = {claim.author: scorer.view.reference(claim.author) for _, claim, _ in placed}
     if len(references) <= FEWEST_CLASSMATES:
         return {}
     for name in [name for reference in references.values() for name in reference.names]:
         if len(references) < MOST_PEERS and name not in references:  # a small class is made up from the corpus
             references[name] = scorer.view.reference(name)
-    authors, calibration = list(references), scorer.calibration
+    authors, (submissions, claims, alone) = list(references), zip(*placed, strict=True)
     places = np.array([-1 if reference.place is None else reference.place for reference in references.values()])
-    peers = np.array([np.isin(places, reference.peers) for reference in references.values()])
+    peers = np.array([np.isin(places, reference.around.peers) for reference in references.values()])
     rows = (
-        scorer.both_views(claim.own.ranking.question, Filter(authors=tuple(authors)), SEQUENCE_WEIGHT)
-        for _, claim, _ in placed
+        scorer.both_views(one.own.ranking.question, Filter(authors=tuple(authors)), SEQUENCE_WEIGHT) for one in claims
     )
-    claimed = np.array([authors.index(placing.author) for *_, placing in placed])
-    scores, classmates = class_scores(np.array([[row[name][0] for name in authors] for row in rows]), claimed, peers)
-    kept: list[int] = np.flatnonzero(classmates >= FEWEST_CLASSMATES).tolist()
-    if not kept:
-        return {}
-    matches = Matches.joined([placed[index][2].match for index in kept])
-    validated = np.concatenate([placed[index][2].validated for index in kept])
-    checks = class_checks(calibration, scores[kept], matches, validated, [placed[index][0].flag_rate for index in kept])
-    handed_in = np.isin(np.arange(len(authors)), claimed)
+    scores = np.array([[row[name] for name in authors] for row in rows])
+    claimed = np.array([authors.index(claim.author) for claim in claims])
+    matches = among_classmates(Matches.joined(alone), scores, claimed, peers)
+    found = checks(scorer.calibration, matches, [submission.flag_rate for submission in submissions], claimed)
+    classmates = peers[claimed] & np.isin(np.arange(len(authors)), claimed)
     return {
-        placed[index][0].position: ClassCheck(found, tuple(compress(authors, peers[claimed[index]] & handed_in)))
-        for index, found in zip(kept, checks, strict=True)
+        submissions[row].position: ClassCheck(found[row], tuple(compress(authors, classmates[row])))
+        for row in np.flatnonzero(matches.classmates).tolist()
     }
 
 

@@ -71,7 +71,7 @@ def segment(
         for name, size in shares.most_common()
         if size
     ]
-    shown = list(dict.fromkeys([*named, *own.ranking.scores]))[: max(len(named), 3)]
+    shown = list(dict.fromkeys([*named, *own.ranking.authors]))[: max(len(named), 3)]
     return Segmentation(
         segments=segments,
         reason=in_words(reasons),
@@ -124,11 +124,11 @@ def _label(
     rates = None
     for state in sorted(set(labels.tolist()) - {_NOBODY}, key=lambda state: -(labels == state).sum()):
         part = without_words(tokens, labels != state)
-        decision, part_rates = scorer.name_author(scorer.rank(scorer.question(part), which), rate)
+        decision, test = scorer.name_author(scorer.rank(scorer.question(part), which), rate)
         if takes_turns(scorer, part, leaders[state], rate):
             labels[labels == state] = _MIXED
         elif decision.author == leaders[state]:
-            rates = part_rates
+            rates = test.rates if test else None
         else:
             labels[labels == state] = _NOBODY
     return leaders, labels, rates

@@ -3,7 +3,7 @@
 import numpy as np
 
 from quillprint.arrays import Bools
-from quillprint.attribution.open_set import LEAST_PROBABILITY
+from quillprint.attribution.odds import LEAST_PROBABILITY
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.results import Filter
 from quillprint.text.shingles import without_words

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from quillprint.answers import OUTSIDER_RATE, Consistency, Verdict, Verification
+from quillprint.answers import OUTSIDER_RATE, Consistency, Verification
 from quillprint.arrays import Ints
-from quillprint.attribution.verification import FEWEST_AUTHORS, FEWEST_DOCUMENTS, FEWEST_KNOWN_WORDS, Check, can_verify
-from quillprint.classifier.claimed_author import claimed_author, known_words
-from quillprint.classifier.learned_scorer import LearnedScorer, Placing
+from quillprint.attribution.author_match import Matches
+from quillprint.attribution.obstacles import reference_obstacles
+from quillprint.attribution.verification import Check, checks
+from quillprint.classifier.claimed_author import claimed_author
+from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.matches import Matching, Source, without_classmates
 from quillprint.classifier.overlaps import NO_HASHES
 from quillprint.classifier.text_reuse import OwnWords, own_words
@@ -27,7 +29,7 @@ class Claim:
     file: TokenisedFile
     own: OwnWords
     matching: Matching
-    placing: Placing | None
+    match: Matches | None
     """None if there are obstacles."""
     obstacles: tuple[VerdictReason, ...]
 
@@ -63,11 +65,10 @@ def claim_of(scorer: LearnedScorer, file: TokenisedFile, claimed: str, among: Cl
             scorer, file.tokens, suspects=[author, *among.suspects], also_shared=among.shared, class_prompt=among.prompt
         )
     claim = partial(Claim, author, file, own, Matching.of([*own.sources, *among.sources], own.prompt))
-    if obstacles := [own.objection] if own.objection else _too_little(scorer, author, own.ranking.question.words):
-        return claim(None, tuple(obstacles))
-    placing = scorer.placing(own.ranking, author)
-    few = scorer.few_peers(placing)
-    return claim(None if few else placing, (few,) if few else ())
+    calibration = scorer.calibration
+    obstacles = [own.objection] if own.objection else scorer.obstacles(author)
+    obstacles = obstacles or reference_obstacles(calibration.authors, calibration.sample_size)
+    return claim(None if obstacles else scorer.match(own.ranking, author), tuple(obstacles))
 
 
 def verify(
@@ -81,8 +82,7 @@ def verify(
 def _by_style(
     scorer: LearnedScorer, claim: Claim, flag_rate: float, detailed: bool, in_class: ClassCheck | None
 ) -> Verification:
-    author, ranking, placing = claim.author, claim.own.ranking, claim.placing
-    population = _population(scorer, placing, in_class)
+    author, population = claim.author, _population(scorer, claim, in_class)
     version = version_of(scorer.view.snapshot)
     answer = partial(
         Verification,
@@ -97,21 +97,15 @@ def _by_style(
         verdict = Consistency.INCONCLUSIVE
         return answer(verdict=verdict, reason=in_words(reasons), reasons=reasons, evidence=claim.own.evidence)
 
-    if placing is None:
+    if claim.match is None:
         return unweighed(*claim.obstacles)
-    decision = scorer.name_author(ranking, OUTSIDER_RATE)[0]
-    other = None if decision.author == author else decision.author
-    if not (in_class or decision.author) and (strange := scorer.other_kind(ranking.question, placing.reference)):
-        return unweighed(strange)
-    found = in_class.check if in_class else scorer.check_alone(placing, flag_rate)
-    if decision.author == author and found.log10_ratio < 0:
-        found = replace(found, log10_ratio=0, flagged=False)
-    elif other or (decision.verdict is Verdict.UNKNOWN_AUTHOR and not in_class):
-        found = found.no_more_than_even()
+    found = in_class.check if in_class else checks(scorer.calibration, claim.match, [flag_rate])[0]
+    named = scorer.name_author(claim.own.ranking, OUTSIDER_RATE)[0].author
+    other = None if named == author else named
+    if other and found.verdict is Consistency.CONSISTENT:  # the ratio is against people at large, and not against them
+        return replace(unweighed(because(ReasonCode.MORE_LIKE_ANOTHER, author=author)), other_author=other)
     reasons = [found.reason(author, population)]
-    if decision.author == author and found.log10_ratio > 0 and not found.confirmed:
-        found, reasons = replace(found, confirmed=True), list(decision.reasons)
-    if other and not found.flagged:
+    if other and found.verdict is Consistency.INCONCLUSIVE:
         reasons = [replace(reasons[0], code=ReasonCode.MORE_LIKE_ANOTHER)]
     reasons += [because(ReasonCode.CLASS_REFERENCE, classmates=len(in_class.classmates))] if in_class else []
     evidence = claim.own.evidence
@@ -126,20 +120,11 @@ def _by_style(
     )
 
 
-def _population(scorer: LearnedScorer, placing: Placing | None, in_class: ClassCheck | None) -> str:
+def _population(scorer: LearnedScorer, claim: Claim, in_class: ClassCheck | None) -> str:
     snapshot = scorer.view.snapshot
     if in_class:
         return f"{len(in_class.classmates):,} classmates who write the same kind of text"
-    if placing is None:
+    if claim.match is None:
         return f"the other {len(snapshot.authors) - 1:,} authors of corpus {snapshot.name}"
-    return f"{counted(len(placing.reference.names), 'other author')} of the same kind of text in corpus {snapshot.name}"
-
-
-def _too_little(scorer: LearnedScorer, author: str, words: int) -> list[VerdictReason]:
-    if (known := known_words(scorer.view, author)) < FEWEST_KNOWN_WORDS:
-        return [because(ReasonCode.FEW_KNOWN_WORDS, author=author, words=known, needed=FEWEST_KNOWN_WORDS)]
-    if obstacles := scorer.author_obstacles(author):
-        return obstacles
-    if scorer.calibration.authors < FEWEST_AUTHORS:
-        return [because(ReasonCode.FEW_AUTHORS, authors=scorer.calibration.authors, needed=FEWEST_AUTHORS)]
-    return [] if can_verify(scorer.calibration, words) else [because(ReasonCode.FEW_DOCUMENTS, needed=FEWEST_DOCUMENTS)]
+    peers = counted(len(scorer.view.reference(claim.author).names), "other author")
+    return f"{peers} of the same kind of text in corpus {snapshot.name}"

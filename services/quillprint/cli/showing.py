@@ -12,6 +12,7 @@ from quillprint.cli.output import show, show_json, show_table
 from quillprint.corpus_files.files import File
 from quillprint.report import side_by_side, wording
 from quillprint.report.case_wording import errors_in_words
+from quillprint.report.features import feature_in_words
 from quillprint.report.sections import Section
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def _show_evidence(evidence: Evidence) -> None:
         show()
         show(f"Habits that tell {evidence.first} from {evidence.second} (words and marks per 1,000 tokens):")
         rows = (
-            [wording.feature_in_words(habit.feature), habit.favours]
+            [feature_in_words(habit.feature), habit.favours]
             + [f"{value:.2f}" for value in (habit.in_text, habit.in_first, habit.in_second)]
             for habit in evidence.habits
         )

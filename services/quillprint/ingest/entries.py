@@ -65,15 +65,18 @@ def entry_of(text: KnownText, outline: Outline, space: Space) -> Entry:
         return Entry(outline, Embedding(nothing, nothing.sum(axis=0)))
     if isinstance(space, LearnedSpace):
         sequences = count_sequences(space.vocabulary.sequence_keys(text.tokens))
-        return learned_entry(outline, space, space.vocabulary.count(text.tokens, text.chunks), sequences)
+        return learned_entries(space, [(outline, space.vocabulary.count(text.tokens, text.chunks), sequences)])[0]
     return Entry(outline, space.embed(text.tokens, text.chunks))
 
 
-def learned_entry(outline: Outline, space: LearnedSpace, features: Counts, sequences: SequenceCounts) -> Entry:
-    scaled = space.scaling.scaled(features)
-    means, values = scaled.mean(axis=0).astype(np.float16), features.mean_values().astype(np.float16)
-    outline = replace(outline, traits=replace(outline.traits, scaled=means, values=values))
-    return Entry(outline, embed_scaled(space.projection, scaled, features.sizes), sequences)
+def learned_entries(space: LearnedSpace, texts: Sequence[tuple[Outline, Counts, SequenceCounts]]) -> list[Entry]:
+    scaled, entries = [space.scaling.scaled(features) for _, features, _ in texts], []
+    embeddings = embed_scaled(space.projection, scaled, [features.sizes for _, features, _ in texts])
+    for (outline, features, sequences), rows, embedding in zip(texts, scaled, embeddings, strict=True):
+        means, values = rows.mean(axis=0).astype(np.float16), features.mean_values().astype(np.float16)
+        traits = replace(outline.traits, scaled=means, values=values)
+        entries.append(Entry(replace(outline, traits=traits), embedding, sequences))
+    return entries
 
 
 def store_entries(store: GenerationStore, model: Model, profile: Profile, entries: Iterable[Entry]) -> None:

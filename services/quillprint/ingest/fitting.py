@@ -10,7 +10,7 @@ from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.features.function_words import STAND_INS
 from quillprint.fitting.known_texts import KnownText, Pool
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
-from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entry, outlined
+from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entries, outlined
 from quillprint.ingest.paper_fit import fit_measured
 from quillprint.languages.closed_classes import listed_function_words
 from quillprint.memory import drained
@@ -20,7 +20,7 @@ from quillprint.settings import Features, Profile
 from quillprint.similarity.author_means import author_means, fit_crowding, scale_sample
 from quillprint.similarity.c2lsh import Hasher, fit_radius
 from quillprint.similarity.lsh_parameters import LshParameters
-from quillprint.space.spaces import Space
+from quillprint.space.spaces import Space, batches_of
 from quillprint.store.records import Document
 from quillprint.text.shingles import Shingles, shared_hashes, shingles_of
 from quillprint.text.tokens import Tokens
@@ -85,12 +85,15 @@ def fit(
         learned = fit_learned(drained(used), authors, profile, language, progress)
         space = learned_space = learned.space()
         samples = learned.validation.samples
-        entries = each(
-            lambda at: learned_entry(outlines[at], learned_space, samples[at].own, samples[at].sequences),
-            range(len(usable)),
+        batches = each(
+            lambda batch: learned_entries(
+                learned_space, [(outlines[at], samples[at].own, samples[at].sequences) for at in batch]
+            ),
+            batches_of(chunks.tolist()),
             "Projecting",
             progress,
         )
+        entries = [entry for batch in batches for entry in batch]
         if profile.features is Features.FUNCTION_WORDS and not listed_function_words(language):
             notes.append(_NO_LIST)
     else:

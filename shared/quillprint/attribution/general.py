@@ -1,78 +1,97 @@
-"""The thresholds that hold for any corpus, for where its own cross-validation cannot be trusted.
+"""The regression from a match to its two laws, whose weights hold for any corpus.
 
 A small corpus has too few strangers to try, and any corpus's known texts are more like one another than a questioned
-text may be. `make thresholds` derives every value in `general.json` from corpora of several kinds.
+text may be. So its own cross-validation only supplies inputs. `make thresholds` derives every value in `general.json`
+from corpora of several kinds.
 """
 
 import json
-import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
-from quillprint.answers import OUTSIDER_RATE
-from quillprint.arrays import Floats
-from quillprint.attribution.author_match import Matches, damped
+from quillprint.arrays import Floats, Rows
+from quillprint.attribution.author_match import Matches
+from quillprint.attribution.likelihood import Laws, prior_levels
 from quillprint.attribution.reference import FEWEST_PEERS
-from quillprint.space.discriminant import reliability
 
 FILE = Path(__file__).with_name("general.json")
 FEW_AUTHORS = 2 * FEWEST_PEERS + 1
+_CHANCE_SUBJECT = 0.7
+"""By about this much, in the units of `Usual.subject`, a text's subject may be closer than usual by chance."""
+
+
+@dataclass(frozen=True)
+class Usual(Rows):
+    """What a corpus's cross-validation says about texts as long as each match's. With no trials, all but the distance
+    are 0."""
+
+    trust: Floats
+    """It rises toward 1 with the number of documents that were tried beside another by their author."""
+    stranger_spread: Floats
+    """The log of the deviation of strangers' match scores."""
+    level: Floats
+    """The log of one more than the match score of an author's own text on a fresh subject, times the trust."""
+    subject: Floats
+    """The same for how far authors keep to subjects of their own."""
+    feature_distance: Floats
+    """That between an author and a new text of theirs."""
+
+
+@dataclass(frozen=True)
+class Terms(Rows):
+    """The inputs of the regression, with a row for each match and a column for each of the weights of that name."""
+
+    offset: Floats
+    spread: Floats
+    level: Floats
+
+    @classmethod
+    def of(cls, matches: Matches, usual: Usual) -> "Terms":
+        one, few, in_class = np.ones(len(matches)), fewness(matches.authors), matches.classmates > 0
+        further = few * (matches.feature_distance - usual.feature_distance)
+        _, length, long = length_terms(matches.words).T
+        closer = np.maximum(np.log1p(np.maximum(matches.subject, 0)) - usual.subject - _CHANCE_SUBJECT, 0)
+        spread = [one, few * long, few * in_class, few * usual.subject, usual.stranger_spread * ~in_class]
+        spread += [closer**2 * ~in_class, np.maximum(further, 0), np.log(np.maximum(matches.isolation, 0.5))]
+        level = [one, few, np.minimum(length, 0.5), usual.trust, usual.level]
+        level += [np.log(np.maximum(matches.distinctness, 0.1)), np.maximum(matches.strangeness, 0) ** 2]
+        return cls(np.column_stack([further, one]), np.column_stack(spread), np.column_stack(level))
 
 
 @dataclass(frozen=True)
 class General:
-    lead: tuple[float, ...]
-    """The weights of `lead_terms`."""
-    threshold: tuple[float, ...]
-    """The weights of `setting_terms` that give the lead which few enough strangers exceed, at the default rate."""
-    tail: float
-    """How much the threshold rises with each normal deviation by which the rate is stricter."""
-    floor: tuple[float, ...]
-    """The same weights for the lead that known authors' texts seldom fall below."""
-    feature_distance: tuple[float, ...]
-    """The weights of `length_terms` for an author's own text."""
-    sharpness: tuple[float, ...]
-    """The weights of `size_terms` for the log of the softmax's sharpness."""
-    isolation: tuple[float, ...]
-    """Beyond which an author has too few peers: among fewer than `FEW_AUTHORS`, and among more."""
-    strangeness: float
-    """Beyond which a text is of another kind than the known ones."""
-    remoteness: float
-    """Beyond which a side of a comparison is of another kind than its reference."""
-    variation: float
-    """The deviation of the log of how strongly a text shows its author's style."""
+    offset: tuple[float, ...]
+    """These weights give what is added to a match's score, so that a stranger's is 0 on average."""
+    spread: tuple[float, ...]
+    """These give the log of the deviation of a stranger's score."""
     level: tuple[float, ...]
-    """The weights of `level_terms` for the log of the standard score that an author's own text is expected to get."""
-    shift: float
-    """The deviation of that log from one corpus or task to another."""
-    class_level: tuple[float, ...]
-    class_shift: float
-    """The same two where a class is its own reference."""
-    comparison_level: tuple[float, ...]
-    comparison_shift: float
-    """And in a comparison of two sets."""
+    """These give the log of the median level of the author's own texts. The last is that of the text's strangeness."""
+    sharpness: tuple[float, ...]
+    """These weights of the same terms give the log of `Laws.sharpness`."""
+    short_tail: float
+    """Among few authors, a stranger's highest scores fall short of a normal law's. This times `fewness` is added to
+    every author's log odds against a stranger."""
+    feature_distance: tuple[float, ...]
+    """These weights of `length_terms` give the feature distance of an author's own text."""
+    isolation: tuple[float, ...]
+    """Beyond this an author has too few peers: the first among fewer than `FEW_AUTHORS`, and the second among more."""
+    remoteness: float
+    """Beyond this a side of a comparison is of another kind than its reference."""
 
-    def leads(self, matches: Matches, usual: Floats) -> Floats:
-        """A text's *lead* is how strongly it points to this author rather than to a stranger, as log odds."""
-        return np.asarray(lead_terms(matches, usual) @ self.lead, np.float32)
-
-    def thresholds(self, matches: Matches, single_share: float, rate: float) -> Floats:
-        stricter = NormalDist().inv_cdf(1 - rate) - NormalDist().inv_cdf(1 - OUTSIDER_RATE)
-        return np.asarray(setting_terms(matches, single_share) @ self.threshold + self.tail * stricter)
-
-    def floors(self, matches: Matches, single_share: float) -> Floats:
-        return np.asarray(setting_terms(matches, single_share) @ self.floor)
-
-    def usual_distance(self, words: float) -> float:
-        return float(_length_terms_of(words) @ self.feature_distance)
-
-    def usual_sharpness(self, authors: int, words: float) -> float:
-        return math.exp(size_terms(np.array([authors]), np.array([words]))[0] @ self.sharpness)
+    def laws(self, matches: Matches, usual: Usual) -> Laws:
+        terms = Terms.of(matches, usual)
+        spreads, log_levels = np.exp(terms.spread @ self.spread), terms.level @ self.level
+        return Laws(
+            scores=(matches.score + terms.offset @ self.offset) / spreads,
+            log_levels=log_levels,
+            levels=prior_levels(log_levels),
+            sharpness=np.exp(terms.level @ self.sharpness),
+            other_kind=np.exp(terms.level[:, -1] * self.level[-1]) < 0.6,
+        )
 
     def most_isolation(self, authors: int) -> float:
         return self.isolation[authors >= FEW_AUTHORS]
@@ -87,68 +106,12 @@ def general_for(features: str) -> General:
     return General(**fields)
 
 
-def _length(words: Floats) -> Floats:
-    return np.log(np.clip(words, 100, 12_000) / 1000)
-
-
-def _fewness(authors: Floats) -> Floats:
+def fewness(authors: Floats) -> Floats:
     """1 for two authors, and falling to 0."""
     return 6 / (4 + authors)
 
 
 def length_terms(words: Floats) -> Floats:
-    return np.column_stack([np.ones(len(words)), _length(words), np.maximum(_length(words), 0)])
-
-
-@lru_cache(1000)
-def _length_terms_of(words: float) -> Floats:
-    return np.asarray(length_terms(np.array([words]))[0])
-
-
-def size_terms(authors: Floats, words: Floats) -> Floats:
-    return np.column_stack([length_terms(words), _fewness(authors)])
-
-
-def setting_terms(matches: Matches, single_share: Floats | float) -> Floats:
-    """What is known before the text is scored. `single_share` is the share of authors who have one document."""
-    few, length = _fewness(matches.authors), _length(matches.words)
-    singles = np.broadcast_to(single_share, len(matches))
-    return np.column_stack([size_terms(matches.authors, matches.words), few**2, few * length, singles])
-
-
-def lead_terms(matches: Matches, usual: Floats) -> Floats:
-    """`usual` has a row of `Calibration.usual` for each match, or one for all: a high score means less in a corpus
-    whose strangers score high too. Each sign may count differently among few authors, by length, and for an author who
-    stands far from the rest."""
-    usual = np.broadcast_to(usual, (len(matches), usual.shape[-1]))
-    distinct, untried = np.log(np.maximum(matches.distinctness, 0.1)), np.isnan(usual[:, [1, 3]])
-    signs = np.column_stack(
-        [
-            matches.above_peers,
-            matches.score - matches.peer_mean,
-            np.log1p(np.maximum(matches.score - matches.rival_score, 0)),
-            damped(matches.sequence_score),
-            reliability(matches.precision),
-            matches.feature_distance,
-            np.maximum(matches.feature_distance - usual[:, 0], -0.5),
-        ]
-    )
-    plain = np.column_stack([np.ones(len(matches)), signs, untried, np.nan_to_num(usual[:, 1:])])
-    factors = (_fewness(matches.authors), _length(matches.words), distinct)
-    return np.hstack([plain, *(plain * factor[:, None] for factor in factors), signs * untried[:, :1]])
-
-
-def level_terms(matches: Matches, validated: Floats) -> Floats:
-    """`validated` is what cross-validation predicts, or NaN. It runs low where authors' known texts share subjects,
-    and high where each keeps to their own."""
-    untried, distinct = np.isnan(validated), np.log(np.maximum(matches.distinctness, 0.1))
-    return np.column_stack(
-        [
-            size_terms(matches.authors, matches.words),
-            np.log(reliability(matches.precision)),
-            np.where(untried, 0, np.log(validated + 0.5)),
-            distinct,
-            untried,
-            untried * distinct,
-        ]
-    )
+    """(rows, 3) a line in the log of the length that may bend at 1,000 words."""
+    length = np.log(np.clip(words, 100, 12_000) / 1000)
+    return np.column_stack([np.ones(len(words)), length, np.maximum(length, 0)])

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from quillprint.answers import Candidate, Verdict
 from quillprint.arrays import Floats
-from quillprint.attribution.open_set import LEAST_PROBABILITY, StrangerTest
 from quillprint.attribution.pknn import entropy
 from quillprint.attribution.ranking import ranked
+from quillprint.attribution.strangers import StrangerTest
 from quillprint.reasons import ReasonCode, VerdictReason, because
 from quillprint.settings import Profile
 
@@ -47,8 +47,6 @@ def decide(
         doubts.append(because(ReasonCode.TIE, author=best.author, others=", ".join(tied), probability=best.probability))
     if 0 < profile.max_entropy < bits:
         doubts.append(because(ReasonCode.HIGH_ENTROPY, bits=bits, cut_off=profile.max_entropy))
-    if test and test.wrong_reference and not closed_set:
-        doubts.append(test.wrong_reference)
     if doubts:
         return Decision(Verdict.INCONCLUSIVE, tuple(doubts), candidates)
     facts: dict[str, float | str] = {"author": best.author, "probability": best.probability}
@@ -59,8 +57,8 @@ def decide(
         facts["cut_off"] = profile.min_probability
         verdict, code = Verdict.UNKNOWN_AUTHOR, ReasonCode.BELOW_CUT_OFF
     elif test:
-        facts |= {"lead": test.lead, "threshold": test.threshold, "floor": test.floor}
-        verdict, code = _against_strangers(best, test)
+        facts |= {"lead": test.lead, "threshold": test.threshold, "stranger": test.stranger_probability}
+        verdict, code = _against_strangers(test)
     elif profile.min_probability:
         facts["cut_off"] = profile.min_probability
         verdict, code = Verdict.ATTRIBUTED, ReasonCode.ABOVE_CUT_OFF
@@ -76,11 +74,11 @@ def _in_closed_set(best: Candidate) -> tuple[Verdict, ReasonCode]:
     return Verdict.INCONCLUSIVE, ReasonCode.CLOSED_SET_UNSURE
 
 
-def _against_strangers(best: Candidate, test: StrangerTest) -> tuple[Verdict, ReasonCode]:
-    if test.passes and best.probability >= LEAST_PROBABILITY:
-        return Verdict.ATTRIBUTED, ReasonCode.CLOSER_THAN_STRANGERS
-    if test.passes:
+def _against_strangers(test: StrangerTest) -> tuple[Verdict, ReasonCode]:
+    if test.lead > test.threshold:
+        if test.clear:
+            return Verdict.ATTRIBUTED, ReasonCode.CLOSER_THAN_STRANGERS
         return Verdict.INCONCLUSIVE, ReasonCode.NO_CLEAR_CANDIDATE
-    if test.lead < test.floor and not test.favoured:
+    if test.ruled_out:
         return Verdict.UNKNOWN_AUTHOR, ReasonCode.BELOW_KNOWN_AUTHORS
-    return Verdict.INCONCLUSIVE, ReasonCode.STRANGER_COULD_MATCH
+    return Verdict.INCONCLUSIVE, ReasonCode.OTHER_KIND if test.other_kind else ReasonCode.STRANGER_COULD_MATCH

@@ -5,8 +5,6 @@ import numpy as np
 from quillprint.answers import Rate
 from quillprint.arrays import Bools, Floats, Ints
 
-FEWEST_TO_ASSURE = 20
-"""Authors. The differences among fewer say too little about the next one."""
 _Z_95 = 1.96
 _Z_BOUND = 1.28  # one-sided, 90%
 
@@ -16,7 +14,7 @@ def _wilson(rate: float, size: float, z: float) -> tuple[float, float]:
     return max(float((centre - half) / (1 + z * z / size)), 0), min(float((centre + half) / (1 + z * z / size)), 1)
 
 
-def measured(events: Bools, authors: Ints, z: float = _Z_95) -> Rate | None:
+def measured(events: Bools, authors: Ints) -> Rate | None:
     """Wilson's interval, for the sample size that resampling authors implies: from the authors up to the trials."""
     if not len(events):
         return None
@@ -27,7 +25,7 @@ def measured(events: Bools, authors: Ints, z: float = _Z_95) -> Rate | None:
     gain = min(rate * (1 - rate) / spread, len(rates)) if spread else 1
     events_seen = int((rates > 0).sum())
     size = min((len(rates) - 1) * (1 + (gain - 1) * events_seen / (events_seen + 5)) + 1, len(events))
-    return Rate(int(events.sum()), len(events), len(rates), rate, *_wilson(rate, size, z))
+    return Rate(int(events.sum()), len(events), len(rates), rate, *_wilson(rate, size, _Z_95))
 
 
 def upper_quantile(values: Floats, authors: Ints, rate: float) -> float:
@@ -37,13 +35,7 @@ def upper_quantile(values: Floats, authors: Ints, rate: float) -> float:
     return float(values[order[min(int(np.searchsorted(np.cumsum(weights), rate * weights.sum())), len(order) - 1)]])
 
 
-def assured_threshold(values: Floats, authors: Ints, rate: float) -> float | None:
-    """A threshold that, with 90% confidence, at most this share of new authors' values exceed. None if too few
-    authors were tried for any threshold to show that."""
-    if len(np.unique(authors)) < FEWEST_TO_ASSURE:
-        return None
-    for share in np.linspace(rate, 0, 21):
-        threshold = upper_quantile(values, authors, share)
-        if (bound := measured(values > threshold, authors, _Z_BOUND)) and bound.high <= rate:
-            return threshold
-    return None
+def assured_share(rate: float, authors: int) -> float:
+    """If at most this share of so many authors do something, then with 90% confidence new ones do it at no more than
+    the rate. It is 0 where they are too few to show that."""
+    return max(rate - _Z_BOUND * float(np.sqrt(rate * (1 - rate) / authors)), 0)

@@ -5,41 +5,46 @@ tokens and the tags. They need not be sharp: each author has their own *peers*, 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from quillprint.arrays import Bools, Floats, Ints, evenly
+from quillprint.arrays import Floats, Ints, Rows, evenly
 
 FEWEST_PEERS = 3
 MOST_PEERS = 40
 _TOPIC_DISTANCE = 0.015
 """About how far one writer's texts lie from each other. It keeps very close authors from setting a tiny scale."""
 _REACH = 2.0
-_PRIOR_PEERS = 8
 _SHARED_VARIANCE = 0.3
 
 
 @dataclass(frozen=True)
-class Kind:
-    """Where a text or an author lies among kinds of text. With a first axis more, it holds several."""
+class Kind(Rows):
+    """Where each of several texts or authors lies among kinds of text."""
 
     roots: Floats
-    """(features,) the square roots of the rates."""
+    """(rows, features) the square roots of the rates."""
     noise: Floats
-    """() how much chance adds to a squared distance from it."""
+    """How much chance adds to a squared distance from each."""
 
     @classmethod
-    def of(cls, rates: Floats, tokens: Floats | Ints | float) -> "Kind":
-        """`rates` are per 1,000 tokens."""
-        sizes = np.asarray(tokens, np.float32)
-        return cls(np.sqrt(rates / 1000 + 0.375 / sizes[..., None]).astype(np.float32), 0.25 * rates.shape[-1] / sizes)
-
-    def __getitem__(self, index: int | Ints) -> "Kind":
-        return Kind(self.roots[index], np.asarray(self.noise[index]))
+    def of(cls, counts: Floats | Ints, tokens: Floats | Ints) -> "Kind":
+        """From the (rows, features) counts in so many tokens."""
+        return cls(np.sqrt((counts + 0.375) / tokens[:, None]).astype(np.float32), 0.25 * counts.shape[1] / tokens)
 
     def distances(self, other: "Kind") -> Floats:
-        """From each of several to one other: squared, and less what chance adds."""
+        """Row by row, or from each row to the other's only one. They are squared, and less what chance adds."""
         return np.asarray(np.square(self.roots - other.roots).sum(axis=1) - self.noise - other.noise).clip(0)
+
+    def table(self, other: "Kind") -> Floats:
+        """(rows, the other's rows) the same distances, from each to each."""
+        own, theirs = (np.square(kind.roots).sum(axis=1) - kind.noise for kind in (self, other))
+        return np.asarray(own[:, None] + theirs - 2 * self.roots @ other.roots.T).clip(0)
+
+    def usual_distance(self, spacing: Floats | float) -> Floats:
+        """How far each should lie from its neighbours, if those lie `spacing` apart."""
+        return np.asarray(spacing + _TOPIC_DISTANCE + 0.15 * self.noise)
 
     def with_first(self, other: "Kind") -> "Kind":
         """These several, with the other in the first one's place."""
@@ -63,6 +68,8 @@ class Neighbourhood:
     """Their places in the pool, ascending."""
     isolation: float
     """How far off the nearest few authors are, over how far off their own nearest are. About 1 within one kind."""
+    spacing: float
+    """How far the peers usually lie from their own nearest."""
 
     def sample(self, seed: int) -> Ints:
         """At most `MOST_PEERS`, evenly spread."""
@@ -79,8 +86,8 @@ class ReferencePool:
 
     @classmethod
     def fit(cls, kinds: Kind) -> "ReferencePool":
-        rank = _rank(len(kinds.noise))
-        rows = (kinds.distances(kinds[author]) for author in range(len(kinds.noise)))
+        rank = _rank(len(kinds))
+        rows = (kinds.distances(kinds.row(author)) for author in range(len(kinds)))
         return cls(kinds, np.array([np.partition(row, rank)[rank] for row in rows], np.float32))
 
     def around(self, author: Kind, place: int | None) -> Neighbourhood:
@@ -90,30 +97,16 @@ class ReferencePool:
             distances[place] = np.inf
         order = np.argsort(distances, kind="stable")[: len(distances) - rank]
         nearest = float(distances[order[rank - 1]])
-        usual = self._usual(order[rank - 1 : 3 * rank], author)
-        reach = _REACH * max(nearest + _TOPIC_DISTANCE, usual)
-        return Neighbourhood(np.flatnonzero(distances <= reach), nearest / usual)
+        usual = float(author.usual_distance(float(np.median(self.spacings[order[rank - 1 : 3 * rank]])))[0])
+        peers = np.flatnonzero(distances <= _REACH * max(nearest + _TOPIC_DISTANCE, usual))
+        return Neighbourhood(peers, nearest / usual, float(np.median(self.spacings[peers])))
 
-    def strangeness(self, text: Kind, among: Ints | None = None) -> float:
-        """As `isolation`, for a text and the one author nearest to it, among these or all."""
-        places = np.arange(len(self.spacings)) if among is None else among
-        distances = self.kinds[places].distances(text)
-        order = np.argsort(distances, kind="stable")[: 3 * _rank(len(self.spacings))]
-        return float(distances[order[0]]) / self._usual(places[order], text)
-
-    def _usual(self, neighbours: Ints, centre: Kind) -> float:
-        return float(np.median(self.spacings[neighbours])) + _TOPIC_DISTANCE + 0.15 * float(centre.noise)
+    @cached_property
+    def neighbourhoods(self) -> list[Neighbourhood]:
+        """Those of the fitted authors themselves."""
+        return [self.around(self.kinds.row(author), author) for author in range(len(self.spacings))]
 
 
 def _rank(authors: int) -> int:
     """Which neighbour's distance counts."""
     return min(max((authors - 1) // 2, 1), FEWEST_PEERS)
-
-
-def peer_moments(scores: Floats, peers: Bools) -> tuple[Floats, Floats]:
-    """The mean and the deviation of the peers' scores, along the last axis. A few peers say little about the
-    deviation, so then it stays near 1."""
-    count = peers.sum(axis=-1)
-    mean = np.where(peers, scores, 0).sum(axis=-1) / np.maximum(count, 1)
-    squares = np.square(np.where(peers, scores - mean[..., None], 0)).sum(axis=-1)
-    return mean, np.sqrt((squares + _PRIOR_PEERS) / (np.maximum(count - 1, 0) + _PRIOR_PEERS))

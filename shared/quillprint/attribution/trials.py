@@ -11,8 +11,7 @@ import numpy as np
 from quillprint.arrays import Bools, Floats, Ints, Rows
 from quillprint.attribution.author_match import Matches
 
-RIVALS = 24
-IMPOSTORS = 4
+RIVALS = 8
 _FOLDS = 6
 _FEW_AUTHORS, _MANY_AUTHORS = 12, 300
 _MOST_DOCUMENTS, _MOST_CHUNKS = 1200, 24_000
@@ -25,15 +24,15 @@ class Trials(Rows):
     documents: Ints
     authors: Ints
     insider: Bools
-    best: Ints
-    """The author who scored highest."""
-    scores: Floats
-    """(trials, RIVALS) the highest scores, descending, padded with minus infinity."""
+    right: Bools
+    """Whether the true author scored highest."""
+    gaps: Floats
+    """(trials, RIVALS) how far the highest scores lie below the best one, padded with infinity."""
     best_match: Matches
     own_match: Matches
-    """With the true author. It means nothing for an outsider."""
-    impostor: Floats
-    """(trials, IMPOSTORS) `above_peers` for some other authors of the true one's kind, or NaN."""
+    """With the true author or, for an outsider, with one of that author's peers."""
+    stranger_variance: Floats
+    """The mean square of an outsider's match scores for several of their peers."""
 
     @property
     def words(self) -> Floats:

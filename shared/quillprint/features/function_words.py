@@ -1,4 +1,5 @@
-"""Learned features that are blind to the subject: function words and punctuation, alone and in pairs."""
+"""Learned features that are blind to the subject: function words and punctuation, alone, in pairs, and as
+shapes."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,8 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from quillprint.arrays import Ints, distinct
-from quillprint.features.vocabulary import TERMS, Counts, Vocabulary, common_terms
+from quillprint.arrays import Bools, Ints, distinct
+from quillprint.features.patterns import Symbols
+from quillprint.features.shapes import token_shapes
+from quillprint.features.vocabulary import MASKED_TERMS, TERMS, Counts, Vocabulary, common_terms
 from quillprint.languages.closed_classes import listed_function_words
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
@@ -22,26 +25,37 @@ _FILLERS = ("content_word", "other_function_word")
 
 @dataclass(frozen=True)
 class FunctionWords(Vocabulary):
-    """Every other word is the same blank. Tags and word lengths would tell one from another, so neither is counted."""
+    """Every other word is the same blank. Its tag, length and capitals would tell one from another, and so would the
+    sentence ends that are found by them, so none of those is counted."""
 
     @classmethod
     def of_language(cls, language: str, texts: Sequence[Tokens]) -> "FunctionWords":
         words = listed_function_words(language) or stand_ins(texts)
         terms = tuple(term for term in common_terms(texts) if term in words or _is_punctuation(term))
-        return cls(terms or (".",), np.empty(0, np.int64), _FILLERS).with_pairs(texts)
+        return cls(terms or (".",), _FILLERS).with_patterns(texts)
 
     @cached_property
     def names(self) -> list[str]:
-        return [*self.terms, f"<{_FILLERS[0]}>", *self._pair_names()]
+        return [*self.terms, f"<{_FILLERS[0]}>", *self._pattern_names()]
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
-        return Counts.of(self._terms_and_pairs(tokens, chunks), np.empty((len(chunks), 0)), chunks.sizes)
+        return Counts.of(self._terms_and_patterns(tokens, chunks), np.empty((len(chunks), 0)), chunks.sizes)
 
     def sequence_keys(self, tokens: Tokens) -> Ints:
-        return self._ranks(tokens)
+        return self._ranks(tokens).take(tokens.forms)
 
-    def _tags(self, tokens: Tokens, ranks: Ints) -> Ints:
-        return (ranks < len(self.terms)).astype(np.uint8)
+    def tells_subject(self, tokens: Tokens) -> Bools:
+        return np.zeros(len(tokens), np.bool_)
+
+    def _written(self, tokens: Tokens) -> dict[str, Symbols]:
+        ranks = self._ranks(tokens)
+        blank = ranks == len(self.terms)
+        words = np.where(ranks < min(MASKED_TERMS, len(self.terms)), ranks + len(_FILLERS), ~blank)
+        return {
+            "term": Symbols(ranks.take(tokens.forms)),
+            "word": Symbols(words.take(tokens.forms)),
+            "shape": Symbols(token_shapes(tokens, self._marks, self._marks_of_ranks.take(ranks), blank)),
+        }
 
 
 def stand_ins(texts: Sequence[Tokens]) -> frozenset[str]:

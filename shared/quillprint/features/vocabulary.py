@@ -1,24 +1,43 @@
-"""The features that the adaptive profile learns from a corpus: common terms, and common pairs of neighbours."""
+"""The features that the adaptive profile learns from a corpus: common terms, and common runs of words, tags,
+shapes and sentence lengths."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, distinct, found_in
+from quillprint.arrays import Bools, Floats, Ints, distinct, found_in, spread
 from quillprint.cores import in_batches
+from quillprint.features.patterns import Patterns, Symbols
+from quillprint.features.shapes import MOST_MARKS, shape_names, token_shapes
 from quillprint.features.tallies import Tallies, count_by_chunk
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Shape, Tokens, as_keys, term_key
 
 TERMS = 3000
-PAIRS = 2000
-PAIRED_TERMS = 150
-"""In a pair, any rarer term is replaced by its tag."""
+COMMONEST_TERMS = 150
+MASKED_TERMS = 960
+"""In a pair of words, a content word beyond the commonest terms is replaced by its tag, as is any word beyond these."""
+_NOUNS = ("NN", "NOUN", "PROPN", "name", "medium", "long", "han", "katakana", "other_script")
+_CONTENT = (*_NOUNS, "VB", "JJ", "CD", "VERB", "ADJ", "NUM", "number")
+"""How the names of such tags start, in each language's set."""
+_PATTERNS = (
+    ("word", 2, 2000),
+    ("shape", 2, 200),
+    ("shape", 3, 500),
+    ("tags", 2, 300),
+    ("opening", 1, 100),
+    ("opening_tags", 1, 100),
+    ("sentences", 1, 20),
+    ("sentences", 2, 80),
+)
+"""An alphabet, a length of run, and how many such runs are kept."""
+_SENTENCE_LENGTHS = np.array([3, 5, 7, 11, 15, 22, 31, 45, 63, 90])
+_SAMPLED_TEXTS, _SAMPLED_TOKENS = 400, 6000
 DOCUMENT_SHARE = 0.1
 """A term must occur in this share of the documents, which keeps most names out."""
 _CLASSES = [shape for shape in Shape if shape is not Shape.LENGTH]
@@ -49,7 +68,7 @@ class Counts:
 
     @property
     def counts(self) -> Ints:
-        """(chunks, terms + 1 + pairs + tags)"""
+        """(chunks, terms + 1 + patterns + tags)"""
         counts = self.low_bytes.astype(np.min_scalar_type(self.large_counts.max(initial=0)))
         counts[:, self.large_columns] = self.large_counts
         return counts
@@ -75,36 +94,37 @@ class Counts:
 class Vocabulary:
     terms: tuple[str, ...]
     """The most frequent first."""
-    pairs: Ints
-    """Each is `first * symbols + second`, where a symbol is a paired term's rank, or PAIRED_TERMS plus a tag."""
     tag_names: tuple[str, ...]
+    patterns: tuple[Patterns, ...] = ()
 
     @classmethod
     def learn(cls, texts: Sequence[Tokens]) -> "Vocabulary":
-        return cls(common_terms(texts)[:TERMS], np.empty(0, np.int64), texts[0].tag_names).with_pairs(texts)
+        return cls(common_terms(texts)[:TERMS], texts[0].tag_names).with_patterns(texts)
 
-    def with_pairs(self, texts: Sequence[Tokens]) -> Self:
-        """The same terms, and the pairs that are most widespread in these texts."""
-        fewest = _fewest(texts)
-        weights, spread = np.zeros((2, self._symbols**2))
+    def with_patterns(self, texts: Sequence[Tokens]) -> Self:
+        """The same terms, and the runs that are most widespread in a sample of these texts."""
 
-        def count(tokens: Tokens) -> Ints:
-            return np.bincount(self._pair_codes(tokens, self._ranks(tokens)), minlength=len(weights))
+        def opening(tokens: Tokens) -> dict[str, Symbols]:
+            first = slice(_SAMPLED_TOKENS)
+            parts = {name: getattr(tokens, name)[first] for name in ("forms", "tags", "steps")}
+            return self._written(replace(tokens, **parts))
 
-        for counts in in_batches(count, texts):
-            weights += np.sqrt(counts)  # widespread before frequent: no one text decides
-            spread += counts > 0
-        pairs = np.argsort(-weights * (spread >= fewest), kind="stable")[:PAIRS]
-        return replace(self, pairs=pairs[spread[pairs] >= fewest])
+        written, names = list(in_batches(opening, spread(texts, _SAMPLED_TEXTS))), self._alphabets
+        patterns = (
+            Patterns.learn([text[alphabet] for text in written], alphabet, len(names[alphabet]), length, most)
+            for alphabet, length, most in _PATTERNS
+            if alphabet in written[0]
+        )
+        return replace(self, patterns=tuple(patterns))
 
     @cached_property
     def names(self) -> list[str]:
         """Of the counts, then of the measures."""
-        return [*self.terms, "<other>", *self._pair_names(), *(f"<{name}>" for name in (*self.tag_names, *MEASURES))]
+        return [*self.terms, "<other>", *self._pattern_names(), *(f"<{name}>" for name in (*self.tag_names, *MEASURES))]
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
         tallies = Tallies(tokens, chunks)
-        counts = *self._terms_and_pairs(tokens, chunks), tallies.tag_counts
+        counts = *self._terms_and_patterns(tokens, chunks), tallies.tag_counts
         measures = [tallies.word_length, tallies.word_length_deviation, tallies.words / tallies.sentences]
         measures += [tallies.characters(shape) / tallies.characters(Shape.LENGTH) for shape in _CLASSES]
         return Counts.of(counts, np.column_stack(measures), chunks.sizes)
@@ -113,68 +133,94 @@ class Vocabulary:
         """(tokens,) what `count_sequences` sees of each."""
         return tokens.keys.take(tokens.forms)
 
+    def tells_subject(self, tokens: Tokens) -> Bools:
+        """(tokens,) true for the nouns and names that are not among the commonest terms."""
+        nouns = np.array([tag.startswith(_NOUNS) for tag in self.tag_names])
+        return np.asarray(nouns.take(tokens.tags) & (self._ranks(tokens) >= COMMONEST_TERMS).take(tokens.forms))
+
     @cached_property
     def kind_features(self) -> Ints:
         """The counts that tell one kind of text from another: the commonest terms and, where counted, the tags."""
-        tags = np.arange(len(self.terms) + 1 + len(self.pairs), len(self.names) - len(MEASURES))
-        return np.append(np.arange(min(PAIRED_TERMS, len(self.terms))), tags)
+        first_tag = len(self.terms) + 1 + sum(len(patterns.codes) for patterns in self.patterns)
+        tags = np.arange(first_tag, len(self.names) - len(MEASURES))
+        return np.append(np.arange(min(COMMONEST_TERMS, len(self.terms))), tags)
 
-    def _terms_and_pairs(self, tokens: Tokens, chunks: Chunks) -> tuple[Ints, Ints]:
-        ranks = self._ranks(tokens)
-        pairs = np.append(self._pair_columns.take(self._pair_codes(tokens, ranks)), len(self.pairs))
-        counted, last = count_by_chunk(pairs, chunks, len(self.pairs) + 1), np.flatnonzero(chunks.sizes)
-        counted[last, pairs[chunks.ends[last] - 1]] -= 1  # a chunk's last token pairs with none of its own
-        return count_by_chunk(ranks, chunks, len(self.terms) + 1), counted[:, :-1]
+    def _terms_and_patterns(self, tokens: Tokens, chunks: Chunks) -> list[Ints]:
+        written = self._written(tokens)
+        terms = count_by_chunk(written["term"].values, chunks, len(self.terms) + 1)
+        return [terms, *(patterns.count(written, chunks) for patterns in self.patterns)]
 
-    def _pair_names(self) -> list[str]:
-        symbols = [*self.terms[:PAIRED_TERMS], *repeat("", PAIRED_TERMS - len(self.terms))]
-        symbols += [f"<{tag}>" for tag in self.tag_names]
-        pairs = (divmod(pair, self._symbols) for pair in self.pairs.tolist())
-        return [f"{symbols[first]} {symbols[second]}" for first, second in pairs]
+    def _written(self, tokens: Tokens) -> dict[str, Symbols]:
+        """The text in each alphabet."""
+        by_form = self._ranks(tokens)
+        ranks, tags = by_form.take(tokens.forms), len(self.tag_names)
+        # A token stays itself if its rank is below the limit for its tag. Otherwise its tag takes its place.
+        limits = [COMMONEST_TERMS if tag.startswith(_CONTENT) else MASKED_TERMS for tag in self.tag_names]
+        kept = ranks < np.minimum(limits, len(self.terms)).astype(np.uint16).take(tokens.tags)
+        masked = tokens.tags + kept * (ranks + tags - tokens.tags)
+        starts = np.append(0, tokens.sentence_ends[tokens.sentence_ends < len(tokens) - 1] + 1)[: len(tokens)]
+        second_tags = tokens.tags.take(starts + 1, mode="clip")
+        return {
+            "term": Symbols(ranks),
+            "word": Symbols(masked),
+            "shape": Symbols(token_shapes(tokens, self._marks, self._marks_of_ranks.take(by_form))),
+            "tags": Symbols(tokens.tags),
+            "opening": Symbols(masked.take(starts), starts),
+            "opening_tags": Symbols(tokens.tags.take(starts).astype(np.int32) * tags + second_tags, starts),
+            "sentences": Symbols(_SENTENCE_LENGTHS.searchsorted(np.diff(starts, append=len(tokens))), starts),
+        }
 
-    @property
-    def _symbols(self) -> int:
-        return PAIRED_TERMS + len(self.tag_names)
+    @cached_property
+    def _alphabets(self) -> dict[str, list[str]]:
+        """The names of each alphabet's symbols."""
+        words = [*(f"<{tag}>" for tag in self.tag_names), *self.terms[:MASKED_TERMS]]
+        lengths = [0, *_SENTENCE_LENGTHS.tolist()]
+        return {
+            "word": words,
+            "shape": shape_names(self._marks),
+            "tags": list(self.tag_names),
+            "opening": words,
+            "opening_tags": [f"{first} {second}" for first in self.tag_names for second in self.tag_names],
+            "sentences": [*(f"{low + 1}-{high}" for low, high in pairwise(lengths)), f"{lengths[-1] + 1}+"],
+        }
+
+    def _pattern_names(self) -> Iterator[str]:
+        """A pair of words reads `the <NN>`. Any other run has its alphabet in front: `<shape _a , _a>`."""
+        for patterns in self.patterns:
+            symbols = self._alphabets[patterns.alphabet]
+            for run in (" ".join(symbols[symbol] for symbol in run) for run in patterns.runs()):
+                yield run if patterns.alphabet == "word" else f"<{patterns.alphabet} {run}>"
+
+    @cached_property
+    def _marks(self) -> list[str]:
+        """The commonest terms that are no words."""
+        return [term for term in self.terms if not term[0].isalnum()][:MOST_MARKS]
+
+    @cached_property
+    def _marks_of_ranks(self) -> Ints:
+        places = {mark: place for place, mark in enumerate(self._marks)}
+        return np.array([places.get(term, MOST_MARKS) for term in (*self.terms, "")])
 
     @cached_property
     def _keys(self) -> tuple[Ints, Ints]:
         """The terms' keys in ascending order, and the rank of each."""
         keys = as_keys(b"".join(map(term_key, self.terms)))
-        return np.sort(keys), np.argsort(keys).astype(np.int32)
-
-    @cached_property
-    def _pair_columns(self) -> Ints:
-        columns = np.full(self._symbols**2, len(self.pairs))
-        columns[self.pairs] = np.arange(len(self.pairs))
-        return columns
+        return np.sort(keys), np.argsort(keys)
 
     def _ranks(self, tokens: Tokens) -> Ints:
-        """Each token's rank in `terms`; one past the last for any other."""
+        """(forms,) each one's rank in `terms`; one past the last for any other."""
         keys, ranks = self._keys
-        by_form, (forms, found) = np.full(len(tokens.keys), len(self.terms), np.int32), found_in(keys, tokens.keys)
+        by_form, (forms, found) = np.full(len(tokens.keys), len(self.terms), np.uint16), found_in(keys, tokens.keys)
         by_form[forms] = ranks[found]
-        return by_form.take(tokens.forms)
-
-    def _tags(self, tokens: Tokens, ranks: Ints) -> Ints:
-        """Each token's index into `tag_names`."""
-        return tokens.tags
-
-    def _pair_codes(self, tokens: Tokens, ranks: Ints) -> Ints:
-        tags = np.add(self._tags(tokens, ranks), PAIRED_TERMS, dtype=np.int32)
-        symbols = tags + (ranks < min(PAIRED_TERMS, len(self.terms))) * (ranks - tags)
-        return np.asarray(symbols[:-1] * self._symbols + symbols[1:])
-
-
-def _fewest(texts: Sequence[Tokens]) -> int:
-    return math.ceil(DOCUMENT_SHARE * len(texts))
+        return by_form
 
 
 def common_terms(texts: Sequence[Tokens]) -> tuple[str, ...]:
     """The terms that occur in enough of the texts, or else those that come closest. The most frequent come first."""
     uses = list(in_batches(lambda text: np.bincount(text.forms, minlength=len(text.keys)).astype(np.int32), texts))
     pooled = np.concatenate([distinct(tokens.keys[own > 0]) for tokens, own in zip(texts, uses, strict=True)])
-    keys, spread = np.unique(pooled, return_counts=True)
-    keys = keys[spread >= min(_fewest(texts), spread.max())]
+    keys, reach = np.unique(pooled, return_counts=True)
+    keys = keys[reach >= min(math.ceil(DOCUMENT_SHARE * len(texts)), reach.max())]
     totals = np.zeros(len(keys))
     terms: dict[int, str] = {}
     for tokens, own, (forms, found) in zip(

@@ -1,25 +1,28 @@
 """Cross-validation: passages of known texts, scored in spaces that were fitted without those texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
+from itertools import chain
 from statistics import geometric_mean
 
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, group_means, unit
-from quillprint.attribution.author_match import distinctness, precisions, scores_from_cosines
+from quillprint.attribution.author_match import Authors, Texts, distinctness, precisions, scores_from_cosines
+from quillprint.attribution.reference import Kind, ReferencePool
 from quillprint.attribution.trials import plan_trials
 from quillprint.cores import on_all_cores, on_another_core
 from quillprint.features.sequences import SequenceCounts, count_each, count_sequences
 from quillprint.features.vocabulary import Counts, Vocabulary
-from quillprint.fitting.scored_passages import FoldAuthors, ScoredPassages, joined_by_author
+from quillprint.fitting.scored_passages import Passages, Scored
 from quillprint.fitting.sequence_fit import FittedSequences, KnownSequences
 from quillprint.progress import Progress, tracked
 from quillprint.similarity.author_means import Crowding, author_means, chance_deviation, fit_crowding, scale_sample
 from quillprint.space.discriminant import Projection, Scatter, document_weights
 from quillprint.space.scaling import Scaling
 from quillprint.space.sequences import QUESTION_CHUNKS
+from quillprint.space.spaces import batches_of, embed_scaled
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
 
@@ -41,6 +44,8 @@ class Sample:
     """Of the whole text."""
     tried_keys: list[Ints]
     """The tokens of the probe's chunks, then of the short passages, for counting their sequences."""
+    subject_keys: list[Ints]
+    """Those among them that tell the subject."""
 
     @classmethod
     def of(cls, tokens: Tokens, chunks: Chunks, vocabulary: Vocabulary) -> "Sample":
@@ -53,10 +58,11 @@ class Sample:
         lengths = np.repeat(fitting, 2).astype(np.int64)
         short = low + (high - low - lengths) * np.resize([1, 9], len(lengths)) // 10
         rows = Chunks(np.append(chunks.starts, indices[short]), np.append(chunks.ends, indices[short + lengths]))
-        keys = vocabulary.sequence_keys(tokens)
-        tried = [keys[rows.starts[row] : rows.ends[row]].copy() for row in np.r_[probe, len(chunks) : len(rows)]]
+        keys, telling = vocabulary.sequence_keys(tokens), vocabulary.tells_subject(tokens)
+        spans = [slice(rows.starts[row], rows.ends[row]) for row in np.r_[probe, len(chunks) : len(rows)]]
+        tried, subjects = [keys[span].copy() for span in spans], [keys[span][telling[span]] for span in spans]
         words = np.append(ends - starts, lengths)
-        return cls(vocabulary.count(tokens, rows), words, len(chunks), probe, count_sequences(keys), tried)
+        return cls(vocabulary.count(tokens, rows), words, len(chunks), probe, count_sequences(keys), tried, subjects)
 
     @property
     def own(self) -> Counts:
@@ -78,7 +84,9 @@ class Fold:
     sequences: FittedSequences
     prototypes: Floats
     """(authors, dimensions)"""
-    authors: FoldAuthors
+    numbers: Ints
+    """The authors of this fit, ascending."""
+    authors: Authors
     crowding: Crowding
 
 
@@ -88,20 +96,44 @@ class CrossValidation:
     scaling: Scaling
     scatter: Scatter
     sequences: KnownSequences
+    kind_features: Ints
 
-    def run(self, vouched: Bools, progress: Progress, *, enrolling: bool) -> tuple[list[ScoredPassages], float]:
+    @cached_property
+    def pool(self) -> ReferencePool:
+        return ReferencePool.fit(self._kinds(np.arange(len(self.samples))))
+
+    def _kinds(self, documents: Ints) -> Kind:
+        """Those of these documents' authors, ascending."""
+        groups = np.unique(self.scatter.authors[documents], return_inverse=True)[1]
+        totals = np.zeros((groups.max() + 1, self._kind_counts.shape[1]))
+        np.add.at(totals, groups, self._kind_counts[documents])
+        return Kind.of(totals[:, :-1], totals[:, -1])
+
+    @cached_property
+    def _kind_counts(self) -> Ints:
+        """For each document, the counts that tell its kind, and last its number of tokens."""
+        own = (sample.own for sample in self.samples)
+        return np.array([np.append(text.counts[:, self.kind_features].sum(axis=0), text.sizes.sum()) for text in own])
+
+    @cached_property
+    def _peers(self) -> Bools:
+        peers = np.zeros((len(self.pool.kinds),) * 2, np.bool_)
+        for author, around in enumerate(self.pool.neighbourhoods):
+            peers[author, around.sample(author)] = True
+        return peers
+
+    def run(self, vouched: Bools, progress: Progress, *, enrolling: bool) -> tuple[list[Scored], float]:
         """Also a newcomer's handicap, which is left at 1 unless `enrolling`. `vouched` marks documents that repeat
         another by their author, and so prove nothing as insiders."""
         authors = self.scatter.authors
         folds, tried = plan_trials(authors, self.scatter.chunks)
-        scored: list[ScoredPassages] = []
+        scored: list[Scored] = []
         handicaps = []
         for left_out in tracked(folds, "Calibrating", len(folds), progress):
-            fold = self.fit_without(left_out, left_out & tried)
-            outsiders = ~np.isin(authors, fold.authors.numbers)
+            fold = self.fit_without(left_out)
+            outsiders = ~np.isin(authors, fold.numbers)
             documents = np.flatnonzero(left_out & tried & (outsiders | ~vouched)).tolist()
-            found = list(on_all_cores(partial(self.score_known, fold), documents))
-            scored += [*found, *joined_by_author(found)]
+            scored += [self.score_known(fold, documents)] if documents else []
             if enrolling and len(set(authors[documents].tolist())) > 1 and outsiders.any():
                 handicaps.append(self._handicap(fold, np.array(documents), np.flatnonzero(outsiders)))
             del fold
@@ -113,7 +145,7 @@ class CrossValidation:
         vectors = self._some_vectors(fold.projection, questioned)
         chunks = np.concatenate(vectors), np.repeat(self.scatter.authors[questioned], list(map(len, vectors)))
         newcomers, means = self._means(fold.projection, enrolled)
-        fitted = chance_deviation(*chunks, fold.prototypes, fold.authors.numbers)
+        fitted = chance_deviation(*chunks, fold.prototypes, fold.numbers)
         return (fitted + 1e-9) / (chance_deviation(*chunks, fold.crowding.prototypes(means), newcomers) + 1e-9)
 
     def _means(self, projection: Projection, documents: Ints) -> tuple[Ints, Floats]:
@@ -124,52 +156,69 @@ class CrossValidation:
         return numbers, author_means(coordinates, self.scatter.chunks[documents], groups)
 
     def _some_vectors(self, projection: Projection, documents: Ints) -> list[Floats]:
-        def projected(batch: Ints) -> list[Floats]:
-            parts = [self.samples[index].own[scale_sample(self.samples[index].chunks)] for index in batch]
-            scaled = np.concatenate(list(map(self.scaling.scaled, parts)))
-            vectors = unit(projection.coordinates(scaled, np.concatenate([part.sizes for part in parts])))
-            return np.split(vectors, np.cumsum(list(map(len, parts)))[:-1])
+        parts = [self.samples[index].own[scale_sample(self.samples[index].chunks)] for index in documents.tolist()]
 
-        batches = on_all_cores(projected, np.array_split(documents, -(-len(documents) // 64)))
-        return [rows for batch in batches for rows in batch]
+        def projected(batch: list[int]) -> list[Floats]:
+            return [vectors for _, vectors in self._projected(projection, [parts[at] for at in batch])]
 
-    def views(self, without: Mapping[int, slice]) -> tuple[Projection, FittedSequences]:
-        """Both views, fitted without these documents. Each comes with the chunks of it that will be tried."""
-        used = ~np.isin(np.arange(len(self.samples)), list(without))
+        return list(chain.from_iterable(on_all_cores(projected, batches_of(list(map(len, parts))))))
+
+    def _projected(self, projection: Projection, texts: Sequence[Counts]) -> list[tuple[Floats, Floats]]:
+        """Each text's scaled features and vectors."""
+        scaled = list(map(self.scaling.scaled, texts))
+        embedded = embed_scaled(projection, scaled, [text.sizes for text in texts])
+        return [(rows, own.vectors) for rows, own in zip(scaled, embedded, strict=True)]
+
+    def views(self, used: Bools) -> tuple[Projection, FittedSequences]:
+        """Both views, fitted on these documents."""
         sequences = on_another_core(self.sequences.fit, used)
-        return self.scatter.fit(without), sequences.result()
+        return self.scatter.fit(used), sequences.result()
 
-    def fit_without(self, left_out: Bools, tried: Bools) -> Fold:
-        samples, scaling, scatter = self.samples, self.scaling, self.scatter
-        projection, sequences = self.views(
-            {index: samples[index].probe if tried[index] else slice(0) for index in np.flatnonzero(left_out).tolist()}
-        )
-        used = np.flatnonzero(~left_out)
+    def fit_without(self, left_out: Bools) -> Fold:
+        (projection, sequences), scatter, used = self.views(~left_out), self.scatter, np.flatnonzero(~left_out)
         numbers, means = self._means(projection, used)
         chunks, groups = scatter.chunks[used], numbers.searchsorted(scatter.authors[used])
         crowding, scales = fit_crowding(means, self._some_vectors(projection, used), groups)
         precision, prototypes = precisions(chunks, groups), unit(means) * scales[:, None]
-        habits = group_means(scatter.means[np.ix_(used, scaling.habits)], document_weights(chunks), groups)
-        authors = FoldAuthors(numbers, precision, distinctness(means, precision, prototypes, projection.noise), habits)
-        return Fold(projection, sequences, prototypes, authors, crowding)
+        around = [self.pool.neighbourhoods[author] for author in numbers.tolist()]
+        authors = Authors(
+            habits=group_means(scatter.means[np.ix_(used, self.scaling.habits)], document_weights(chunks), groups),
+            kinds=self._kinds(used),
+            precision=precision,
+            distinctness=distinctness(means, precision, prototypes, projection.noise),
+            isolation=np.array([own.isolation for own in around]),
+            spacing=np.array([own.spacing for own in around]),
+        )
+        return Fold(projection, sequences, prototypes, numbers, authors, crowding)
 
-    def score_known(self, fold: Fold, document: int) -> ScoredPassages:
-        return self.score(fold, self.samples[document], document, int(self.scatter.authors[document]))
+    def score_known(self, fold: Fold, documents: Sequence[int]) -> Scored:
+        return self.score(fold, [(self.samples[at], at, int(self.scatter.authors[at])) for at in documents])
 
-    def score(self, fold: Fold, sample: Sample, document: int, author: int) -> ScoredPassages:
-        members, rows = sample.passages(), self.scaling.scaled(sample.counts)
-        vectors = unit(fold.projection.coordinates(rows, sample.counts.sizes))
+    def score(self, fold: Fold, texts: Sequence[tuple[Sample, int, int]]) -> Scored:
+        """Each text comes with its number as a document, and its author's."""
+
+        def scored(batch: list[int]) -> Passages:
+            pairs = zip(batch, self._projected(fold.projection, [texts[at][0].counts for at in batch]), strict=True)
+            return Passages.joined([self._passages(fold, *texts[at], *projected) for at, projected in pairs])
+
+        passages = Passages.joined(list(on_all_cores(scored, batches_of([len(text[0].counts) for text in texts]))))
+        return Scored(fold.numbers, fold.authors, self._peers[:, fold.numbers], passages)
+
+    def _passages(
+        self, fold: Fold, sample: Sample, document: int, author: int, rows: Floats, vectors: Floats
+    ) -> Passages:
+        members, sizes = sample.passages(), sample.counts.sizes
         shares, tried = _shares(members), _shares(members[:, np.r_[sample.probe, sample.chunks : len(rows)]])
-        sequences = tried @ self.sequences.scores(fold.sequences, count_each(sample.tried_keys))
-        return ScoredPassages(
-            document=document,
-            author=author,
-            fold=fold.authors,
-            words=members @ sample.words,
-            chunks=members.sum(axis=1),
-            habits=(shares @ rows[:, self.scaling.habits]).astype(np.float16),
-            dense=scores_from_cosines(shares @ vectors @ fold.prototypes.T, vectors.shape[1]).astype(np.float16),
-            sequences=sequences.astype(np.float16),
+        sequences = self.sequences.scores(fold.sequences, count_each([*sample.tried_keys, *sample.subject_keys]))
+        summed = members.astype(np.float32)
+        kinds = Kind.of(summed @ sample.counts.counts[:, self.kind_features], summed @ sizes)
+        habits = (shares @ rows[:, self.scaling.habits]).astype(np.float16)
+        return Passages(
+            np.full(len(members), document),
+            np.full(len(members), author),
+            Texts(members @ sample.words, members.sum(axis=1), habits, kinds),
+            scores_from_cosines(unit(shares @ vectors) @ fold.prototypes.T, vectors.shape[1]).astype(np.float16),
+            *((tried @ half).astype(np.float16) for half in np.split(sequences, 2)),
         )
 
 

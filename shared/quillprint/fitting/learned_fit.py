@@ -9,12 +9,13 @@ from quillprint.arrays import Bools, Ints
 from quillprint.attribution.author_match import USUAL_WEIGHT
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.general import general_for
-from quillprint.attribution.reference import Kind, ReferencePool
+from quillprint.attribution.reference import Kind
 from quillprint.attribution.trials import Trials
+from quillprint.cores import on_all_cores
 from quillprint.features.function_words import FunctionWords
 from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.cross_validation import CrossValidation, Sample
-from quillprint.fitting.scored_passages import sampled_peers, sequence_weight
+from quillprint.fitting.scored_passages import Scored, sequence_weight
 from quillprint.fitting.sequence_fit import KnownSequences
 from quillprint.memory import drained, return_freed_memory
 from quillprint.progress import Progress, each, unreported
@@ -31,6 +32,8 @@ class LearnedFit:
     vocabulary: Vocabulary
     validation: CrossValidation
     calibration: Calibration
+    folds: Sequence[Scored] = ()
+    """The passages that calibration scored, and the trials that they gave."""
     trials: Trials | None = None
     handicap: float = 1
     """Of an author whom the fit did not see: see `Crowding.corrected`."""
@@ -38,7 +41,7 @@ class LearnedFit:
     def space(self) -> LearnedSpace:
         """From all the texts."""
         validation = self.validation
-        projection, sequences = validation.views({})
+        projection, sequences = validation.views(np.ones(len(validation.samples), np.bool_))
         return LearnedSpace(self.vocabulary, validation.scaling, projection, validation.sequences.space(sequences))
 
     def calibrated(self, vouched: Bools, progress: Progress = unreported, *, enrolling: bool = False) -> "LearnedFit":
@@ -47,10 +50,10 @@ class LearnedFit:
         scored, handicap = self.validation.run(vouched, progress, enrolling=enrolling)
         if not scored:
             return self
-        weight, peers = sequence_weight(scored), sampled_peers(self.calibration.pool)
-        trials = Trials.joined([passages.trials(weight, peers) for passages in scored])
+        weight = sequence_weight(scored)
+        trials = Trials.joined(list(on_all_cores(lambda fold: fold.trials(weight), scored)))
         calibration = replace(self.calibration, sequence_weight=weight).with_trials(trials)
-        return replace(self, calibration=calibration, trials=trials, handicap=handicap)
+        return replace(self, calibration=calibration, folds=scored, trials=trials, handicap=handicap)
 
     def question(self, tokens: Tokens) -> Sample:
         return Sample.of(tokens, even_chunks(tokens, self.calibration.chunk_words), self.vocabulary)
@@ -61,8 +64,7 @@ class LearnedFit:
 
 def kind_of(texts: Sequence[Counts], vocabulary: Vocabulary) -> Kind:
     counts = np.sum([text.counts[:, vocabulary.kind_features].sum(axis=0) for text in texts], axis=0)
-    tokens = sum(int(text.sizes.sum()) for text in texts)
-    return Kind.of(1000 * counts / tokens, tokens)
+    return Kind.of(counts[None], np.array([sum(text.sizes.sum() for text in texts)]))
 
 
 def fit_learned(
@@ -72,7 +74,7 @@ def fit_learned(
     language: str,
     progress: Progress = unreported,
 ) -> LearnedFit:
-    """Its calibration has only the general thresholds. Each text is let go once it has been counted."""
+    """Its calibration has no trials yet. Each text is let go once it has been counted."""
     progress("Choosing words", 0, 1)
     texts = list(texts)
     tokens, blind = [text for text, _ in texts], profile.features is Features.FUNCTION_WORDS
@@ -89,18 +91,7 @@ def fit_learned(
     )
     sequences = KnownSequences([sample.sequences for sample in samples], authors, words)
     usual = np.quantile([sample.words[: sample.chunks].mean() for sample in samples], 0.75)
-    calibration = Calibration(
-        general=general_for(profile.features),
-        pool=_pool(samples, authors, vocabulary),
-        single_share=float((np.bincount(authors) == 1).mean()),
-        chunk_words=int(np.clip(1.2 * usual, 100, profile.chunk_words)),
-        sequence_weight=USUAL_WEIGHT,
-    )
-    return LearnedFit(vocabulary, CrossValidation(samples, scaling, scatter, sequences), calibration)
-
-
-def _pool(samples: Sequence[Sample], authors: Ints, vocabulary: Vocabulary) -> ReferencePool:
-    counts = np.zeros((authors.max() + 1, len(vocabulary.kind_features)))
-    np.add.at(counts, authors, [sample.own.counts[:, vocabulary.kind_features].sum(axis=0) for sample in samples])
-    tokens = np.bincount(authors, [sample.own.sizes.sum() for sample in samples])
-    return ReferencePool.fit(Kind.of(1000 * counts / tokens[:, None], tokens))
+    validation = CrossValidation(samples, scaling, scatter, sequences, vocabulary.kind_features)
+    chunk_words = int(np.clip(1.2 * usual, 100, profile.chunk_words))
+    calibration = Calibration(general_for(profile.features), validation.pool, chunk_words, USUAL_WEIGHT)
+    return LearnedFit(vocabulary, validation, calibration)

@@ -6,17 +6,16 @@ that hands in together, and are one another's reference.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from quillprint.arrays import Floats, Ints, unit
 from quillprint.attribution.author_match import Matches
-from quillprint.attribution.class_reference import FEWEST_CLASSMATES, SEQUENCE_WEIGHT, class_checks, class_scores
-from quillprint.attribution.verification import Check, check_alone
-from quillprint.cores import on_all_cores
+from quillprint.attribution.calibration import Calibration
+from quillprint.attribution.classmates import SEQUENCE_WEIGHT, among_classmates
+from quillprint.attribution.verification import Check, checks
 from quillprint.fitting.learned_fit import LearnedFit
-from quillprint.fitting.scored_passages import sampled_peers
+from quillprint.fitting.scored_passages import Scored
 
 _MOST_FOLDS = 8
 _ROUNDS = 3
@@ -26,40 +25,35 @@ _ROUNDS = 3
 class OwnWork:
     text: int
     check: Check
-    peers: int
-    classmates: int
-    """0 where they were too few to be the reference."""
+    reference: list[int]
+    """The authors whom the text was measured against."""
+    in_class: bool
+    """Whether their left-out texts were enough to be the reference. If not, the text's scores for them were."""
 
 
 def check_own_work(fit: LearnedFit, rate: float) -> Iterator[OwnWork]:
     """For every text whose author has another. The fit must be calibrated."""
     validation, calibration = fit.validation, fit.calibration
-    authors, pool, sampled = validation.scatter.authors, calibration.pool, sampled_peers(calibration.pool)
-    around = [pool.around(pool.kinds[author], author).peers for author in range(calibration.authors)]
-    peers = np.array([np.isin(np.arange(calibration.authors), own) for own in around])
-    folds = folds_by_subject(validation.scatter.means, authors)
+    around, folds = (
+        calibration.pool.neighbourhoods,
+        folds_by_subject(validation.scatter.means, validation.scatter.authors),
+    )
     for number in np.unique(folds[folds >= 0]):
-        texts = np.flatnonzero(left_out := folds == number)
-        score = partial(validation.score_known, validation.fit_without(left_out, left_out))
-        scored = [passages.whole() for passages in on_all_cores(score, texts.tolist())]
-        matches = Matches.joined(
-            [own.matches(np.array([own.author]), calibration.sequence_weight, sampled) for own in scored]
-        )
-        validated = calibration.validated_levels(matches, [around[own.author] for own in scored])
-        scores, classmates = class_scores(
-            np.vstack([own.scores(SEQUENCE_WEIGHT) for own in scored]), authors[texts], peers
-        )
-        classmates[classmates < FEWEST_CLASSMATES] = 0
-        kept = np.flatnonzero(classmates)
-        together = iter(
-            class_checks(calibration, scores[kept], matches[kept], validated[kept], [rate] * len(kept))
-            if len(kept)
-            else ()
-        )
-        for row, text in enumerate(texts.tolist()):
-            one = np.array([row])
-            found = next(together) if classmates[row] else check_alone(calibration, matches[one], validated[one], rate)
-            yield OwnWork(text, found, len(sampled[authors[text]]), int(classmates[row]))
+        texts = np.flatnonzero(folds == number).tolist()
+        scored = validation.score_known(validation.fit_without(folds == number), texts).whole()
+        authors, matches = scored.passages.authors, class_matches(calibration, scored)
+        found = checks(calibration, matches, [rate] * len(texts), authors)
+        for text, author, check, classmates in zip(texts, authors.tolist(), found, matches.classmates, strict=True):
+            reference = np.intersect1d(around[author].peers, authors) if classmates else around[author].sample(author)
+            yield OwnWork(text, check, reference.tolist(), bool(classmates))
+
+
+def class_matches(calibration: Calibration, scored: Scored) -> Matches:
+    """For texts that are handed in together, each for the author that it has. The fit must have every author."""
+    everybody, claimed = np.arange(calibration.authors), scored.passages.authors
+    peers = np.array([np.isin(everybody, own.peers) for own in calibration.pool.neighbourhoods])
+    alone = scored.matches(scored.scores(calibration.sequence_weight), claimed)
+    return among_classmates(alone, scored.scores(SEQUENCE_WEIGHT), claimed, peers)
 
 
 def folds_by_subject(means: Floats, authors: Ints) -> Ints:

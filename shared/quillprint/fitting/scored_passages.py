@@ -1,164 +1,124 @@
 """From the two views' scores in cross-validation to their weights, and to trials."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quillprint.arrays import Bools, Floats, Ints
-from quillprint.attribution.author_match import USUAL_WEIGHT, Matches, damped, feature_distance, joined_scores
-from quillprint.attribution.reference import ReferencePool, peer_moments
-from quillprint.attribution.trials import IMPOSTORS, RIVALS, Trials
+from quillprint.arrays import Bools, Floats, Ints, Rows
+from quillprint.attribution.author_match import (
+    USUAL_WEIGHT,
+    Authors,
+    Matches,
+    Texts,
+    chance_variance,
+    damped,
+    joined_scores,
+    match,
+    peer_moments,
+)
+from quillprint.attribution.trials import RIVALS, Trials
 
-_WEIGHTS = np.linspace(0.1, 0.7, 13)
 _AUTHORS_FOR_HALF_TRUST = 30
-_SHARPNESSES = np.geomspace(0.25, 10, 17)
-_WEIGHED_WORDS = (250, 2500)
-_JOINED_TEXTS, _JOINED_BELOW = (3, 9), 3000
+_WEIGHED_WORDS, _WEIGHED_RIVALS = 1000, 24
+_IMPOSTORS = 4
 
 
 @dataclass(frozen=True)
-class FoldAuthors:
-    numbers: Ints
-    """Of the authors who were in one fit, ascending. The other arrays have a row for each."""
-    precisions: Floats
-    distinctness: Floats
-    habits: Floats
+class Passages(Rows):
+    """Each row is a passage of a document that a fit did not see. Scores have a column for each of its authors."""
 
-
-@dataclass(frozen=True)
-class ScoredPassages:
-    """Of one document, against the authors of a fit that did not see it."""
-
-    document: int
-    author: int
-    fold: FoldAuthors
-    words: Ints
-    chunks: Ints
-    habits: Floats
+    documents: Ints
+    authors: Ints
+    texts: Texts
     dense: Floats
     sequences: Floats
-    """Both (passages, authors of the fold)."""
+    subjects: Floats
+    """The sequences' scores for the passage's nouns and names alone."""
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Passages, and the authors of the fit that scored them."""
+
+    numbers: Ints
+    """Those authors' numbers in the corpus, ascending."""
+    authors: Authors
+    peers: Bools
+    """(authors of the corpus, authors of this fit) the peers whose scores are compared with each author's."""
+    passages: Passages
+
+    def __getitem__(self, rows: Bools | Ints) -> "Scored":
+        return replace(self, passages=self.passages[rows])
 
     @property
-    def own(self) -> int | None:
-        """The true author's place in the fold."""
-        return next(iter(np.flatnonzero(self.fold.numbers == self.author).tolist()), None)
+    def insider(self) -> Bools:
+        return np.isin(self.passages.authors, self.numbers)
 
-    def nearest_in_length(self, words: float) -> "ScoredPassages":
-        """Only that one passage."""
-        row = [int(np.abs(np.log(np.maximum(self.words, 1) / words)).argmin())]
-        views = {"habits": self.habits[row], "dense": self.dense[row], "sequences": self.sequences[row]}
-        return ScoredPassages(self.document, self.author, self.fold, self.words[row], self.chunks[row], **views)
+    def nearest_in_length(self, words: float) -> "Scored":
+        """Only that one passage of each document, in the order of the documents."""
+        documents, gaps = self.passages.documents, np.abs(np.log(np.maximum(self.passages.texts.words, 1) / words))
+        order = np.lexsort((gaps, documents))
+        return self[order[np.unique(documents[order], return_index=True)[1]]]
 
-    def whole(self) -> "ScoredPassages":
-        return self.nearest_in_length(self.words.max())
+    def whole(self) -> "Scored":
+        return self.nearest_in_length(self.passages.texts.words.max())
 
     def scores(self, weight: float) -> Floats:
-        return joined_scores(self.dense.astype(np.float32), self.sequences.astype(np.float32), weight)
+        return joined_scores(self.passages.dense.astype(np.float32), self.passages.sequences.astype(np.float32), weight)
 
-    def matches(self, places: Ints, weight: float, peers: Sequence[Ints]) -> Matches:
-        """Of each passage with the author at that place in the fold. `peers` holds some of each author's."""
-        fold, scores, rows = self.fold, self.scores(weight), np.arange(len(self.words))
-        masks = {place: self._among(peers[fold.numbers[place]]) for place in set(places.tolist())}
-        mean, spread = peer_moments(scores, np.array([masks[place] for place in places.tolist()]))
-        own, precision = scores[rows, places], fold.precisions[places]
-        scores[rows, places] = -np.inf
-        return Matches(
-            words=self.words.astype(np.float32),
-            authors=np.full(len(rows), len(fold.numbers), np.float32),
-            score=own,
-            sequence_score=self.sequences[rows, places].astype(np.float32),
-            rival_score=scores.max(axis=1),
-            peer_mean=mean,
-            peer_spread=spread,
-            distinctness=fold.distinctness[places],
-            precision=precision,
-            feature_distance=feature_distance(self.habits, fold.habits[places], self.chunks, precision),
-        )
+    def matches(self, scores: Floats, places: Ints) -> Matches:
+        """Of each passage with the author at that place in this fit."""
+        both, authors = np.array([scores, self.passages.subjects], np.float32), self.authors
+        own, peers = both[:, np.arange(len(scores)), places], self.peers[self.numbers[places]]
+        return match(self.passages.texts, authors[places], own, both, peers, authors.kinds, len(self.numbers))
 
-    def _among(self, authors: Ints) -> Bools:
-        return np.isin(self.fold.numbers, authors, kind="table")
+    def _above_peers(self, scores: Floats, places: Ints) -> Floats:
+        mean, spread = peer_moments(scores, self.peers[self.numbers[places]], chance_variance(len(self.numbers)))
+        return np.asarray((scores[np.arange(len(scores)), places] - mean) / spread)
 
-    def trials(self, weight: float, peers: Sequence[Ints]) -> Trials:
-        fold, count, scores = self.fold, len(self.words), self.scores(weight)
-        top = -np.sort(-scores, axis=1)[:, :RIVALS]
-
-        def among(author: int) -> Bools:
-            return self._among(peers[author])
-
-        impostor = np.full((count, IMPOSTORS), np.nan, np.float32)
-        if self.own is None:
-            others = np.flatnonzero(among(self.author)) if self.author < len(peers) else np.arange(len(fold.numbers))
-            for column, place in enumerate(np.roll(others, IMPOSTORS * self.document)[:IMPOSTORS]):
-                mean, spread = peer_moments(scores, among(fold.numbers[place]))
-                impostor[:, column] = (scores[:, place] - mean) / spread
-        best = scores.argmax(axis=1)
+    def trials(self, weight: float) -> Trials:
+        passages, scores, insider = self.passages, self.scores(weight), self.insider
+        best, top = scores.argmax(axis=1), -np.sort(-scores, axis=1)[:, :RIVALS]
+        # An outsider is tried as each of several of their peers, drawn at random, or as anybody if they have none.
+        chance = np.random.default_rng(0).random(scores.shape, np.float32)
+        chance += self.peers.take(passages.authors, axis=0, mode="clip") * (passages.authors < len(self.peers))[:, None]
+        impostors = np.argsort(-chance, axis=1)[:, :_IMPOSTORS]
+        own = np.where(insider, self.numbers.searchsorted(passages.authors), impostors[:, 0])
+        strangers = [self._above_peers(scores, places) for places in impostors.T]
         return Trials(
-            documents=np.full(count, self.document),
-            authors=np.full(count, self.author),
-            insider=np.full(count, self.own is not None),
-            best=fold.numbers[best],
-            scores=np.pad(top, ((0, 0), (0, RIVALS - top.shape[1])), constant_values=-np.inf),
-            best_match=self.matches(best, weight, peers),
-            own_match=self.matches(np.full(count, self.own or 0), weight, peers),
-            impostor=impostor,
+            documents=passages.documents,
+            authors=passages.authors,
+            insider=insider,
+            right=self.numbers[best] == passages.authors,
+            gaps=np.pad(top[:, :1] - top, ((0, 0), (0, RIVALS - top.shape[1])), constant_values=np.inf),
+            best_match=self.matches(scores, best),
+            own_match=self.matches(scores, own),
+            stranger_variance=np.square(strangers).mean(axis=0),
         )
 
 
-def joined_by_author(scored: Sequence[ScoredPassages]) -> list[ScoredPassages]:
-    """Longer passages, from three or more short texts that one fit left out of one author. A question may be longer
-    than any known text, as an account's messages are."""
-    by_author: defaultdict[int, list[ScoredPassages]] = defaultdict(list)
-    for passages in scored:
-        if passages.words.max() < _JOINED_BELOW:
-            by_author[passages.author].append(passages)
-    return [_joined(own) for own in by_author.values() if len(own) >= _JOINED_TEXTS[0]]
+def sequence_weight(folds: Sequence[Scored]) -> float:
+    """The sequences' share of a score under which the true authors are likeliest. Sequences follow the subject more,
+    so it is low where different authors share subjects. With few authors it stays near what is usual."""
+    from scipy.optimize import minimize
+    from scipy.special import logsumexp
 
-
-def _joined(texts: Sequence[ScoredPassages]) -> ScoredPassages:
-    def wholes(name: str) -> Floats:
-        return np.array([getattr(text, name)[text.words.argmax()] for text in texts], np.float32)
-
-    members = np.array([np.arange(len(texts)) < count for count in _JOINED_TEXTS if count <= len(texts)])
-    chunks = members * wholes("chunks")
-    means = {name: chunks @ wholes(name) / chunks.sum(axis=1)[:, None] for name in ("habits", "dense", "sequences")}
-    return replace(
-        texts[0],
-        words=(members @ wholes("words")).astype(np.int64),
-        chunks=chunks.sum(axis=1).astype(np.int64),
-        habits=means["habits"],
-        dense=means["dense"],
-        sequences=means["sequences"],
-    )
-
-
-def sampled_peers(pool: ReferencePool) -> list[Ints]:
-    return [pool.around(pool.kinds[author], author).sample(author) for author in range(len(pool.spacings))]
-
-
-def sequence_weight(scored: Sequence[ScoredPassages]) -> float:
-    """The second view's share under which the true authors are likeliest. Sequences follow the subject more, so it is
-    low where different authors share subjects. With few authors it stays near what is usual."""
-    rows, authors = [], set()
-    for passages in scored:
-        chosen = (_WEIGHED_WORDS[0] <= passages.words) & (passages.words <= _WEIGHED_WORDS[1])
-        if (own := passages.own) is not None and chosen.any():
-            longest = np.flatnonzero(chosen)[passages.words[chosen].argmax()]
-            views = np.array([passages.dense[longest], passages.sequences[longest]], np.float32)
-            views[1] = damped(views[1])
-            rivals = views[:, np.argsort(-views.sum(axis=0))[:RIVALS]] - views[:, [own]]
-            rivals = np.column_stack([rivals[:, rivals.any(axis=0)], np.zeros(2)])
-            rows.append(np.pad(rivals, ((0, 0), (0, RIVALS + 1 - rivals.shape[1])), constant_values=-1e3))
-            authors.add(passages.author)
-    if not rows:
+    gaps, authors = [], set()
+    for scored in (fold[fold.insider].nearest_in_length(_WEIGHED_WORDS) for fold in folds if fold.insider.any()):
+        passages = scored.passages
+        views = np.array([passages.dense, damped(passages.sequences.astype(np.float32))], np.float64)
+        views -= views[:, np.arange(len(passages)), scored.numbers.searchsorted(passages.authors), None]
+        rivals = np.argsort(-views.sum(axis=0), axis=1)[None, :, :_WEIGHED_RIVALS]
+        gaps.append(np.take_along_axis(views, rivals, axis=2))
+        authors |= set(passages.authors.tolist())
+    if not gaps:
         return USUAL_WEIGHT
-    dense, sequences = np.array(rows).transpose(1, 0, 2)
 
-    def loss(weight: float) -> float:
-        logits = _SHARPNESSES[:, None, None] * ((1 - weight) * dense + weight * sequences)
-        return float(np.log(np.exp(np.minimum(logits, 10)).sum(axis=2)).mean(axis=1).min())
+    def loss(weights: Floats) -> float:
+        losses = [np.maximum(logsumexp(np.tensordot(weights, own, 1), axis=1), 0) for own in gaps]
+        return float(np.concatenate(losses).mean() + 0.01 * weights @ weights)
 
+    dense, sequences = minimize(loss, [1, 0.5], bounds=[(0.01, 20)] * 2, tol=1e-4).x
     trust = len(authors) / (len(authors) + _AUTHORS_FOR_HALF_TRUST)
-    return float(trust * min(_WEIGHTS.tolist(), key=loss) + (1 - trust) * USUAL_WEIGHT)
+    return float(trust * np.clip(sequences / (dense + sequences), 0.1, 0.7) + (1 - trust) * USUAL_WEIGHT)

@@ -1,68 +1,48 @@
 """Weighing whether a questioned text is by the writer of some known ones, against a reference of other writers.
 
-The known writer is an author of a fit, and the reference's writers are left out of it in turn. Their texts then show
-what a stranger scores for that author, in the very spaces in which the questioned text is scored.
+The known writer is an author of a fit on all of them. If the reference shares the questioned text's subject and the
+known texts do not, any text on that subject scores low for the writer. Calibration has left each of the reference's
+writers out in turn, so their texts show how low.
 """
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, unit
+from quillprint.arrays import Floats, unit
 from quillprint.attribution.author_match import Matches
-from quillprint.attribution.class_reference import SEQUENCE_WEIGHT
-from quillprint.cores import on_all_cores
+from quillprint.attribution.classmates import SEQUENCE_WEIGHT
 from quillprint.fitting.cross_validation import Sample
 from quillprint.fitting.learned_fit import LearnedFit
-from quillprint.fitting.scored_passages import ScoredPassages
+from quillprint.fitting.scored_passages import Scored
 
-_FOLDS = 4
 _NEAR_SHARE, _FEWEST_NEAR = 0.3, 10
-_PRIOR_TEXTS = 20
 
 
-@dataclass(frozen=True)
-class SetMatch:
-    score: float
-    """The questioned text's standard score for the known writer."""
-    match: Matches
-    """One row."""
-
-
-def match_sets(fit: LearnedFit, questions: Sequence[tuple[int, Sample]], peers: Ints) -> list[SetMatch]:
-    """For each pair of a known writer and a questioned text. `peers` are the reference's writers, of the same kind."""
+def match_sets(fit: LearnedFit, questions: Sequence[tuple[int, Sample]]) -> Matches:
+    """A row for each pair of a known writer and a questioned text. The fit must be calibrated."""
     validation = fit.validation
-    ours: list[list[ScoredPassages]] = []
-    theirs: list[ScoredPassages] = []
-    for turn in range(_FOLDS):
-        left_out = np.isin(validation.scatter.authors, peers[turn::_FOLDS])
-        fold = validation.fit_without(left_out, left_out)
-        ours.append([validation.score(fold, sample, -1, writer) for writer, sample in questions])
-        theirs += on_all_cores(partial(validation.score_known, fold), np.flatnonzero(left_out).tolist())
-    by_question = zip(questions, zip(*ours, strict=True), strict=True)
-    return [_matched(fit, sample, own, theirs, peers) for (_, sample), own in by_question]
+    fold = validation.fit_without(np.zeros(len(validation.samples), np.bool_))
+    scored = validation.score(fold, [(sample, at, writer) for at, (writer, sample) in enumerate(questions)]).whole()
+    matches = scored.matches(scored.scores(SEQUENCE_WEIGHT), scored.passages.authors)
+    zeros = [_zero(fit, *question, words) for question, words in zip(questions, matches.words.tolist(), strict=True)]
+    return replace(matches, score=matches.score - zeros)
 
 
-def _matched(
-    fit: LearnedFit, questioned: Sample, ours: Sequence[ScoredPassages], theirs: Sequence[ScoredPassages], peers: Ints
-) -> SetMatch:
-    writer, words = ours[0].author, int(ours[0].words.max())
+def _zero(fit: LearnedFit, writer: int, questioned: Sample, words: float) -> float:
+    """What the strangers' texts that are nearest in subject score for the writer, if that is below 0. Where it is
+    above, they are more often the writer's contemporaries than on one subject, and the peers have allowed for that."""
 
-    def matched(passages: ScoredPassages) -> Matches:
-        place = np.flatnonzero(passages.fold.numbers == writer)
-        return passages.nearest_in_length(words).matches(place, SEQUENCE_WEIGHT, [peers] * (writer + 1))
+    def scores(scored: Scored) -> Floats:
+        places = np.full(len(scored.passages), scored.numbers.searchsorted(writer))
+        return scored.matches(scored.scores(SEQUENCE_WEIGHT), places).score
 
-    strangers, match = Matches.joined(list(map(matched, theirs))).above_peers, Matches.joined(list(map(matched, ours)))
-    documents = [passages.document for passages in theirs]
-    # A subject that the reference shares with the questioned text lowers any text's score for the known writer.
-    near = strangers[np.argsort(-_likeness_of_subject(fit, questioned)[documents], kind="stable")]
-    near = near[: max(round(_NEAR_SHARE * len(near)), _FEWEST_NEAR)]
-    variance = (len(near) * near.var() + _PRIOR_TEXTS * max(float(strangers.var()), 1)) / (len(near) - 1 + _PRIOR_TEXTS)
-    score = (match.above_peers.mean() - near.mean()) / math.sqrt(variance * (1 + 1 / len(near)))
-    return SetMatch(float(score), Matches(*(column.mean(keepdims=True) for column in vars(match).values())))
+    folds = [fold[~fold.insider].nearest_in_length(words) for fold in fit.folds if writer in fold.numbers]
+    documents = np.concatenate([fold.passages.documents for fold in folds])
+    order = np.argsort(-_likeness_of_subject(fit, questioned)[documents], kind="stable")
+    near = np.concatenate(list(map(scores, folds)))[order[: max(round(_NEAR_SHARE * len(order)), _FEWEST_NEAR)]]
+    return min(float(near.mean()), 0)
 
 
 def _likeness_of_subject(fit: LearnedFit, questioned: Sample) -> Floats:

@@ -1,6 +1,7 @@
 """A model as arrays and back.
 
-Each class and field is stored under a fixed tag, so the code may rename them freely. A tag must never change.
+Each class and field is stored under a fixed tag, so the code may rename them freely. A tag changes only with
+`FEATURE_VERSION`, which has older models fitted anew.
 """
 
 import json
@@ -8,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from quillprint.attribution.calibration import Calibration, Insiders, Outsiders
+from quillprint.attribution.calibration import Calibration, Length, Outcomes
 from quillprint.attribution.general import General
 from quillprint.attribution.reference import Kind, ReferencePool
 from quillprint.features.function_words import FunctionWords
+from quillprint.features.patterns import Patterns
 from quillprint.features.vocabulary import Vocabulary
 from quillprint.model.fitted import Model
 from quillprint.similarity.author_means import Crowding
@@ -38,36 +40,21 @@ PARTS: dict[str, tuple[type, dict[str, str]]] = {
     ),
     "LearnedSpace": (LearnedSpace, _fields("vocabulary scaling projection sequences")),
     "MeasuredSpace": (MeasuredSpace, _fields("columns lows spans features")),
-    "Vocabulary": (Vocabulary, _fields("terms pairs tag_names")),
-    "FunctionWords": (FunctionWords, _fields("terms pairs tag_names")),
+    "Vocabulary": (Vocabulary, _fields("terms tag_names patterns")),
+    "FunctionWords": (FunctionWords, _fields("terms tag_names patterns")),
+    "Patterns": (Patterns, _fields("alphabet size length codes")),
     "Scaling": (Scaling, _fields("rates measure_means deviations")),
     "Projection": (Projection, _fields("directions origin typical_size")),
     "Crowding": (Crowding, _fields("moments usual trust")),
     "Hasher": (Hasher, _fields("parameters directions shifts mixers")),
     "LshParameters": (LshParameters, _fields("radius width projections tables threshold")),
     "SequenceSpace": (SequenceSpace, _fields("packed_bands band_sizes band_weights topic_columns topics scale")),
-    "Calibration": (
-        Calibration,
-        _fields("general pool single_share chunk_words sequence_weight insiders outsiders outcomes lead_correction"),
-    ),
-    "General": (
-        General,
-        _fields(
-            "lead threshold tail floor feature_distance sharpness isolation strangeness remoteness variation",
-            "level shift class_level class_shift comparison_level comparison_shift",
-        ),
-    ),
+    "Calibration": (Calibration, _fields("general pool chunk_words sequence_weight documents lengths")),
+    "General": (General, _fields("offset spread level sharpness short_tail feature_distance isolation remoteness")),
     "ReferencePool": (ReferencePool, _fields("kinds spacings")),
     "Kind": (Kind, _fields("roots noise")),
-    "Insiders": (
-        Insiders,
-        _fields(
-            "words documents authors right probability sharpness slope variation shares_below mean_scores",
-            evidence="leads",
-            oddness="feature_distance",
-        ),
-    ),
-    "Outsiders": (Outsiders, _fields("words authors rivals spread mean_scores", evidence="leads")),
+    "Length": (Length, _fields("words rivals inputs outcomes")),
+    "Outcomes": (Outcomes, _fields("authors insider right leads log10_ratios")),
 }
 _TAGS = {part: tag for tag, (part, _) in PARTS.items()}
 

@@ -74,9 +74,7 @@ def _known(answer: Judged) -> str:
 def _meaning(answer: Judged) -> str:
     if not answer.error_rates:
         shown = " The measures below describe the texts, and cannot say who wrote them."
-        return (
-            f"The style was not weighed, so there is no likelihood ratio.{shown * bool(answer.evidence.side_by_side)}"
-        )
+        return f"For that reason no likelihood ratio is given.{shown * bool(answer.evidence.side_by_side)}"
     ratio, cap = answer.log10_likelihood_ratio or 0, 10**answer.error_rates.largest_ratio
     first, second = (writer_of(answer), "somebody else")[:: 1 if ratio >= 0 else -1]
     odds = f"{10 ** abs(ratio):,.1f}"

@@ -24,56 +24,6 @@ _MATCHES = {
     ReasonCode.MATCHES_OWN_TEXT: "matches their own other work",
     ReasonCode.MOSTLY_REUSED: "matches their own other work",
 }
-_KINDS = {
-    "NN": "noun",
-    "NNS": "plural noun",
-    "NN$": "noun + 's",
-    "NNP": "name",
-    "NNP$": "name + 's",
-    "PRP": "pronoun",
-    "PRP$": "possessive",
-    "JJ": "adjective",
-    "JJR": "comparative",
-    "JJS": "superlative",
-    "RB": "adverb",
-    "RBR": "comparative adverb",
-    "RBS": "superlative adverb",
-    "MD": "modal",
-    "VB": "base verb",
-    "VBP": "present verb",
-    "VBZ": "-s verb",
-    "VBD": "past verb",
-    "VBG": "-ing verb",
-    "VBN": "past participle",
-    "RP": "particle",
-    "WDT": "wh-determiner",
-    "WP": "wh-pronoun",
-    "WP$": "whose",
-    "WRB": "wh-adverb",
-    "CC": "conjunction",
-    "CD": "number",
-    "DT": "determiner",
-    "EX": "existential there",
-    "TO": "to",
-    "IN": "preposition",
-    "UH": "interjection",
-    "FW": "foreign word",
-    "SYM": "symbol",
-    ".": "end of sentence",
-    ",": "comma",
-    ":": "colon, semicolon or dash",
-    '"': "quotation mark",
-    "(": "bracket",
-    "other": "any rare word",
-}
-
-
-def feature_in_words(feature: str) -> str:
-    def part(symbol: str) -> str:
-        kind = symbol[1:-1]
-        return f"[{_KINDS.get(kind, kind.replace('_', ' '))}]" if kind and symbol[0] == "<" else f"“{symbol}”"
-
-    return " ".join(map(part, feature.split(" "))).replace("” “", " ")
 
 
 def writer_of(answer: Judged) -> str:
@@ -202,7 +152,7 @@ def rates_in_words(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -
     if closed_set:
         return tried
     aim = f"The aim is to name at most {rates.outsider_rate * 100:.2g}% of strangers"
-    return f"{tried} {aim}." if rates.assured else f"{tried} {aim}, but the corpus has too few authors to show that."
+    return f"{tried} {aim}." if rates.assured else f"{tried} {aim}, but this corpus's trials are too few to show that."
 
 
 def summary_in_words(summary: ScreenSummary, flag_rate: float, *, stored: bool = False) -> list[str]:
@@ -214,7 +164,7 @@ def summary_in_words(summary: ScreenSummary, flag_rate: float, *, stored: bool =
         headline += f", and {summary.matched:,} {'matches' if summary.matched == 1 else 'match'} {other}"
     lines = [f"{headline}."]
     if summary.weighed < summary.submissions:
-        lines.append(f"The style of {counted(summary.submissions - summary.weighed, text)} could not be weighed.")
+        lines.append(f"No likelihood ratio could be given for {counted(summary.submissions - summary.weighed, text)}.")
     if summary.weighed:
         lowest = ", the lowest that this corpus can support" if summary.flag_rate > flag_rate else ""
         if stored:

@@ -1,13 +1,14 @@
 """Linear discriminant analysis that discounts topic, and that is fair to authors of whom little is known."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, evenly, group_means, unit
-from quillprint.space.triangles import Whitening, add_products
+from quillprint.arrays import Bools, Floats, Ints, evenly, group_means, offsets
+from quillprint.cores import in_batches
 
 TOPIC_WEIGHT = 10.0
 """How much the differences between an author's own works count, against those between chunks of one work."""
@@ -18,9 +19,9 @@ CHUNK_NOISE = 10.0
 TOPIC_NOISE = 0.5
 """The same for a work about its author's mean."""
 _GROWTH = 0.75  # an author's offset grows as the length for rare words, and as its root for frequent ones
-MOST_CHUNKS = 12_000
+MOST_CHUNKS = 2000
 """Of more, an even sample shows how text varies within a work. All count toward the works' means."""
-_BLOCK = 2048  # chunks in one update of a scatter matrix
+_PRIOR_DOCUMENTS = 32
 
 
 def document_weights(chunks: Ints) -> Floats:
@@ -55,10 +56,7 @@ class Projection:
 
 
 class Scatter:
-    """The sums from which a projection is fitted. A fit can leave documents out at little cost.
-
-    With far fewer chunks than features, all work is done in a basis of the chunks' span, which gives the same result.
-    """
+    """Each document's mean, and a sample of how chunks vary about those. A fit can leave documents out."""
 
     def __init__(
         self,
@@ -68,65 +66,44 @@ class Scatter:
         on_done: Callable[[int], None] = lambda done: None,
     ) -> None:
         """`scaled(i)` gives document i's scaled features, and `sizes[i]` its chunks' sizes."""
-        self.authors, self._scaled = authors, scaled
-        self.chunks = np.array([len(size) for size in sizes])
-        counted = np.ones(self.chunks.sum(), np.bool_)
-        if len(varying := np.flatnonzero(np.repeat(self.chunks > 1, self.chunks))) > MOST_CHUNKS:
-            counted[np.delete(varying, evenly(len(varying), MOST_CHUNKS))] = False
-        self._counted = np.split(counted & np.repeat(self.chunks > 1, self.chunks), np.cumsum(self.chunks[:-1]))
-        self.features = scaled(0).shape[1]
+        self.authors, self.chunks = authors, np.array([len(size) for size in sizes])
         self.typical_size = np.array(np.concatenate(sizes).mean())
-        self.basis: Floats | None = None
-        if 2 * self.chunks.sum() < self.features:
-            self.basis = np.linalg.qr(np.concatenate([scaled(i) for i in range(len(sizes))]).T)[0]
-        width = self.features if self.basis is None else self.basis.shape[1]
-        self.means = np.empty((len(sizes), self.features), np.float32)
-        self._within = np.zeros((width, width), np.float32)
+        owners, starts = np.repeat(np.arange(len(sizes)), self.chunks), offsets(self.chunks)
+        varying = np.flatnonzero(self.chunks[owners] > 1)
+        sampled = varying[evenly(len(varying), MOST_CHUNKS)]
+        self._owners = owners[sampled]
+        self.means = np.empty((len(sizes), scaled(0).shape[1]), np.float32)
+        self._deviations = np.empty((len(sampled), self.means.shape[1]), np.float32)
 
-        def deviations(document: int) -> Floats:
-            rows = scaled(document)
+        def add(document: int) -> None:
+            rows, own = scaled(document), self._owners == document
             self.means[document] = rows.mean(axis=0)
+            unbiased = math.sqrt(len(rows) / max(len(rows) - 1, 1))
+            self._deviations[own] = unbiased * (rows[sampled[own] - starts[document]] - self.means[document])
+
+        for document, _ in enumerate(in_batches(add, range(len(sizes)))):
             on_done(document)
-            return np.asarray(rows[self._counted[document]] - self.means[document])
 
-        self._add(self._within, map(deviations, range(len(sizes))), 1)
-
-    def _in_basis(self, rows: Floats) -> Floats:
-        return rows if self.basis is None else rows @ self.basis
-
-    def _add(self, total: Floats, parts: Iterable[Floats], weight: float) -> None:
-        block: list[Floats] = []
-        for rows in parts:
-            block.append(rows)
-            if sum(map(len, block)) >= _BLOCK:
-                add_products(total, self._in_basis(np.concatenate(block)), weight)
-                block = []
-        if sum(map(len, block)):
-            add_products(total, self._in_basis(np.concatenate(block)), weight)
-
-    def fit(self, without: Mapping[int, slice] | None = None) -> Projection:
-        """From every document, or from all but those in `without`. At least two authors must remain.
-
-        `without` gives those of a document's chunks that will be tested. Its other chunks still tell how text varies
-        within a work, which says nothing about the document's mean or about the tested chunks.
-        """
-        without = without or {}
-        used = ~np.isin(np.arange(len(self.chunks)), list(without))
-        chunks, means = self.chunks[used], self._in_basis(self.means[used])
+    def fit(self, used: Bools) -> Projection:
+        """From these documents, among which there must be two authors."""
+        chunks, means = self.chunks[used], self.means[used]
         authors = np.unique(self.authors[used], return_inverse=True)[1]
         weights = document_weights(chunks)
-        precisions = np.bincount(authors, weights).astype(np.float64)
-        centres = group_means(means, weights, authors)
+        centres, precisions = group_means(means, weights, authors), np.bincount(authors, weights).astype(np.float64)
         # The origin holds a share of each mean's sampling error, and a new text seems to point away from an author in
         # proportion to it. With few authors that outweighs style, unless each counts by how reliable their mean is.
         middle = np.average(centres, axis=0, weights=reliability(precisions)).astype(np.float32)
         overall = np.average(means, axis=0, weights=chunks).astype(np.float32)
 
-        whitening = Whitening.of(self._noise(without, means - centres[authors], len(chunks) - len(centres)))
-        directions = whitening.directions(_axes(whitening.whitened((centres - middle).T)))
+        works, within = _contrasts(means, authors), self._deviations[used[self._owners]]
+        telling = _variance_ratios(means, works, len(centres))
+        works *= np.float32(math.sqrt(TOPIC_WEIGHT / max(len(works), 1)))
+        within /= np.float32(math.sqrt(max(len(within), 1)))
+        noise = np.vstack([works, within])
+        del means, works, within
+        noise *= telling
+        directions = telling[:, None] * _discriminants((centres - middle) * telling, noise)
         origin = np.stack([overall, middle - overall]) @ directions
-        if self.basis is not None:
-            directions, centres = self.basis @ directions, centres @ self.basis.T
         padding = _padding(centres, FEWEST_DIMENSIONS - directions.shape[1])
         scale = np.sqrt(np.square(directions).sum(axis=0).mean()) if directions.size else 1
         return Projection(
@@ -135,28 +112,43 @@ class Scatter:
             self.typical_size,
         )
 
-    def _noise(self, without: Mapping[int, slice], works: Floats, work_freedom: int) -> Floats:
-        """The covariance within authors, shrunk half way toward a scaled identity."""
-        noise, tested = self._within.copy(), {at: self._counted[at][rows] for at, rows in without.items()}
-        rows = (self._scaled(at)[without[at]][own] - self.means[at] for at, own in tested.items() if own.any())
-        self._add(noise, rows, -1)
-        freedoms = np.array([own.mean() for own in self._counted]) * (self.chunks - 1)
-        freedom = freedoms.sum() - sum(min(own.sum(), freedoms[at]) for at, own in tested.items())
-        noise *= np.float32(1 / freedom if freedom >= 1 else 0)
-        add_products(noise, works, TOPIC_WEIGHT / max(work_freedom, 1))
-        ridge = float(np.trace(noise)) / self.features
-        noise[np.diag_indices_from(noise)] += ridge if ridge > 1e-4 else 1
-        return noise
+
+def _contrasts(means: Floats, authors: Ints) -> Floats:
+    """(documents - authors, features) independent differences between each author's own documents."""
+    from scipy.linalg import helmert
+
+    groups = np.split(np.argsort(authors, kind="stable"), np.cumsum(np.bincount(authors))[:-1])
+    return np.vstack([helmert(len(own)).astype(np.float32) @ means[own] for own in groups])
 
 
-def _axes(centres: Floats) -> Floats:
-    """From (width, authors) centres, the (width, count) orthonormal directions along which they differ most."""
-    by_author = centres.shape[1] <= centres.shape[0]
-    precise = centres.astype(np.float64)
-    variances, vectors = np.linalg.eigh(precise.T @ precise if by_author else precise @ precise.T)
-    count = min(MOST_DIMENSIONS, centres.shape[1] - 1, int((variances > 1e-6 * max(variances[-1], 1)).sum()))
-    vectors = vectors[:, ::-1][:, :count]
-    return unit((precise @ vectors if by_author else vectors).T).T.astype(np.float32)
+def _variance_ratios(means: Floats, contrasts: Floats, authors: int) -> Floats:
+    """Each feature's variance between authors over that within them, as in an analysis of variance. Both are shrunk
+    toward the total variance, so with few documents every ratio is near 1. The ratios' mean is 1."""
+    total, within = means.var(axis=0) + 1e-9, np.einsum("ij,ij->j", contrasts, contrasts)
+    between = np.maximum(len(means) * total - within, 0)
+    ratios = (between + _PRIOR_DOCUMENTS * total) / (authors - 1 + _PRIOR_DOCUMENTS)
+    ratios /= (within + _PRIOR_DOCUMENTS * total) / (len(contrasts) + _PRIOR_DOCUMENTS)
+    return np.asarray(ratios / ratios.mean(), np.float32)
+
+
+def _discriminants(centres: Floats, noise: Floats) -> Floats:
+    """(features, count) the directions along which these centres differ most against the noise, the best first.
+
+    The noise's covariance is `noise.T @ noise`, shrunk half way toward a scaled identity. By Woodbury's identity, its
+    inverse takes a system with one equation for each row of `noise`, however many features there are.
+    """
+    from scipy.linalg import cho_factor, cho_solve
+
+    products = noise @ noise.T
+    ridge = float(np.trace(products)) / noise.shape[1]
+    ridge = ridge if ridge > 1e-4 else 1
+    products[np.diag_indices_from(products)] += ridge
+    along = noise @ centres.T
+    solved = cho_solve(cho_factor(products.T, overwrite_a=True, check_finite=False), along, check_finite=False)
+    variances, axes = np.linalg.eigh((centres @ centres.T - along.T @ solved).astype(np.float64) / ridge)
+    count = min(MOST_DIMENSIONS, len(centres) - 1, int((variances > 1e-5 * max(variances[-1], 1)).sum()))
+    axes = (axes[:, ::-1][:, :count] / np.sqrt(variances[::-1][:count]) / ridge).astype(np.float32)
+    return np.asarray(centres.T @ axes - noise.T @ (solved @ axes))
 
 
 def _padding(centres: Floats, count: int) -> Floats:

@@ -1,6 +1,8 @@
 """The two kinds of space: one learned from a corpus, and the papers' scaled measures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from quillprint.space.sequences import SequenceSpace
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens
 
+_BATCH_CHUNKS = 96
+
 
 @dataclass(frozen=True)
 class Embedding:
@@ -24,10 +28,17 @@ class Embedding:
     """(dimensions,) what the text adds to its author's mean."""
 
 
-def embed_scaled(projection: Projection, scaled: Floats, sizes: Ints) -> Embedding:
-    """Vectors have length 1, so that Euclidean distance ranks as cosine does."""
-    coordinates = projection.coordinates(scaled, sizes)
-    return Embedding(unit(coordinates), coordinates.mean(axis=0))
+def embed_scaled(projection: Projection, scaled: Sequence[Floats], sizes: Sequence[Ints]) -> list[Embedding]:
+    """For several texts in one product, which is much quicker for short ones. Vectors have length 1, so that
+    Euclidean distance ranks as cosine does."""
+    coordinates = projection.coordinates(np.concatenate(scaled), np.concatenate(sizes))
+    texts = np.split(coordinates, np.cumsum(list(map(len, scaled)))[:-1])
+    return [Embedding(unit(own), own.mean(axis=0)) for own in texts]
+
+
+def batches_of(chunks: Sequence[int]) -> list[list[int]]:
+    """The places of texts that have so many chunks, in runs that are best embedded together."""
+    return [list(run) for _, run in groupby(range(len(chunks)), key=(np.cumsum(chunks) // _BATCH_CHUNKS).__getitem__)]
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,7 @@ class LearnedSpace:
         return self.embed_features(self.vocabulary.count(tokens, chunks))
 
     def embed_features(self, features: Counts) -> Embedding:
-        return embed_scaled(self.projection, self.scaling.scaled(features), features.sizes)
+        return embed_scaled(self.projection, [self.scaling.scaled(features)], [features.sizes])[0]
 
     def describe(self, tokens: Tokens, chunks: Chunks) -> tuple[Floats, Floats]:
         """Each chunk's features, with counts as rates per 1,000 tokens, and their scaled features."""

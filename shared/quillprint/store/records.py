@@ -12,7 +12,7 @@ from quillprint.settings import Distance, Features, Profile, Strategy
 from quillprint.store.qdrant import Payload
 
 FORMAT_VERSION = 2
-FEATURE_VERSION = 2
+FEATURE_VERSION = 3
 """Raise this when the same text would give other features, or a generation's contents change. Corpora then refit."""
 MANIFESTS = "quillprint-corpora"
 _NO_METADATA: Mapping[str, str] = {}

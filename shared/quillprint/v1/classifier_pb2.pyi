@@ -249,6 +249,7 @@ class AttributeResponse(_message.Message):
     REASONS_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    STRANGER_PROBABILITY_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
     author: _builtins.str
     """Empty unless attributed."""
@@ -259,6 +260,10 @@ class AttributeResponse(_message.Message):
     """Those enrolled since the last fit. They can be named like any other."""
     entropy: _builtins.float
     """Of all candidates' probabilities, in bits."""
+    stranger_probability: _builtins.float
+    """The chance that none of the candidates wrote the text, if a stranger was as likely beforehand as all the known
+    authors together. It is from 0.01 to 0.99. Not set in a closed set, or where an obstacle withholds the verdict.
+    """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
         """Best first: ten at most, and any that tie with the first."""
@@ -307,12 +312,15 @@ class AttributeResponse(_message.Message):
         reasons: _abc.Iterable[_reasons_pb2.VerdictReason] | None = ...,
         entropy: _builtins.float = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        stranger_probability: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "version", b"version", "work", b"work"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "stranger_probability", b"stranger_probability", "version", b"version", "work", b"work"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "candidates", b"candidates", "entropy", b"entropy", "error_rates", b"error_rates", "evidence", b"evidence", "fragments", b"fragments", "left_out", b"left_out", "pknn_candidates", b"pknn_candidates", "reason", b"reason", "reasons", b"reasons", "unpublished_authors", b"unpublished_authors", "verdict", b"verdict", "version", b"version", "words", b"words", "work", b"work"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability", "author", b"author", "candidates", b"candidates", "entropy", b"entropy", "error_rates", b"error_rates", "evidence", b"evidence", "fragments", b"fragments", "left_out", b"left_out", "pknn_candidates", b"pknn_candidates", "reason", b"reason", "reasons", b"reasons", "stranger_probability", b"stranger_probability", "unpublished_authors", b"unpublished_authors", "verdict", b"verdict", "version", b"version", "words", b"words", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__stranger_probability: _TypeAlias = _typing.Literal["stranger_probability"]  # noqa: Y015
+    _WhichOneofArgType__stranger_probability: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stranger_probability) -> _WhichOneofReturnType__stranger_probability | None: ...
 
 Global___AttributeResponse: _TypeAlias = AttributeResponse  # noqa: Y015
 
@@ -446,7 +454,9 @@ class VerifyResponse(_message.Message):
     reason: _builtins.str
     """Why, in words."""
     log10_likelihood_ratio: _builtins.float
-    """Above 0 favours the claimed author, and below 0 the population. 0 where nothing could be weighed."""
+    """Above 0 favours the claimed author, and below 0 the population. 0 where nothing could be weighed, or where
+    a ratio for the author is withheld because the text matches another or is attributed to another author.
+    """
     population: _builtins.str
     """Whom the claimed author is compared with, in words."""
     other_author: _builtins.str
@@ -454,7 +464,7 @@ class VerifyResponse(_message.Message):
     words: _builtins.int
     @_builtins.property
     def error_rates(self) -> Global___FlagRates:
-        """Not set where nothing could be weighed."""
+        """Not set where no ratio is given."""
 
     @_builtins.property
     def evidence(self) -> _evidence_pb2.Evidence: ...

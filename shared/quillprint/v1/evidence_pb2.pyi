@@ -110,7 +110,7 @@ class ErrorRates(_message.Message):
     outsider_rate: _builtins.float
     """The rate asked for."""
     assured: _builtins.bool
-    """Whether the trials show, with 90% confidence, that this rate holds. If not, a general threshold applies as well."""
+    """Whether the trials show, with 90% confidence, that this rate holds. If not, it rests on the general weights."""
     @_builtins.property
     def outsiders_named(self) -> Global___Rate:
         """Texts by authors outside the fit that were given a name."""

@@ -57,7 +57,7 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     REASON_CODE_BELOW_KNOWN_AUTHORS: _ReasonCode.ValueType  # 15
     """The candidates' own texts nearly always come closer."""
     REASON_CODE_OTHER_KIND: _ReasonCode.ValueType  # 16
-    """The text is of another kind than the known ones."""
+    """The text lies so far from the known kind that its likelihood ratio says little."""
     REASON_CODE_FEW_KNOWN_WORDS: _ReasonCode.ValueType  # 17
     """Too few words of the claimed author are known. Passages that several authors have do not count."""
     REASON_CODE_FEW_AUTHORS: _ReasonCode.ValueType  # 18
@@ -134,7 +134,7 @@ REASON_CODE_STRANGER_COULD_MATCH: ReasonCode.ValueType  # 14
 REASON_CODE_BELOW_KNOWN_AUTHORS: ReasonCode.ValueType  # 15
 """The candidates' own texts nearly always come closer."""
 REASON_CODE_OTHER_KIND: ReasonCode.ValueType  # 16
-"""The text is of another kind than the known ones."""
+"""The text lies so far from the known kind that its likelihood ratio says little."""
 REASON_CODE_FEW_KNOWN_WORDS: ReasonCode.ValueType  # 17
 """Too few words of the claimed author are known. Passages that several authors have do not count."""
 REASON_CODE_FEW_AUTHORS: ReasonCode.ValueType  # 18

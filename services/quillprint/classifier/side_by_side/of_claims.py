@@ -28,13 +28,13 @@ class Claims:
         if in_class:
             reference = [self._classmates[author] for author in in_class.classmates]
         else:
-            reference = list(map(self._peer, claim.placing.reference.names if claim.placing else ()))
+            reference = list(map(self._peer, self.view.reference(claim.author).names if claim.match else ()))
         found = side_by_side(self._questioned(claim), self._stored(claim.author, KNOWN), reference)
         return replace(answer, evidence=replace(answer.evidence, side_by_side=found))
 
     @lazy
     def _classmates(self) -> dict[str, OtherWriter | None]:
-        return {claim.author: OtherWriter.of([self._questioned(claim)]) for claim in self.claims if claim.placing}
+        return {claim.author: OtherWriter.of([self._questioned(claim)]) for claim in self.claims if claim.match}
 
     def _questioned(self, claim: Claim) -> Sample:
         language = self.view.snapshot.manifest.language

@@ -70,11 +70,20 @@ def _show(answered: Sequence[tuple[File, Attribution]], *, closed_set: bool) -> 
             show_table([">Rank", "Candidate", ">Probability"], rows)
         show_grounds(answer, closed_set=closed_set)
     elif answered:
-        table = ([file.path, answer.words, verdict_in_words(answer), *leading(answer)] for file, answer in answered)
-        show_table(["File", ">Words", "Verdict", "First candidate", "Second"], table)
+        table = (
+            [file.path, answer.words, verdict_in_words(answer), *leading(answer), _nobody(answer)]
+            for file, answer in answered
+        )
+        show_table(
+            ["File", ">Words", "Verdict", "First candidate", "Second", ">Nobody known" * (not closed_set)], table
+        )
         show()
-        show("Probabilities assume that one of the candidates wrote the text; only the verdict is an answer.")
+        show("The candidates' probabilities assume that one of them wrote the text; only the verdict is an answer.")
         show("For reasons, error rates and evidence, ask about one file or add --report FILE.html.")
+
+
+def _nobody(answer: Attribution) -> str:
+    return "" if answer.stranger_probability is None else f"{answer.stranger_probability:.0%}"
 
 
 def leading(answer: Attribution) -> list[str]:

@@ -1,0 +1,75 @@
+"""Counting short runs of symbols, such as two tags in a row, or the shapes of three tokens."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from quillprint.arrays import Ints
+from quillprint.features.tallies import count_by_chunk
+from quillprint.text.chunking import Chunks
+
+_FEWEST_TEXTS = 0.03
+"""A run must occur in this share of the texts, and in two."""
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """A text written in a small alphabet, with one symbol for each token or for each sentence."""
+
+    values: Ints
+    starts: Ints | None = None
+    """The token at which each symbol's sentence starts. None where there is a symbol for each token."""
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """The runs of one length, in one alphabet, that are counted as features."""
+
+    alphabet: str
+    size: int
+    """How many symbols the alphabet has."""
+    length: int
+    codes: Ints
+    """Each run as a number, whose digits in base `size` are its symbols."""
+
+    @classmethod
+    def learn(cls, texts: Sequence[Symbols], alphabet: str, size: int, length: int, most: int) -> "Patterns":
+        """Keeps the most widespread runs. Each text adds the root of its count, so that no one text decides."""
+        found = [np.unique(_codes(text.values, size, length), return_counts=True) for text in texts]
+        codes, places = np.unique(np.concatenate([own for own, _ in found]), return_inverse=True)
+        weights = np.bincount(places, np.sqrt(np.concatenate([counts for _, counts in found])), len(codes))
+        weights[np.bincount(places, minlength=len(codes)) < max(_FEWEST_TEXTS * len(texts), min(len(texts), 2))] = 0
+        best = np.argsort(-weights, kind="stable")[:most]
+        return cls(alphabet, size, length, codes[best[weights[best] > 0]])
+
+    def count(self, text: Mapping[str, Symbols], chunks: Chunks) -> Ints:
+        """(chunks, runs) A run counts in the chunk in which it starts."""
+        symbols = text[self.alphabet]
+        columns = np.full(len(symbols.values), len(self.codes), np.uint16)
+        codes = _codes(symbols.values, self.size, self.length)
+        self._columns.take(codes, out=columns[: len(codes)], mode="clip")
+        if symbols.starts is not None:
+            chunks = Chunks(symbols.starts.searchsorted(chunks.starts), symbols.starts.searchsorted(chunks.ends))
+        return count_by_chunk(columns, chunks, len(self.codes))
+
+    def runs(self) -> list[tuple[int, ...]]:
+        """The symbols of each run."""
+        digits = np.unravel_index(self.codes, (self.size,) * self.length)
+        return list(zip(*(column.tolist() for column in digits), strict=True))
+
+    @cached_property
+    def _columns(self) -> Ints:
+        columns = np.full(self.size**self.length, len(self.codes), np.uint16)
+        columns[self.codes] = np.arange(len(self.codes))
+        return columns
+
+
+def _codes(symbols: Ints, size: int, length: int) -> Ints:
+    codes = symbols.astype(np.int32)
+    for later in range(1, length):
+        codes = codes[:-1]
+        codes *= size
+        codes += symbols[later:]
+    return codes
