@@ -227,6 +227,8 @@ class Verification(Displayed):
     words: int
     version: Version
     left_out: LeftOut | None = None
+    case: str | None = None
+    """The id under which this answer is stored, if the text was handed in for an assignment."""
 
 
 @dataclass(frozen=True)
@@ -248,6 +250,9 @@ class Screened:
     name: str | None = None
     matches: tuple[Match, ...] = ()
     author: str = ""
+    submission_id: str | None = None
+    file_sha256: str | None = None
+    accepted: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,6 +30,7 @@ def unwanted() -> QuillprintError:
 class Call:
     def __init__(self, request_id: str = "", seconds: float = math.inf) -> None:
         self.request_id = request_id
+        self.caller = "local"
         self._deadline = time.monotonic() + seconds
         self._ended = False
         self._on_end: set[Callable[[], object]] = set()

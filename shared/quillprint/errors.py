@@ -31,6 +31,9 @@ class Reason(Enum):
     BAD_TOKEN = "token", "UNAUTHENTICATED"
     READ_ONLY = "token", "PERMISSION_DENIED"
     OVERLOADED = "queue", "RESOURCE_EXHAUSTED"
+    ASSIGNMENT_NOT_FOUND = "assignment", "NOT_FOUND"
+    CASE_NOT_FOUND = "case", "NOT_FOUND"
+    NEEDS_CONFIRMATION = "confirmation", "FAILED_PRECONDITION"
 
     @property
     def status(self) -> str:
@@ -70,6 +73,9 @@ class Remedy(Enum):
     TLS_FILES = auto()
     QDRANT_KEY = auto()
     QDRANT_TIMEOUT = auto()
+    LIST_ASSIGNMENTS = auto()
+    CONFIRM_ACCEPTANCE = auto()
+    CORRECT_NAME = auto()
 
 
 class QuillprintError(Exception):

@@ -1,12 +1,18 @@
 """What the services take and give, as plain values. Each mirrors the message of the same name in the protos."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.left_out import LeftOut
+from quillprint.names import checked_name
 from quillprint.settings import Profile, Strategy
+
+LARGEST_METADATA = 2000
+"""Characters, over all keys and values."""
+_MOST_KEYS = 400
+"""With the other limits, this keeps a reply that holds 256 documents under 4 MiB."""
 
 
 @dataclass(frozen=True)
@@ -66,16 +72,28 @@ class Corpus:
     unpublished_authors: int
     stale: bool
     notes: tuple[str, ...]
+    retention_days: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
 class DocumentHeader:
     author: str
-    title: str
+    title: str = ""
+    """A submission needs none."""
     id: str = ""
     replace: bool = False
     metadata: Mapping[str, str] = field(default_factory=dict)
     file_name: str = ""
+
+    def checked(self) -> "DocumentHeader":
+        """With tidy names. It refuses labels that are beyond the limits."""
+        size = sum(len(key) + len(value) for key, value in self.metadata.items())
+        require(
+            size <= LARGEST_METADATA, f"The metadata has {size:,} characters, and the limit is {LARGEST_METADATA:,}."
+        )
+        require(len(self.metadata) <= _MOST_KEYS, f"The metadata may have at most {_MOST_KEYS} keys.")
+        require(not self.id or checked_name(self.id, "id") == self.id, f"The id {self.id!r} has stray spaces.")
+        return replace(self, author=checked_name(self.author, "author's name"), title=checked_name(self.title, "title"))
 
 
 class Outcome(StrEnum):

@@ -31,4 +31,4 @@ def known_words(view: CorpusView, author: str) -> int:
                 break
         return own
 
-    return view.recent.of(("known words", view.store.collection, snapshot.revision, author), count)
+    return view.recent.of(("known words", view.store.collection, snapshot.known_revision, author), count)

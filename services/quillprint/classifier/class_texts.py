@@ -1,38 +1,38 @@
 """The words that each submission has in common with the rest of its class, and with the stored texts."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
 
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.matches import Matching, Source, hashes_within
+from quillprint.classifier.members import Member
 from quillprint.classifier.overlaps import Overlaps, ShingleIndex
 from quillprint.classifier.verify import ClassText
 from quillprint.store.records import Document
-from quillprint.text.shingles import Shingles, shared_hashes, shingles_of
-from quillprint.text.tokens import Tokens
+from quillprint.text.shingles import Shingles, shared_hashes
 
 _MOST_STORED_WORDS, _MOST_STORED_TEXTS = 2_000_000, 1000
 """How much of the corpus is searched for every submission's passages, starting with the class's own authors."""
 
 
 class ClassTexts:
-    def __init__(self, view: CorpusView, submissions: Mapping[int, tuple[str, Tokens]]) -> None:
-        """Each submission is given under its position, as its claimed author and its tokens."""
-        self._positions, self._places = list(submissions), {at: place for place, at in enumerate(submissions)}
-        self._authors = [author for author, _ in submissions.values()]
-        self._shingles = [shingles_of(tokens) for _, tokens in submissions.values()]
+    def __init__(self, view: CorpusView, members: Sequence[Member]) -> None:
+        self._positions = [member.position for member in members]
+        self._places = {position: place for place, position in enumerate(self._positions)}
+        self._authors = [member.author for member in members]
+        self._shingles = [member.wording.shingles for member in members]
         by_author: defaultdict[str, list[Shingles]] = defaultdict(list)
         for author, text in zip(self._authors, self._shingles, strict=True):
             by_author[author].append(text)
         self._shared = shared_hashes(list(by_author.values()))
-        words = [len(tokens.word_indices()) for _, tokens in submissions.values()]
+        words = [member.wording.words for member in members]
         self._overlaps = Overlaps(self._shingles, words, self._authors, view.model.shared_shingles)
         self._stored_authors, self._stored = _stored_index(view, set(by_author))
 
-    def around(self, position: int) -> ClassText:
-        place, overlaps = self._places[position], self._overlaps
+    def around(self, member: Member) -> ClassText:
+        place, overlaps = self._places[member.position], self._overlaps
         sources = [
             Source(words, self._authors[other], position=self._positions[other])
             for other, words in overlaps.of(place)

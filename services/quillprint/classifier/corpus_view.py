@@ -82,8 +82,8 @@ def _weight(value: object) -> int:
 class Recent:
     """What was read or worked out for the latest questions, over all corpora."""
 
-    def __init__(self) -> None:
-        self._kept: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED, getsizeof=_weight)
+    def __init__(self, most: int = _REMEMBERED) -> None:
+        self._kept: LRUCache[Hashable, Any] = LRUCache(most, getsizeof=_weight)
         self._lock = threading.Lock()
 
     def all(self, keys: Sequence[Key], make: Callable[[list[Key]], Sequence[Value]]) -> list[Value]:
@@ -143,7 +143,7 @@ class CorpusView:
         """The documents that stand for all their known texts or, for a very prolific author, for the longest."""
         documents = self.snapshot.documents_by(author)
         if any(document.words < UNPOOLED_WORDS for document in documents):
-            key = "leads", self.store.collection, self.snapshot.revision, author
+            key = "leads", self.store.collection, self.snapshot.known_revision, author
             documents = self.recent.of(key, partial(self.store.leads, documents))
         return sorted(documents, key=lambda document: -document.words)[:_MOST_DOCUMENTS]
 
@@ -177,7 +177,7 @@ class CorpusView:
         return [joined(content[at:end].decode(errors="ignore").split()[:most], language) for at, end, most in spans]
 
     def reference(self, author: str) -> Reference:
-        key = "reference", self.store.collection, self.snapshot.revision, author
+        key = "reference", self.store.collection, self.snapshot.known_revision, author
         return self.recent.of(key, lambda: self._reference(author))
 
     def _reference(self, author: str) -> Reference:

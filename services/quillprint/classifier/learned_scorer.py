@@ -1,6 +1,6 @@
 """Scoring in a learned space, where authors' means rank the candidates and calibration gives the probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from operator import itemgetter
@@ -89,10 +89,25 @@ class LearnedScorer(Scorer):
         probabilities = softmax(np.array([log_odds.get(name, -np.inf) for name in authors]))
         return LearnedRanking(question, which, nearest, authors, probabilities, votes, scores, in_full, best, odds)
 
-    def both_views(self, question: Question, which: Filter, weight: float = 0) -> dict[str, float]:
-        """The scores of the authors whom the filter names. `weight` replaces the sequences' usual share."""
+    def score_table(
+        self, texts: Sequence[tuple[Floats, SparseVector]], authors: tuple[str, ...], weight: float
+    ) -> Iterator[dict[str, float]]:
+        """Each text's scores for these authors. A text is given as its mean vector and its sequences."""
+        for found in self.search.score_authors(
+            [point_set(mean) for mean, _ in texts],
+            version=version_of(self.view.snapshot),
+            filter=Filter(authors=authors),
+            limit=len(authors),
+            sequences=[sparse_to_wire(sequences) for _, sequences in texts],
+        ):
+            dense = scores_from_cosines(np.array(found.scores), self.view.space.dimensions)
+            joined = joined_scores(dense, np.array(found.sequence_scores), weight)
+            yield dict(zip(found.authors, joined.tolist(), strict=True))
+
+    def both_views(self, question: Question, which: Filter) -> dict[str, float]:
+        """The scores of the authors whom the filter names."""
         authors, dense, sequences = self._views(question, which)
-        joined = joined_scores(dense, sequences, weight or self.calibration.sequence_weight)
+        joined = joined_scores(dense, sequences, self.calibration.sequence_weight)
         return dict(zip(authors, joined.tolist(), strict=True))
 
     def _running(self, question: Question, which: Filter) -> tuple[dict[str, float], dict[str, float]]:
@@ -115,7 +130,7 @@ class LearnedScorer(Scorer):
             version=version_of(self.view.snapshot),
             filter=which,
             limit=MOST_AUTHORS,
-            sequences=sparse_to_wire(sequences or question.sequences),
+            sequences=[sparse_to_wire(sequences or question.sequences)],
         )
         dense = scores_from_cosines(np.array(found.scores), self.view.space.dimensions)
         return found.authors, dense, np.array(found.sequence_scores)

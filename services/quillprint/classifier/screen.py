@@ -2,115 +2,119 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, pairwise
+from functools import cached_property, partial
 
 import numpy as np
 
 from quillprint.answers import Consistency, Screened, Screening, ScreenSummary, Verification
-from quillprint.attribution.author_match import Matches
-from quillprint.attribution.classmates import FEWEST_CLASSMATES, SEQUENCE_WEIGHT, among_classmates
-from quillprint.attribution.reference import MOST_PEERS
-from quillprint.attribution.verification import checks
 from quillprint.calls import current_call
-from quillprint.classifier.claimed_author import claimed_author
 from quillprint.classifier.class_texts import ClassTexts
+from quillprint.classifier.cohort import PANEL, Placed, class_checks, panel_of
+from quillprint.classifier.corpus_view import Recent
 from quillprint.classifier.learned_scorer import LearnedScorer
+from quillprint.classifier.members import Member
 from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import Claim, ClassCheck, claim_of, verify
 from quillprint.errors import QuillprintError
-from quillprint.model.extraction import TokenisedFile
 from quillprint.names import name_key
 from quillprint.reasons import ReasonCode
-from quillprint.results import Failure, Filter
+from quillprint.results import Failure
 from quillprint.store.snapshot import Snapshot
-from quillprint.text.chunking import even_bounds
+from quillprint.text.shingles import without_shared
 
-_GROUP = 100
-"""A larger class is screened in groups of about this many, so that the work grows only in proportion."""
 _MOST_ABSENT = 10_000
 
 
 @dataclass(frozen=True)
-class Submission:
-    position: int
-    author: str
-    file: TokenisedFile
-    flag_rate: float
-    detailed: bool
+class Class:
+    """The order of its members changes no answer."""
+
+    scorer: LearnedScorer
+    members: Sequence[Member]
+    kept: Recent
+    """Holds the panel's texts between questions, so that one more submission need not place them all again."""
+
+    def judged(self) -> Iterator[tuple[Screened, ClassCheck | None]]:
+        """One result for each member that has a request, with its check among its classmates if it had one."""
+        asked, drawn = [member for member in self._ordered if member.request], set(self._drawn)
+        others = [member for member in asked if member not in drawn]
+        batches = [[member for member in asked if member in drawn]]
+        batches += (others[start : start + PANEL] for start in range(0, len(others), PANEL))
+        panel: dict[Member, Placed] = {}
+        for number, batch in enumerate(batches):
+            claims = {member: self._claim(member) for member in batch}
+            if not number:
+                panel = {member: text for member in self._drawn if (text := self._placed(member, claims.get(member)))}
+            made = {member: claim for member, claim in claims.items() if isinstance(claim, Claim)}
+            texts = {member: text for member in made if (text := panel.get(member) or _placed_claim(made[member]))}
+            in_class = dict(class_checks(self.scorer, panel, texts))
+            for member, claim in claims.items():
+                yield self._result(member, claim, in_class.get(member)), in_class.get(member)
+
+    @cached_property
+    def _ordered(self) -> list[Member]:
+        return sorted(self.members, key=lambda member: (name_key(member.author), member.wording.words, member.digest))
+
+    @cached_property
+    def _drawn(self) -> list[Member]:
+        return panel_of([member for member in self._ordered if self.scorer.view.snapshot.spellings(member.author)])
+
+    @cached_property
+    def _texts(self) -> ClassTexts:
+        return ClassTexts(self.scorer.view, self._ordered)
+
+    def _claim(self, member: Member) -> Claim | Failure:
+        current_call().check_wanted()
+        try:
+            return claim_of(self.scorer, member.file(), member.author, self._texts.around(member))
+        except QuillprintError as error:
+            if error.reason.status not in ("INVALID_ARGUMENT", "NOT_FOUND"):
+                raise
+            return Failure.of(error)
+
+    def _placed(self, member: Member, claim: Claim | Failure | None) -> Placed | None:
+        """None for a text of the panel that cannot serve, such as a copy."""
+        view, among, shingles = self.scorer.view, self._texts.around(member), member.wording.shingles
+
+        def place() -> Placed | None:
+            if not member.accepted:
+                return _placed_claim(claim or self._claim(member))
+            own = without_shared(member.file().tokens, shingles, np.union1d(among.shared, view.model.shared_shingles))
+            enough = min(own.runs, len(own.word_indices())) >= self.scorer.profile.fewest_words
+            return Placed.of(self.scorer.question(own), None) if enough else None
+
+        around = shingles.among(among.shared).tobytes(), shingles.among(among.prompt).tobytes(), *among.suspects
+        corpus = view.store.collection, view.snapshot.known_revision
+        return self.kept.of((*corpus, member.key, member.author, *around), place) if member.key else place()
+
+    def _result(self, member: Member, claim: Claim | Failure, in_class: ClassCheck | None) -> Screened:
+        result = partial(Screened, member.position, author=member.author)
+        if isinstance(claim, Failure):
+            return result(failure=claim)
+        assert member.request
+        current_call().check_wanted()
+        rate, detailed = member.request.flag_rate, member.request.detailed
+        answer = verify(self.scorer, claim, flag_rate=rate, detailed=detailed, in_class=in_class)
+        answer = Claims(self.scorer.view, [claim]).explained(claim, answer) if detailed else answer
+        return result(answer, matches=claim.matching.matches())
 
 
-def screen(scorer: LearnedScorer, submissions: Sequence[Submission], refused: Sequence[Screened] = ()) -> Screening:
-    """Those most in need of review come first. The order of the submissions changes no answer."""
-    snapshot = scorer.view.snapshot
-    ordered = [replace(submission, author=_spelled(snapshot, submission.author)) for submission in submissions]
-    ordered.sort(key=lambda submission: (name_key(submission.author), len(submission.file.tokens)))
-    texts = ClassTexts(scorer.view, {one.position: (one.author, one.file.tokens) for one in ordered})
-    groups = (ordered[start:end] for start, end in pairwise(even_bounds(len(ordered), _GROUP).tolist()))
-    results = [replace(result, author=_spelled(snapshot, result.author)) for result in refused]
-    screening = for_review([*results, *(result for group in groups for result in _screened(scorer, group, texts))])
+def _placed_claim(claim: Claim | Failure) -> Placed | None:
+    return Placed.of(claim.own.ranking.question, claim.match) if isinstance(claim, Claim) and claim.match else None
+
+
+def with_absent(screening: Screening, snapshot: Snapshot) -> Screening:
+    """Its summary then names the corpus's authors who handed in nothing, unless it is about one author."""
     present = {result.author for result in screening.results}
     absent = sorted(set(snapshot.authors.values()) - present, key=name_key) if len(present) > 1 else []
     summary = replace(screening.summary, absent=len(absent), absent_authors=tuple(absent[:_MOST_ABSENT]))
     return replace(screening, summary=summary)
 
 
-def _spelled(snapshot: Snapshot, name: str) -> str:
-    """The name as the corpus spells it or, if the corpus lacks it, as it was given."""
-    try:
-        return claimed_author(snapshot, name)
-    except QuillprintError:
-        return name
-
-
 def for_review(results: list[Screened]) -> Screening:
+    """Those most in need of review come first."""
     results.sort(key=lambda result: (_urgency(result.verification) if result.verification else (4, 0), result.position))
     return Screening(tuple(results), _summary([result.verification for result in results if result.verification]))
-
-
-def _screened(scorer: LearnedScorer, group: Sequence[Submission], texts: ClassTexts) -> Iterator[Screened]:
-    claims: list[tuple[Submission, Claim]] = []
-    for submission in group:
-        current_call().check_wanted()
-        try:
-            among = texts.around(submission.position)
-            claims.append((submission, claim_of(scorer, submission.file, submission.author, among)))
-        except QuillprintError as error:
-            if error.reason.status not in ("INVALID_ARGUMENT", "NOT_FOUND"):
-                raise
-            yield Screened(submission.position, failure=Failure.of(error), author=submission.author)
-    in_class = _class_checks(scorer, [(submission, claim, claim.match) for submission, claim in claims if claim.match])
-    together = Claims(scorer.view, [claim for _, claim in claims])
-    for submission, claim in claims:
-        current_call().check_wanted()
-        rate, found = submission.flag_rate, in_class.get(submission.position)
-        answer = verify(scorer, claim, flag_rate=rate, detailed=submission.detailed, in_class=found)
-        answer = together.explained(claim, answer, found) if submission.detailed else answer
-        yield Screened(submission.position, answer, matches=claim.matching.matches(), author=claim.author)
-
-
-def _class_checks(scorer: LearnedScorer, placed: Sequence[tuple[Submission, Claim, Matches]]) -> dict[int, ClassCheck]:
-    """By position, for the submissions that have enough classmates of their kind."""
-    references = {claim.author: scorer.view.reference(claim.author) for _, claim, _ in placed}
-    if len(references) <= FEWEST_CLASSMATES:
-        return {}
-    for name in [name for reference in references.values() for name in reference.names]:
-        if len(references) < MOST_PEERS and name not in references:  # a small class is made up from the corpus
-            references[name] = scorer.view.reference(name)
-    authors, (submissions, claims, alone) = list(references), zip(*placed, strict=True)
-    places = np.array([-1 if reference.place is None else reference.place for reference in references.values()])
-    peers = np.array([np.isin(places, reference.around.peers) for reference in references.values()])
-    rows = (
-        scorer.both_views(one.own.ranking.question, Filter(authors=tuple(authors)), SEQUENCE_WEIGHT) for one in claims
-    )
-    scores = np.array([[row[name] for name in authors] for row in rows])
-    claimed = np.array([authors.index(claim.author) for claim in claims])
-    matches = among_classmates(Matches.joined(alone), scores, claimed, peers)
-    found = checks(scorer.calibration, matches, [submission.flag_rate for submission in submissions], claimed)
-    classmates = peers[claimed] & np.isin(np.arange(len(authors)), claimed)
-    return {
-        submissions[row].position: ClassCheck(found[row], tuple(compress(authors, classmates[row])))
-        for row in np.flatnonzero(matches.classmates).tolist()
-    }
 
 
 def _urgency(verification: Verification) -> tuple[int, float]:

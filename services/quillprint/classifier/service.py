@@ -1,10 +1,10 @@
 """`ClassifierService` of classifier.proto."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from grpc import ServicerContext
@@ -16,24 +16,30 @@ from quillprint.answers import (
     OUTSIDER_RATE,
     Attribution,
     Screened,
+    Screening,
     Segmentation,
 )
 from quillprint.calls import current_call
+from quillprint.casework.labels import checked_assignment
+from quillprint.classifier.assignments import Kept, StoredClass
 from quillprint.classifier.attribute import attribute
 from quillprint.classifier.cases import case_of, checked_features
 from quillprint.classifier.compare import compare
 from quillprint.classifier.corpus_view import CorpusView, Recent
 from quillprint.classifier.features import extract_features
 from quillprint.classifier.given_texts import as_one_text, read_all, submitted
+from quillprint.classifier.handing_in import claimed_authors, hand_in
+from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.learned_scorer import LearnedScorer
+from quillprint.classifier.members import Member, Request
 from quillprint.classifier.portfolio import Portfolio
 from quillprint.classifier.replicas import SearchReplicas
 from quillprint.classifier.scorer import PaperScorer, Scorer
-from quillprint.classifier.screen import Submission, screen
+from quillprint.classifier.screen import Class, for_review, with_absent
 from quillprint.classifier.segment import segment
 from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import claim_of, verify
-from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large
+from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large, version_retired
 from quillprint.languages.detection import checked_language
 from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cache import Models
@@ -53,6 +59,7 @@ from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
 Chosen = TypeVar("Chosen", bound=Scorer)
 Answer = TypeVar("Answer", Attribution, Segmentation)
+Reply = TypeVar("Reply")
 _MOST_SUBMISSIONS = 2000
 _MOST_WORDS = 100_000_000
 _READ_AHEAD = 16
@@ -62,15 +69,21 @@ _QUICKER_HERE = 32 * 2**10
 
 class ClassifierService(ClassifierServiceServicer):
     def __init__(
-        self, catalog: Catalog, models: Models, workers: Workers, search: SearchReplicas, upgrade: Callable[[str], None]
+        self,
+        catalog: Catalog,
+        models: Models,
+        workers: Workers,
+        search: SearchReplicas,
+        ingest: IngestLink | None,
+        upgrade: Callable[[str], None],
     ) -> None:
         """`upgrade` waits for the refit of a corpus that an earlier release fitted."""
         self._upgrade = upgrade
         self._catalog, self._models, self._workers, self._search = catalog, models, workers, search
-        self._recent = Recent()
+        self._ingest, self._recent, self._kept = ingest, Recent(), Kept()
 
     def Attribute(self, requests: Iterator[pb.AttributeRequest], context: ServicerContext) -> pb.AttributeResponse:
-        header, read = self._questioned(requests)
+        header, read = self._questioned(uploads(requests))
         overrides = overrides_from_wire(common_pb2.Profile(search=header.search, voting=header.voting))
         scorer = self._scorer(header.corpus, overrides)
         file = read(scorer.view.snapshot.manifest.language)
@@ -86,51 +99,53 @@ class ClassifierService(ClassifierServiceServicer):
         return to_wire(answer, pb.AttributeResponse)
 
     def Verify(self, requests: Iterator[pb.VerifyRequest], context: ServicerContext) -> pb.VerifyResponse:
-        header, read = self._questioned(requests)
+        first, stream = _first_of(uploads(requests))
+        if first.header.assignment:
+            require(len(files := list(islice(stream, 2))) == 1, "A submission is one file. Screen hands in several.")
+            (result,) = self._hand_in(first.header, files, whole_class=False)
+            if result.failure:
+                raise result.failure.as_error()
+            return to_wire(result.verification, pb.VerifyResponse)
+        header, read = self._questioned(stream)
         scorer = self._calibrated(header.corpus)
         file = read(scorer.view.snapshot.manifest.language)
         rate = _rate(header, "flag_rate", FLAG_RATE)
-        claim = claim_of(scorer, file, header.author)
+        if isinstance(author := claimed_authors(scorer.view.snapshot, [header])[0], QuillprintError):
+            raise author
+        claim = claim_of(scorer, file, author)
         answer = verify(scorer, claim, flag_rate=rate, detailed=header.detailed)
         answer = Claims(scorer.view, [claim]).explained(claim, answer) if header.detailed else answer
         return to_wire(answer, pb.VerifyResponse)
 
     def Screen(self, requests: Iterator[pb.ScreenRequest], context: ServicerContext) -> Iterator[pb.ScreenResponse]:
-        stream = uploads(requests)
-        first = next(stream)
-        scorer = self._calibrated(first.header.corpus)
-        language = scorer.view.snapshot.manifest.language
-        read: list[tuple[Any, float, Future[TokenisedFile]]] = []
-        words = 0
-        for upload in chain([first], stream):
-            if len(read) >= _READ_AHEAD:
-                words += _words(read[-_READ_AHEAD][2])
-            if words > _MOST_WORDS:
-                raise too_large(f"One call takes at most {_MOST_WORDS:,} words. Screen fewer submissions at once.")
-            require(len(read) < _MOST_SUBMISSIONS, f"One call takes at most {_MOST_SUBMISSIONS:,} submissions.")
-            require(upload.header.corpus == first.header.corpus, "All submissions must name the same corpus.")
-            read.append((upload.header, _rate(upload.header, "flag_rate", FLAG_RATE), self._tokens(upload, language)))
-        submissions, refused = [], []
-        for position, (header, rate, tokens) in enumerate(read):
-            try:
-                text = current_call().awaited(tokens)
-            except QuillprintError as error:
-                if error.reason.status != "INVALID_ARGUMENT":
-                    raise
-                refused.append(Screened(position, failure=Failure.of(error), author=header.author))
-            else:
-                submissions.append(Submission(position, header.author, text, rate, header.detailed))
-        screening = screen(scorer, submissions, refused)
-        yield from (pb.ScreenResponse(result=to_wire(result, pb.Screened)) for result in screening.results)
-        yield pb.ScreenResponse(summary=to_wire(screening.summary, pb.ScreenSummary))
+        first, stream = _first_of(_of_one_class(uploads(requests)))
+        header = first.header
+        results = self._hand_in(header, stream, whole_class=True) if header.assignment else self._screen(header, stream)
+        yield from self._class_replies(header.corpus, results, pb.ScreenResponse)
+
+    def ScreenAssignment(
+        self, request: pb.ScreenAssignmentRequest, context: ServicerContext
+    ) -> Iterator[pb.ScreenAssignmentResponse]:
+        scorer, ingest = self._calibrated(request.corpus), self._ingest_for(request.corpus)
+        stored = StoredClass(self._catalog, scorer.view.snapshot, checked_assignment(request.assignment))
+        asked, rate = stored.positions_of(request.submission_ids), _rate(request, "flag_rate", FLAG_RATE)
+        results = stored.judged(scorer, self._kept, ingest, asked, rate, request.retry_key)
+        results += stored.reviewed(stored.submissions.keys() - asked)
+        yield from self._class_replies(request.corpus, results, pb.ScreenAssignmentResponse)
+
+    def ReviewAssignment(
+        self, request: pb.ReviewAssignmentRequest, context: ServicerContext
+    ) -> Iterator[pb.ReviewAssignmentResponse]:
+        snapshot = self._catalog.snapshot(request.corpus)
+        stored = StoredClass(self._catalog, snapshot, checked_assignment(request.assignment))
+        yield from self._class_replies(request.corpus, stored.reviewed(stored.submissions), pb.ReviewAssignmentResponse)
 
     def ScreenStored(
         self, request: pb.ScreenStoredRequest, context: ServicerContext
     ) -> Iterator[pb.ScreenStoredResponse]:
         snapshot, rate = self._catalog.snapshot(request.corpus), _rate(request, "flag_rate", FLAG_RATE)
         screening = Portfolio(self._catalog, snapshot, self._workers, rate, request.detailed).screen(request.authors)
-        yield from (pb.ScreenStoredResponse(result=to_wire(result, pb.Screened)) for result in screening.results)
-        yield pb.ScreenStoredResponse(summary=to_wire(screening.summary, pb.ScreenSummary))
+        yield from _replies(screening, pb.ScreenStoredResponse)
 
     def Compare(self, requests: Iterator[pb.CompareRequest], context: ServicerContext) -> pb.CompareResponse:
         stream = uploads(requests)
@@ -168,9 +183,58 @@ class ClassifierService(ClassifierServiceServicer):
 
         yield from extract_features(upload, self._workers, in_corpus)
 
-    def _questioned(self, requests: Iterator[Any]) -> tuple[Any, Callable[[str], TokenisedFile]]:
+    def _screen(self, first: Any, stream: Iterable[Upload]) -> list[Screened]:
+        """For a class that is not stored."""
+        scorer = self._calibrated(first.corpus)
+        snapshot = scorer.view.snapshot
+        read: list[tuple[Any, Request, Future[TokenisedFile]]] = []
+        words = 0
+        for upload in stream:
+            if len(read) >= _READ_AHEAD:
+                words += _words(read[-_READ_AHEAD][2])
+            if words > _MOST_WORDS:
+                raise too_large(f"One call takes at most {_MOST_WORDS:,} words. Screen fewer submissions at once.")
+            request = Request(_rate(upload.header, "flag_rate", FLAG_RATE), upload.header.detailed)
+            read.append((upload.header, request, self._tokens(upload, snapshot.manifest.language)))
+        members, refused, authors = [], [], claimed_authors(snapshot, [header for header, *_ in read])
+        for position, ((header, request, tokens), author) in enumerate(zip(read, authors, strict=True)):
+            try:
+                file = current_call().awaited(tokens)
+                if isinstance(author, QuillprintError):
+                    raise author
+            except QuillprintError as error:
+                if error.reason.status not in ("INVALID_ARGUMENT", "NOT_FOUND"):
+                    raise
+                refused.append(Screened(position, failure=Failure.of(error), author=snapshot.spelled(header.author)))
+            else:
+                members.append(Member.of(position, author, file, request))
+        return [*refused, *(result for result, _ in Class(scorer, members, self._kept.panels).judged())]
+
+    def _hand_in(self, first: Any, stream: Iterable[Upload], *, whole_class: bool) -> list[Screened]:
+        """Stores the files, and answers for them or for every submission of their assignment."""
+        name, rate = checked_assignment(first.assignment), _rate(first, "flag_rate", FLAG_RATE)
+        before, ingest = self._calibrated(first.corpus).view.snapshot, self._ingest_for(first.corpus)
+        handed_in, scorer = hand_in(stream, before, self._workers, ingest), self._calibrated(first.corpus)
+        if not scorer.view.snapshot.casework.spelling(name):
+            return handed_in.refused
+        sent, headers = handed_in.sent, len(handed_in.sent) + len(handed_in.refused)
+        stored = StoredClass(self._catalog, scorer.view.snapshot, name, sent, headers)
+        if not stored.submissions.keys() >= set(sent.values()):  # another call has replaced one meanwhile
+            raise version_retired(first.corpus)
+        asked = stored.submissions.keys() if whole_class else sent.values()
+        return [*handed_in.refused, *stored.judged(scorer, self._kept, ingest, asked, rate, first.retry_key)]
+
+    def _ingest_for(self, corpus: str) -> IngestLink:
+        if self._ingest is None:
+            message = "This classifier has not been given ingest's address, so it cannot store submissions or cases."
+            raise QuillprintError(Reason.SETTINGS_CONFLICT, message)
+        return self._ingest.using(corpus)
+
+    def _class_replies(self, corpus: str, results: list[Screened], reply: Callable[..., Reply]) -> Iterator[Reply]:
+        return _replies(with_absent(for_review(results), self._catalog.snapshot(corpus)), reply)
+
+    def _questioned(self, stream: Iterator[Upload]) -> tuple[Any, Callable[[str], TokenisedFile]]:
         """The first header, and what reads the file or files in a given language."""
-        stream = uploads(requests)
         first = next(stream)
 
         def read(language: str) -> TokenisedFile:
@@ -226,6 +290,26 @@ class ClassifierService(ClassifierServiceServicer):
                 Remedy.CALIBRATED_PROFILE,
             )
         return scorer
+
+
+def _first_of(stream: Iterator[Upload]) -> tuple[Upload, Iterator[Upload]]:
+    """The first file, and all of them."""
+    first = next(stream)
+    return first, chain([first], stream)
+
+
+def _of_one_class(stream: Iterable[Upload]) -> Iterator[Upload]:
+    classes = set()
+    for count, upload in enumerate(stream, 1):
+        require(count <= _MOST_SUBMISSIONS, f"One call takes at most {_MOST_SUBMISSIONS:,} submissions.")
+        classes.add((upload.header.corpus, upload.header.assignment))
+        require(len(classes) == 1, "All submissions must name the same corpus, and the same assignment or none.")
+        yield upload
+
+
+def _replies(screening: Screening, reply: Callable[..., Reply]) -> Iterator[Reply]:
+    yield from (reply(result=to_wire(result, pb.Screened)) for result in screening.results)
+    yield reply(summary=to_wire(screening.summary, pb.ScreenSummary))
 
 
 def _answer(ask: Callable[..., Answer], scorer: Scorer, file: TokenisedFile, **options: Any) -> Answer:

@@ -39,6 +39,8 @@ class ClassCheck:
     check: Check
     classmates: tuple[str, ...]
     """The authors whose submissions were the reference."""
+    digests: tuple[str, ...]
+    """Of those submissions' texts."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,9 @@ _REMEDIES = {
     Remedy.TLS_FILES: "Use --tls-cert and --tls-key.",
     Remedy.QDRANT_KEY: "Check QUILLPRINT_QDRANT_API_KEY.",
     Remedy.QDRANT_TIMEOUT: "Raise QUILLPRINT_QDRANT_TIMEOUT.",
+    Remedy.LIST_ASSIGNMENTS: "`quillprint assignment list` shows the assignments.",
+    Remedy.CONFIRM_ACCEPTANCE: "Use `quillprint accept --assignment NAME --author NAME --yes`.",
+    Remedy.CORRECT_NAME: "Use `quillprint assignment correct`, or `quillprint accept --author` for a new student.",
 }
 _COMPARE = (
     "To check one writer without a corpus, use `quillprint compare KNOWN QUESTIONED --reference FOLDER`, with such "

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import count
 
+from quillprint.casework.register import Register
 from quillprint.errors import QuillprintError, Reason, Remedy, require
+from quillprint.ingest.casework.doubts import Doubts
+from quillprint.ingest.casework.erasing import erase_student, follow_rename, students_work
 from quillprint.ingest.copies import Copies
 from quillprint.ingest.enrolment import Enrolment
 from quillprint.languages.detection import check_same_language
@@ -25,25 +28,11 @@ from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
 from quillprint.text.sketches import SketchIndex
 
-LARGEST_METADATA = 2000
-"""Characters, over all keys and values."""
-_MOST_KEYS = 400
-"""With the other limits, this keeps a reply that holds 256 documents under 4 MiB."""
 _KEPT_CORPORA = 16
 _NEAR_COPY = 0.6
 """The share of a new text's wording that a draft or another edition of it, already stored, has too."""
 _NEAR_COPY_OF_ANOTHERS = 0.7
 """Higher, since classmates repeat a prompt or a cover sheet."""
-
-
-def checked_header(header: DocumentHeader) -> DocumentHeader:
-    size = sum(len(key) + len(value) for key, value in header.metadata.items())
-    require(size <= LARGEST_METADATA, f"The metadata has {size:,} characters, and the limit is {LARGEST_METADATA:,}.")
-    require(len(header.metadata) <= _MOST_KEYS, f"The metadata may have at most {_MOST_KEYS} keys.")
-    require(not header.id or checked_name(header.id, "id") == header.id, f"The id {header.id!r} has stray spaces.")
-    return replace(
-        header, author=checked_name(header.author, "author's name"), title=checked_name(header.title, "title")
-    )
 
 
 def refused(error: QuillprintError) -> AddResult:
@@ -58,16 +47,22 @@ class Editor:
     _copies: dict[str, Copies] = field(default_factory=dict, init=False)
     """By corpus, for the few that were last written to."""
 
-    def add(self, corpus: str, uploads: Sequence[tuple[DocumentHeader, StorableText]]) -> list[AddResult]:
-        """One commit for them all. With a live generation, their vectors are part of it."""
+    def add(
+        self, corpus: str, uploads: Sequence[tuple[DocumentHeader, StorableText]], *, accepting: bool = False
+    ) -> list[AddResult]:
+        """One commit for them all. With a live generation, their vectors are part of it. Only in `accepting` can a
+        submission that is in doubt become known work."""
         results, added = [], []
         with self.writer.transaction(corpus) as transaction:
             language, found = self._languages(transaction.snapshot, [text for _, text in uploads])
             copies = self._copies.pop(transaction.manifest.uid, None) or Copies()
             copies.catch_up(transaction.snapshot)
+            doubts = Doubts(Register(transaction.snapshot))
             for (header, text), written_in in zip(uploads, found, strict=True):
                 try:
                     check_same_language(written_in, language)
+                    if not (accepting or text.restored):
+                        doubts.check(header, text)
                     first_new = transaction.manifest.next_number
                     outcome, document = _add(transaction, copies, header, text)
                 except QuillprintError as error:
@@ -114,9 +109,14 @@ class Editor:
         require(bool(ids) != bool(author or title), "Name what to remove: ids, or else an author, a title or both.")
         with self.writer.transaction(corpus) as transaction:
             snapshot = transaction.snapshot
-            documents = [snapshot.document(document_id) for document_id in dict.fromkeys(ids)] or _matching(
-                snapshot, author, title
-            )
+            documents = [snapshot.document(document_id) for document_id in dict.fromkeys(ids)]
+            if not (documents or title or snapshot.spellings(snapshot.spelled(author))):
+                if not students_work(Register(snapshot), author):  # a student may be known by submissions alone
+                    snapshot.documents_by(author)
+            elif not documents:
+                documents = _matching(snapshot, author, title)
+            if author and not title:
+                erase_student(transaction, self.writer.catalog, author)
             for document in documents:
                 transaction.remove(document)
             _protect_namesakes(transaction, documents)
@@ -156,8 +156,10 @@ class Editor:
                     "author, which cannot be undone, ask for a merge.",
                     Remedy.MERGE,
                 )
+            new_name = new_name if new == old else snapshot.authors[new]
             for document in documents:
-                transaction.relabel(document, author_id=new, author=new_name if new == old else snapshot.authors[new])
+                transaction.relabel(document, author_id=new, author=new_name)
+            follow_rename(transaction, snapshot.authors[old], new_name)
             _protect_namesakes(transaction, documents, but=new)
         return len(documents)
 
@@ -221,7 +223,7 @@ def _sent_again(transaction: Transaction, stored: Document, header: DocumentHead
     known = identifying(header.metadata) | dict(stored.metadata)
     metadata = known | dict(header.metadata) if header.replace and header.title == stored.title else known
     if metadata != stored.metadata:
-        checked_header(replace(header, metadata=metadata))
+        replace(header, metadata=metadata).checked()
         stored = transaction.relabel(stored, metadata=metadata)
     return Outcome.UNCHANGED if metadata == known else Outcome.REPLACED, stored
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError
-from quillprint.ingest.documents import checked_header
 from quillprint.model.extraction import StorableText, storable_texts
 from quillprint.model.workers import Workers
 from quillprint.results import DocumentHeader
@@ -44,7 +43,7 @@ def reading_tasks(stream: Iterable[Upload], workers: Workers, manifest: Manifest
         files = []
         for upload in group:
             try:
-                header = checked_header(from_wire(upload.header, DocumentHeader))
+                header = from_wire(upload.header, DocumentHeader).checked()
                 files.append((upload.content(), header.file_name))
                 headers.append(header)
             except QuillprintError as error:

@@ -9,6 +9,7 @@ from grpc import ServicerContext
 from quillprint import results
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy, require
+from quillprint.ingest.casework.service import CaseworkCalls
 from quillprint.ingest.documents import Editor, refused
 from quillprint.ingest.jobs import Jobs
 from quillprint.ingest.publishing import Publisher
@@ -26,7 +27,7 @@ from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import Upload, one_upload, text_pieces, uploads
 from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.settings import DEFAULT_PROFILE, Overrides
-from quillprint.store.describing import describe_corpus, describe_document, version_of
+from quillprint.store.describing import describe_corpus, describe_document
 from quillprint.store.parts import unpack_text
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
@@ -40,7 +41,7 @@ _RETRY_SECONDS = 300
 _COMMIT_BYTES = 16 * 2**20
 
 
-class IngestService(IngestServiceServicer):
+class IngestService(CaseworkCalls, IngestServiceServicer):
     def __init__(
         self,
         writer: Writer,
@@ -56,7 +57,9 @@ class IngestService(IngestServiceServicer):
         self._editor = Editor(writer, workers, models)
         self._publisher = Publisher(writer, workers)
         self._jobs = Jobs()
-        self._upkeep = Upkeep(writer, self._start_job, pause=publish_after, sweeps=sweeps)
+        self._upkeep = Upkeep(writer, self._start_job, self.expire_due, pause=publish_after, sweeps=sweeps)
+        if not sweeps and writer.may_write:  # a command may end before the first sweep
+            self.expire_due()
 
     def close(self) -> None:
         self._upkeep.stop()
@@ -188,9 +191,6 @@ class IngestService(IngestServiceServicer):
 
     def _describe(self, corpus: str) -> results.Corpus:
         return describe_corpus(self._catalog.snapshot(corpus))
-
-    def _version(self, corpus: str) -> common_pb2.Version:
-        return to_wire(version_of(self._catalog.snapshot(corpus)), common_pb2.Version)
 
     def _start_job(self, corpus: str, refit: Overrides | None = None) -> str:
         def work(progress: Progress) -> results.Corpus:

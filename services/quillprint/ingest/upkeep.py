@@ -25,10 +25,19 @@ class _Writes:
 
 
 class Upkeep:
-    def __init__(self, writer: Writer, publish: Callable[[str], object], *, pause: float, sweeps: bool) -> None:
+    def __init__(
+        self,
+        writer: Writer,
+        publish: Callable[[str], object],
+        expire: Callable[[], None],
+        *,
+        pause: float,
+        sweeps: bool,
+    ) -> None:
         """A corpus is published once no write to it has run for `pause` seconds or, if writes go on, `LONGEST_DELAY`
         pauses after the first. With 0, only one that an earlier release fitted is."""
         self._writer, self._publish, self._pause = writer, publish, pause
+        self._expire = expire
         self._writes: dict[str, _Writes] = {}
         self._lock = threading.Lock()
         self._stopping = threading.Event()
@@ -68,6 +77,7 @@ class Upkeep:
                 if time.monotonic() - swept >= _SWEEP_SECONDS:
                     swept = time.monotonic()
                     self._writer.sweep_all()
+                    self._expire()
                 if self._pause:
                     self._publish_due()
             except QuillprintError as error:

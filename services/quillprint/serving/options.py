@@ -1,6 +1,6 @@
 """How the services are run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from quillprint.errors import require
@@ -26,6 +26,8 @@ class ServerOptions:
     """None means embedded, in the data folder."""
     search: str = ""
     """Where a classifier that runs alone finds the search replicas."""
+    ingest: str = ""
+    """Where it finds ingest, which stores its submissions and cases. Without this it refuses assignments."""
     search_ca: Path | None = None
     workers: int = 0
     """Processes that read and tokenise. 0 means one for each core."""
@@ -65,3 +67,7 @@ class ServerOptions:
         access = self.access
         token = access.read_token or access.token
         return Credentials(token=token, ca=self.search_ca, certificate=access.certificate, key=access.key)
+
+    @property
+    def ingest_credentials(self) -> Credentials:
+        return replace(self.search_credentials, token=self.access.token)

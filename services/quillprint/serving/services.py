@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import grpc
 
 from quillprint.calls import current_call
+from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.replicas import SearchReplicas
 from quillprint.classifier.service import ClassifierService
 from quillprint.client.connection import LONGEST_CALL
@@ -104,18 +105,20 @@ def start_services(
         services.by_name["quillprint.v1.IngestService"] = partial(add_IngestServiceServicer_to_server, ingest)
     if options.role in (Role.ALL, Role.SEARCH):
         search = SearchService(catalog, models, memory_budget=options.memory_budget * 2**20)
-        add_search = partial(add_SearchServiceServicer_to_server, search)
-        services.by_name["quillprint.v1.SearchService"] = add_search
+        services.by_name["quillprint.v1.SearchService"] = partial(add_SearchServiceServicer_to_server, search)
+    link: IngestLink | None = None
     if options.role is Role.ALL:
-        # The classifier reaches search through a server of its own, so that its calls cannot use up the turns that
-        # they are waiting for.
-        inner = f"unix:{private}/search"
-        stack.enter_context(running(inner, add_search, Access(), Admission(calls, calls)))
-        replicas = SearchReplicas(inner)
+        # The classifier reaches the other two through a server of its own, so that its calls cannot use up the turns
+        # that they are waiting for.
+        inner, both = f"unix:{private}/inner", replace(services, by_name=dict(services.by_name))
+        stack.enter_context(running(inner, both.register, Access(), Admission(calls, calls)))
+        replicas, link = SearchReplicas(inner), stack.enter_context(IngestLink(inner))
     elif options.role is Role.CLASSIFIER:
         replicas = SearchReplicas(options.search, credentials=options.search_credentials)
+        if options.ingest:
+            link = stack.enter_context(IngestLink(options.ingest, credentials=options.ingest_credentials))
     if options.role in (Role.ALL, Role.CLASSIFIER):
-        classifier = ClassifierService(catalog, models, workers, stack.enter_context(replicas), upgrade)
+        classifier = ClassifierService(catalog, models, workers, stack.enter_context(replicas), link, upgrade)
         services.by_name["quillprint.v1.ClassifierService"] = partial(
             add_ClassifierServiceServicer_to_server, classifier
         )

@@ -103,7 +103,12 @@ def peer_moments(scores: Floats, peers: Bools, usual: float) -> tuple[Floats, Fl
     count = peers.sum(axis=-1)
     mean = np.where(peers, scores, 0).sum(axis=-1) / np.maximum(count, 1)
     squares = np.square(np.where(peers, scores - mean[..., None], 0)).sum(axis=-1)
-    return mean, np.sqrt((squares + _PRIOR_PEERS * usual) / (np.maximum(count - 1, 0) + _PRIOR_PEERS))
+    return mean, shrunk_deviation(squares, count, usual)
+
+
+def shrunk_deviation(squares: Floats, count: Floats, usual: float) -> Floats:
+    """From the sum of so many squared distances from their mean, and the `usual` variance."""
+    return np.asarray(np.sqrt((squares + _PRIOR_PEERS * usual) / (np.maximum(count - 1, 0) + _PRIOR_PEERS)))
 
 
 def in_the_running(scores: Floats) -> int:

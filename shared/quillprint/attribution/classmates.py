@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.attribution.author_match import Matches, chance_variance, peer_moments
+from quillprint.attribution.author_match import Matches, chance_variance, shrunk_deviation
 
 FEWEST_CLASSMATES = 5
 SEQUENCE_WEIGHT = 0.45
@@ -20,24 +20,27 @@ def among_classmates(matches: Matches, scores: Floats, claimed: Ints, peers: Boo
     """The same matches, measured against the other submissions wherever enough classmates handed in.
 
     `scores` is (submissions, authors), `claimed` each submission's author, and `peers[a, b]` whether b is another
-    author of a's kind. Only the submissions of an author's peers count for that author.
+    author of a's kind. Only the submissions of an author's peers count for that author. Any rows beyond those of
+    `matches` only serve as the reference. An author who is nobody's peer changes no other author's result.
     """
     unclaimed = claimed[:, None] != np.arange(scores.shape[1])
 
     def above_peers(values: Floats, usual: float) -> Floats:
-        means, spreads = np.array([peer_moments(values, unclaimed & own, usual) for own in peers]).transpose(1, 2, 0)
-        return np.asarray((values - means) / spreads)
+        count, sums, squares = (unclaimed * values**power @ peers.T.astype(np.float64) for power in range(3))
+        means = sums / np.maximum(count, 1)
+        return np.asarray((values - means) / shrunk_deviation(np.maximum(squares - sums * means, 0), count, usual))
 
     # A student who hands in several texts has one say.
     weights = peers[:, claimed].T / np.bincount(claimed)[claimed, None]
     classmates, above = weights.sum(axis=0).round(), above_peers(scores, chance_variance(int(matches.authors[0])))
     enough = classmates >= FEWEST_CLASSMATES
-    if not (usable := (weights > 0) & enough).any():
+    if not (usable := (weights > 0) & enough & peers.any(axis=0)).any():
         return matches
     centred = above - enough * ((weights * above).sum(axis=0) - weights * above) / np.maximum(classmates - weights, 1)
     deviation = max(np.sqrt(np.average(np.square(centred[usable]), weights=weights[usable])), 0.1)
     # A text that the prompt moves more or less than the others is left with a spread of its own.
-    found = above_peers(centred / deviation, 1)[np.arange(len(scores)), claimed]
+    claimed = claimed[: len(matches)]
+    found = above_peers(centred / deviation, 1)[np.arange(len(matches)), claimed]
     return replace(
         matches, score=np.where(enough[claimed], found, matches.score), classmates=(classmates * enough)[claimed]
     )

@@ -42,8 +42,9 @@ class Laws(Rows):
             return _log_ratios(self.scores, self.levels)
         return _log_ratios(scores, self.levels[:, None])
 
-    def levels_in_class(self, authors: Ints) -> Floats:
-        """For submissions on one task, by these claimed authors: each one's law, given the other authors' scores.
+    def levels_in_class(self, authors: Ints, counted: Bools) -> Floats:
+        """For submissions on one task, by these claimed authors: each one's law, given the other authors' scores that
+        are `counted`.
 
         The task may bring out style more or less than expected, and more or less evenly. Any share of the class may
         have cheated. All three are weighed together, so if most scores are a stranger's, the laws stay as they were.
@@ -52,7 +53,7 @@ class Laws(Rows):
         options = _log_normal(shifted, _VARIATIONS[:, None])  # (shifts, variations, texts, LEVELS)
         shares = _GENUINE_SHARES[:, None, None, None]
         logs = np.log(shares * np.exp(np.clip(_log_ratios(self.scores, options), -600, 600)) + (1 - shares))
-        others = (authors[:, None] != authors) / np.bincount(authors)[authors, None]
+        others = counted[:, None] * (authors[:, None] != authors) / np.bincount(authors)[authors, None]
         prior = np.log(_GENUINE_PRIOR)[:, None, None] - _SHIFTS[:, None] ** 2 / 2 + np.log(_VARIATION_PRIOR)
         posterior = _log_sum(logs @ others + prior[..., None], 0)
         return _normalised(_log_sum(posterior[..., None] + options, (0, 1)))

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from quillprint.answers import Consistency, FlagRates, Standing
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints
 from quillprint.attribution.author_match import Matches
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.likelihood import Laws, misleading_at
@@ -67,15 +67,22 @@ class Check:
 
 
 def checks(
-    calibration: Calibration, matches: Matches, rates: Sequence[float], class_authors: Ints | None = None
+    calibration: Calibration,
+    matches: Matches,
+    rates: Sequence[float],
+    class_authors: Ints | None = None,
+    counted: Bools | None = None,
 ) -> list[Check]:
-    """One for each match, at its own flag rate. `class_authors` says that the texts were handed in for one task, and
-    numbers their claimed authors."""
+    """One for each flag rate, from the match in the same place.
+
+    `class_authors` says that the texts were handed in for one task, and numbers their claimed authors. What the task
+    does to a score is then learned from the `counted` matches, which by default are all.
+    """
     laws = calibration.laws(matches)
     if class_authors is not None and (together := matches.classmates > 0).any():
-        laws.levels[together] = laws[together].levels_in_class(class_authors[together])
-    rows = enumerate(zip(matches.words.tolist(), rates, strict=True))
-    return [_check(calibration, laws.row(row), words, rate) for row, (words, rate) in rows]
+        counted = together if counted is None else counted
+        laws.levels[together] = laws[together].levels_in_class(class_authors[together], counted[together])
+    return [_check(calibration, laws.row(row), float(matches.words[row]), rate) for row, rate in enumerate(rates)]
 
 
 def _check(calibration: Calibration, laws: Laws, words: float, rate: float) -> Check:

@@ -1,6 +1,7 @@
 """Calls to the classifier service. Each takes a text, a file's path, or a file's bytes with its name."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import secrets
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from os import PathLike
 from typing import Any
@@ -18,6 +19,7 @@ from quillprint.answers import (
 )
 from quillprint.client.connection import Connection, Source, as_bytes, name_of
 from quillprint.errors import Reason, require
+from quillprint.results import DocumentHeader
 from quillprint.rpc.uploads import pieces
 from quillprint.rpc.wire import from_wire, overrides_to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
@@ -68,33 +70,65 @@ class ClassifierClient(Connection):
         file_name: str = "",
         flag_rate: float = FLAG_RATE,
         detailed: bool = False,
+        assignment: str = "",
+        id: str = "",
+        metadata: Mapping[str, str] | None = None,
+        retry_key: str = "",
     ) -> Verification:
-        """Is the text by this author? A list of texts is judged as one."""
-        header = pb.VerifyHeader(
-            corpus=self.corpus, file_name=file_name, author=author, flag_rate=flag_rate, detailed=detailed
+        """Is the text by this author? A list of texts is judged as one.
+
+        With an `assignment`, the text is handed in under your `id` and `metadata`, and judged among the others. The
+        answer is stored under its `case`. A call that is repeated with the same `retry_key` makes no second case.
+        """
+        header = self._claim(assignment, flag_rate, detailed, retry_key)(
+            author=author, file_name=file_name, id=id, metadata=metadata
         )
         response = self._ask_about(self._classifier.Verify, pb.VerifyRequest, header, text)
         return from_wire(response, Verification)
 
     def screen(
         self,
-        submissions: Sequence[tuple[str, str, Source]],
+        submissions: Sequence[tuple[str, str, Source] | tuple[DocumentHeader, Source]],
         *,
         flag_rate: float = FLAG_RATE,
         detailed: bool = False,
+        assignment: str = "",
+        retry_key: str = "",
     ) -> Screening:
-        """`verify` for each (claimed author, file name, text), leaving out the passages that they share."""
+        """`verify` for each (claimed author, file name, text), leaving out the passages that they share.
 
-        uploads = [(author, name_of(text, file_name), as_bytes(text)) for author, file_name, text in submissions]
+        A submission with an id or metadata is given as (header, text). With an `assignment`, they are handed in, and
+        the answer is for all its submissions.
+        """
+        claim, files = self._claim(assignment, flag_rate, detailed, retry_key), []
+        for one in submissions:
+            given, text = one if len(one) == 2 else (DocumentHeader(author=one[0], file_name=one[1]), one[2])
+            header = claim(author=given.author, id=given.id, metadata=given.metadata)
+            header.file_name = name_of(text, given.file_name)
+            files.append((header, as_bytes(text)))
+        if assignment and not files:
+            return self.screen_assignment(assignment, flag_rate=flag_rate, retry_key=retry_key)
+        return self._screening(
+            self._classifier.Screen, lambda: (piece for file in files for piece in pieces(pb.ScreenRequest, *file))
+        )
 
-        def requests() -> Iterator[pb.ScreenRequest]:
-            for author, file_name, content in uploads:
-                header = pb.VerifyHeader(
-                    corpus=self.corpus, file_name=file_name, author=author, flag_rate=flag_rate, detailed=detailed
-                )
-                yield from pieces(pb.ScreenRequest, header, content)
+    def screen_assignment(
+        self, assignment: str, *, only: Sequence[str] = (), flag_rate: float = FLAG_RATE, retry_key: str = ""
+    ) -> Screening:
+        """Judges an assignment's submissions again, or `only` those with these ids. Each answer is a new case."""
+        request = pb.ScreenAssignmentRequest(
+            corpus=self.corpus,
+            assignment=assignment,
+            submission_ids=only,
+            flag_rate=flag_rate,
+            retry_key=retry_key or secrets.token_hex(16),
+        )
+        return self._screening(self._classifier.ScreenAssignment, lambda: request)
 
-        return self._screening(self._classifier.Screen, requests)
+    def review(self, assignment: str) -> Screening:
+        """The latest case of each of an assignment's submissions. Nothing is judged or stored."""
+        request = pb.ReviewAssignmentRequest(corpus=self.corpus, assignment=assignment)
+        return self._screening(self._classifier.ReviewAssignment, lambda: request)
 
     def screen_stored(
         self, *, authors: Sequence[str] = (), flag_rate: float = FLAG_RATE, detailed: bool = False
@@ -154,6 +188,12 @@ class ClassifierClient(Connection):
             partial(self._call, self.address, self._classifier.Segment), pb.SegmentRequest, header, text
         )
         return from_wire(response, Segmentation)
+
+    def _claim(self, assignment: str, flag_rate: float, detailed: bool, key: str) -> Callable[..., pb.VerifyHeader]:
+        """What the headers of one question share. Its own retries must not store a second case."""
+        key = assignment and (key or secrets.token_hex(16))
+        shared: dict[str, Any] = {"corpus": self.corpus, "assignment": assignment, "retry_key": key}
+        return partial(pb.VerifyHeader, **shared, flag_rate=flag_rate, detailed=detailed)
 
     def _ask_about(self, method: Any, request: Any, header: Any, text: Texts) -> Any:
         if isinstance(text, str | bytes | PathLike):

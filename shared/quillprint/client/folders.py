@@ -8,7 +8,7 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
-from quillprint.client.ingest import IngestClient
+from quillprint.client.casework import CaseworkClient
 from quillprint.corpus_files.files import Problems, find_files
 from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
 from quillprint.display import Displayed
@@ -51,7 +51,7 @@ class _Outcomes(Problems):
         require(found, f"No file could be ingested.{first}")
 
 
-class FolderClient(IngestClient):
+class FolderClient(CaseworkClient):
     def ingest(
         self,
         *paths: Location,

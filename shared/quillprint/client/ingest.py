@@ -36,13 +36,7 @@ class IngestClient(Connection):
         return from_wire(self._read(self._ingest.GetCorpus, pb.GetCorpusRequest(corpus=self.corpus)).corpus, Corpus)
 
     def corpora(self) -> Iterator[Corpus]:
-        request = pb.ListCorporaRequest()
-        while True:
-            response = self._read(self._ingest.ListCorpora, request)
-            yield from (from_wire(corpus, Corpus) for corpus in response.corpora)
-            if not response.next_page_token:
-                return
-            request.page_token = response.next_page_token
+        return self._pages(self._ingest.ListCorpora, pb.ListCorporaRequest(), "corpora", Corpus)
 
     def delete_corpus(self) -> None:
         self._write(self._ingest.DeleteCorpus, pb.DeleteCorpusRequest(corpus=self.corpus))
@@ -81,27 +75,16 @@ class IngestClient(Connection):
 
     def documents(self, *, author: str = "") -> Iterator[Document]:
         request = pb.ListDocumentsRequest(corpus=self.corpus, author=author)
-        while True:
-            response = self._read(self._ingest.ListDocuments, request)
-            yield from (from_wire(document, Document) for document in response.documents)
-            if not response.next_page_token:
-                return
-            request.page_token = response.next_page_token
+        return self._pages(self._ingest.ListDocuments, request, "documents", Document)
 
     def authors(self, *, missing_ok: bool = False) -> Iterator[Author]:
         """With `missing_ok`, a corpus that does not exist yet has none."""
         request = pb.ListAuthorsRequest(corpus=self.corpus)
-        while True:
-            try:
-                response = self._read(self._ingest.ListAuthors, request)
-            except QuillprintError as error:
-                if missing_ok and error.reason is Reason.CORPUS_NOT_FOUND:
-                    return
+        try:
+            yield from self._pages(self._ingest.ListAuthors, request, "authors", Author)
+        except QuillprintError as error:
+            if not (missing_ok and error.reason is Reason.CORPUS_NOT_FOUND):
                 raise
-            yield from (from_wire(author, Author) for author in response.authors)
-            if not response.next_page_token:
-                return
-            request.page_token = response.next_page_token
 
     def text(self, document_id: str) -> str:
         """A stored document's text: what was kept of its file, normalised."""
@@ -131,6 +114,14 @@ class IngestClient(Connection):
     def refit(self, settings: Overrides = NO_OVERRIDES, on_progress: OnProgress | None = None) -> Corpus:
         request = pb.RefitRequest(corpus=self.corpus, profile=overrides_to_wire(settings))
         return self._watch(self._write(self._ingest.Refit, request).job_id, on_progress)
+
+    def _pages(self, method: Callable[..., Any], request: Any, field: str, kind: type[Response]) -> Iterator[Response]:
+        while True:
+            response = self._read(method, request)
+            yield from (from_wire(item, kind) for item in getattr(response, field))
+            if not response.next_page_token:
+                return
+            request.page_token = response.next_page_token
 
     def _read(self, method: Callable[..., Response], request: Any) -> Response:
         return self._retried(lambda: self._call(self._ingest_address, method, request))

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from quillprint.client.connection import Connection
@@ -49,29 +50,42 @@ class SearchClient(Connection):
         version: Version | None = None,
         filter: Filter = _EVERYTHING,
         limit: int = 100,
-        sequences: pb.SparseVector | None = None,
+        sequences: pb.SparseVector | Sequence[pb.SparseVector] = (),
     ) -> list[AuthorScores]:
-        """The authors whose means are nearest to the mean of each query. `sequences` goes with a single query."""
-        request = pb.ScoreAuthorsRequest(limit=limit, sequences=[] if sequences is None else [sequences])
-        most = 10 * _BATCH_RESULTS // (limit or 100)
-        responses = self._in_batches(self._search.ScoreAuthors, request, queries, most, version, filter)
+        """The authors whose means are nearest to the mean of each query. `sequences` has one for each, or none."""
+        sequences = [sequences] if isinstance(sequences, pb.SparseVector) else sequences
+        require(len(sequences) in (0, len(queries)), "Give sequences for every query, or for none.")
+        request, most = pb.ScoreAuthorsRequest(limit=limit), 10 * _BATCH_RESULTS // (limit or 100)
+        responses = self._in_batches(self._search.ScoreAuthors, request, queries, most, version, filter, sequences)
         return [from_wire(result, AuthorScores) for response in responses for result in response.results]
 
     def _name_corpus(self, request: Any) -> None:
         request.corpus = self.corpus
 
     def _in_batches(
-        self, method: Any, request: Any, queries: Sequence[PointSet], most: int, version: Version | None, which: Filter
+        self,
+        method: Any,
+        request: Any,
+        queries: Sequence[PointSet],
+        most: int,
+        version: Version | None,
+        which: Filter,
+        sequences: Sequence[pb.SparseVector] = (),
     ) -> Iterator[Any]:
         """The responses, all of one version. A batch whose response would be too large is halved."""
         self._name_corpus(request)
         request.filter.CopyFrom(to_wire(which, pb.Filter))
         if version:
             request.version.CopyFrom(to_wire(version, common_pb2.Version))
-        batches = deque(_batches(queries, most))
+        sizes = [len(query.values) + (own.ByteSize() if own else 0) for query, own in zip_longest(queries, sequences)]
+        batches = deque(_batches(sizes, most))
         while batches:
+            batch = batches.popleft()
             request.queries.clear()
-            request.queries.extend(batch := batches.popleft())
+            request.queries.extend(to_wire(queries[at], pb.PointSet) for at in batch)
+            if sequences:
+                request.sequences.clear()
+                request.sequences.extend(sequences[at] for at in batch)
             try:
                 response = self._retried(lambda: self._call(self._search_address, method, request))
             except QuillprintError as error:
@@ -83,15 +97,13 @@ class SearchClient(Connection):
                 yield response
 
 
-def _batches(queries: Sequence[PointSet], most: int) -> Iterator[list[pb.PointSet]]:
-    """Small enough that no request, and hardly any response, nears gRPC's limit of 4 MiB."""
-    require(queries, "Give at least one query.")
-    batch: list[pb.PointSet] = []
-    size = 0
-    for query in queries:
-        if batch and (len(batch) >= most or size + len(query.values) > _BATCH_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(to_wire(query, pb.PointSet))
-        size += len(query.values)
-    yield batch
+def _batches(sizes: Sequence[int], most: int) -> Iterator[range]:
+    """Runs of queries of these sizes in bytes, such that no request, and hardly any response, nears gRPC's 4 MiB."""
+    require(sizes, "Give at least one query.")
+    start, total = 0, 0
+    for end, size in enumerate(sizes):
+        if end > start and (end - start >= most or total + size > _BATCH_BYTES):
+            yield range(start, end)
+            start, total = end, 0
+        total += size
+    yield range(start, len(sizes))

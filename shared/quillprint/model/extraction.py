@@ -126,8 +126,13 @@ def tokenised_file(content: bytes, file_name: str, language: str) -> TokenisedFi
     reading = read_file(content, file_name)
     check_same_language(detect_language(reading.text), language)
     _check_cost(reading.text, language)
-    with _LONG_TEXTS_TURN if len(reading.text) > _LONG_TEXT else nullcontext():
-        return TokenisedFile(language_of(language).tokenise(reading.text), reading.left_out, reading.text[:_OPENING])
+    return tokenised_text(reading.text, language, reading.left_out)
+
+
+def tokenised_text(text: str, language: str, left_out: LeftOut | None) -> TokenisedFile:
+    """Of a file that has been read already."""
+    with _LONG_TEXTS_TURN if len(text) > _LONG_TEXT else nullcontext():
+        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:_OPENING])
 
 
 def _check_cost(text: str, language: str) -> None:

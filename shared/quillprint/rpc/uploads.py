@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
@@ -38,6 +39,13 @@ class Upload:
     def content(self) -> bytes:
         check_size(self.size)
         return b"".join(self._pieces)
+
+    def digest(self) -> str:
+        """The file's SHA-256."""
+        digest = sha256()
+        for piece in self._pieces:
+            digest.update(piece)
+        return digest.hexdigest()
 
 
 def uploads(requests: Iterable[Any]) -> Iterator[Upload]:

@@ -83,7 +83,8 @@ class Catalog:
     def records(self, corpus: str) -> list[Record]:
         """All that are committed now, those of removed documents too."""
         with self._current(corpus) as history:
-            return [*history.contents.records.values(), *history.closed.values()]
+            contents = history.contents
+            return [*contents.records.values(), *contents.casework.records.values(), *history.closed.values()]
 
     def closed_records(self, corpus: str) -> list[Record]:
         """Those of `records` that are no longer visible."""
@@ -118,12 +119,12 @@ class Catalog:
         for attempt in range(_TRIES):
             manifest = self._catch_up(history, corpus, thorough=attempt > 0)
             latest = history.now(manifest, self._with_notes(history, manifest))
-            if manifest.visible in (0, len(latest.records)):
+            if manifest.visible in (0, latest.visible):
                 return latest
             history.restart(manifest.uid)
         raise QuillprintError(
             Reason.STORE_UNAVAILABLE,
-            f"Qdrant gave {len(latest.records):,} of the {manifest.visible:,} documents of corpus {manifest.name!r}. "
+            f"Qdrant gave {latest.visible:,} of the {manifest.visible:,} documents of corpus {manifest.name!r}. "
             "Check that its replicas agree and, after a restore, that all collections are from one backup.",
         )
 

@@ -11,6 +11,7 @@ from immutables import Map
 from quillprint.names import name_key
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import Document, Record
+from quillprint.store.shelves import Shelves
 
 listing_order = attrgetter("author", "title", "id")
 """It does not depend on the order of ingest."""
@@ -33,9 +34,20 @@ class Contents:
     fitted: int = 0
     """How many documents came before it."""
     new_authors: Map[int, None] = field(default_factory=Map)
+    casework: Shelves = field(default_factory=Shelves)
+    """Submissions, cases and notes. No other field takes any notice of them."""
 
     def changed(self, changes: Mapping[int, Record | None], revision: int) -> "Contents":
         """With these records in place of their documents' own. None removes a document."""
+        filed = {
+            number: record
+            for number, record in changes.items()
+            if (record.document.filing if record else number in self.casework.records)
+        }
+        known = self._with_known({number: changes[number] for number in changes if number not in filed}, revision)
+        return replace(known, casework=self.casework.changed(filed)) if filed else known
+
+    def _with_known(self, changes: Mapping[int, Record | None], revision: int) -> "Contents":
         gone = [self.records[number].document for number in changes if number in self.records]
         come = [record.document for record in changes.values() if record]
         if not gone and not come:

@@ -30,5 +30,6 @@ def describe_corpus(snapshot: Snapshot) -> results.Corpus:
         dimensions=generation.dimensions if generation else 0,
         unpublished_authors=len(snapshot.contents.new_authors),
         stale=snapshot.stale,
+        retention_days=snapshot.manifest.retention_days,
         notes=generation.notes if generation and snapshot.fitted_documents.total() == generation.documents else (),
     )

@@ -48,12 +48,13 @@ class History:
         return Snapshot(manifest, manifest.revision, generation, self.contents)
 
     def at(self, manifest: Manifest, revision: int, generation: Generation) -> Snapshot:
-        """Undoes what came after the revision."""
+        """Undoes what came after the revision, among the known texts."""
         records, since = self.contents.records, self.contents.lineage.changed_after(revision)
         later = records.values() if since is None else filter(None, map(records.get, since))
         changes: dict[int, Record | None] = {
             record.document.number: None for record in later if record.added > revision
         }
-        changes |= {record.document.number: record for record in self.closed.values() if record.visible_at(revision)}
+        then = (record for record in self.closed.values() if record.visible_at(revision))
+        changes |= {record.document.number: record for record in then if not record.document.filing}
         contents = self.contents.changed(changes, revision).fitted_before(generation.next_number)
         return Snapshot(manifest, revision, generation, contents)

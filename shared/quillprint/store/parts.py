@@ -43,11 +43,15 @@ def data_size(payload: Payload) -> int:
 
 
 def pack_text(text: str) -> bytes:
-    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(text.encode())
+    return pack_bytes(text.encode())
+
+
+def pack_bytes(content: bytes) -> bytes:
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(content)
 
 
 def unpack_bytes(packed: bytes) -> bytes:
-    """The text in UTF-8."""
+    """Of a packed text, it gives UTF-8."""
     return zstandard.decompress(packed)
 
 

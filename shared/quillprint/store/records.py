@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from sys import intern
 
 from quillprint.errors import QuillprintError, Reason
@@ -11,7 +11,7 @@ from quillprint.names import storage_key
 from quillprint.settings import Distance, Features, Profile, Strategy
 from quillprint.store.qdrant import Payload
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FEATURE_VERSION = 3
 """Raise this when the same text would give other features, or a generation's contents change. Corpora then refit."""
 MANIFESTS = "quillprint-corpora"
@@ -43,8 +43,36 @@ def manifest_id(corpus: str) -> int:
     return int.from_bytes(hashlib.sha256(storage_key(corpus).encode()).digest()[:8]) >> 1
 
 
+class Shelf(StrEnum):
+    """What a corpus holds beside its known texts."""
+
+    SUBMISSION = "submission"
+    CASE = "case"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Filing:
+    """Since format 3: what is listed of a submission, a case or a note. Its bulk is stored where a text would be."""
+
+    shelf: Shelf
+    assignment: str
+    at: str
+    caller: str
+    about: str = ""
+    """For a case the id of its submission, and for a note that of its case."""
+    file_digest: str = ""
+    verdict: str = ""
+    log10_ratio: float | None = None
+    matches_text: bool = False
+    mentions: Mapping[str, str] = field(default_factory=dict)
+    """The other people whom a case names: each name as it is written there, and as the corpus spells it now."""
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Document:
+    """A known text or, with a filing, an item of casework."""
+
     number: int
     """Names its text and vectors. Never used again once committed."""
     id: str
@@ -56,6 +84,12 @@ class Document:
     sketch: str = ""
     """See `text/sketches.py`."""
     metadata: Mapping[str, str] = field(default_factory=dict)
+    filing: Filing | None = None
+
+    @property
+    def filed(self) -> Filing:
+        assert self.filing
+        return self.filing
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -79,19 +113,25 @@ class Record:
         return replace(self, removed=0, removed_at=0) if undone else self
 
     def to_payload(self) -> Payload:
-        record = _fields(self) | {"document": _fields(self.document) | {"metadata": dict(self.document.metadata)}}
-        return {"record": record, "changed": max(self.added, self.removed)}
+        document: Payload = _fields(self.document) | {"metadata": dict(self.document.metadata)}
+        if filing := document.pop("filing"):
+            document["filing"] = _fields(filing) | {"shelf": filing.shelf.value, "mentions": dict(filing.mentions)}
+        return {"record": _fields(self) | {"document": document}, "changed": max(self.added, self.removed)}
 
     @classmethod
     def from_payload(cls, payload: Payload) -> "Record":
         """Readers hold every record, so what many of them repeat is held once."""
         record, document = payload["record"], payload["record"]["document"]
         metadata = {intern(key): value for key, value in document.get("metadata", {}).items()} or _NO_METADATA
-        shared = {"author": intern(document["author"]), "metadata": metadata}
+        shared: Payload = {"author": intern(document["author"]), "metadata": metadata}
+        if filing := document.get("filing"):
+            alike = {name: intern(filing[name]) for name in ("assignment", "at", "caller", "verdict")}
+            mentions = filing["mentions"] or _NO_METADATA
+            shared["filing"] = Filing(**filing | alike | {"shelf": Shelf(filing["shelf"]), "mentions": mentions})
         return cls(**record | {"document": Document(**document | shared), "removed_at": record.get("removed_at") or 0})
 
 
-def _fields(value: Document | Record) -> Payload:
+def _fields(value: Document | Filing | Record) -> Payload:
     """As `asdict`, which would copy each value, at many times the cost."""
     return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
@@ -142,6 +182,10 @@ class Manifest:
     where they are not counted."""
     edition: str = ""
     """Since format 2: which copy of the documents counts. See `erasure.py`."""
+    retention_days: int = 0
+    """Since format 3: after how many days cases and unaccepted submissions go. 0 means never."""
+    next_expiry: float = 0
+    """With such a period: the time before which none is due to go, so that nobody need look at them until then."""
 
     @property
     def outdated(self) -> bool:
@@ -171,7 +215,7 @@ class Manifest:
         return f"{self.prefix}g{generation}"
 
     def to_payload(self) -> Payload:
-        optional = ("void", "visible", "edition")
+        optional = ("void", "visible", "edition", "retention_days", "next_expiry")
         return {name: setting for name, setting in asdict(self).items() if name not in optional or setting}
 
     @classmethod

@@ -11,6 +11,7 @@ from quillprint.roster import NAME_CHECK, Roster, ids_in, which_of
 from quillprint.store.contents import Contents
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import FEATURE_VERSION, Document, Generation, Manifest, Record
+from quillprint.store.shelves import Shelves
 
 EXACT_NAME = "exact_name"
 """The metadata that marks an author beside whom the corpus held another spelling of their name, as another person."""
@@ -50,8 +51,26 @@ class Snapshot:
 
     @property
     def records(self) -> Mapping[int, Record]:
-        """The visible ones, by their documents' numbers, in no order."""
+        """Those of the visible known texts, by their documents' numbers, in no order."""
         return self.contents.records
+
+    @property
+    def casework(self) -> Shelves:
+        """As it is now, even where the revision is older."""
+        return self.contents.casework
+
+    @property
+    def known_revision(self) -> int:
+        """A revision that had these very known texts. Casework leaves it alone, so it suits the key of a cache."""
+        return self.lineage.revision
+
+    @property
+    def visible(self) -> int:
+        """How many records there are, of known texts and casework together."""
+        return len(self.records) + len(self.casework.records)
+
+    def holds(self, number: int) -> bool:
+        return number in self.records or number in self.casework.records
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -130,6 +149,13 @@ class Snapshot:
         if not (found := self._roster.fitting(name)):
             raise self._no_author(name)
         return self.author_id(_only(name, found))
+
+    def spelled(self, name: str) -> str:
+        """The name of the author whom a question means or, if there is none, the name as it is."""
+        try:
+            return self.authors[self.author_id(name)]
+        except QuillprintError:
+            return name
 
     def documents_by(self, name: str) -> list[Document]:
         """Those of the author who has this very name, so that a removal never reaches anybody else's."""

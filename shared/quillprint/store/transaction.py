@@ -12,20 +12,21 @@ from quillprint.names import name_key, storage_key
 from quillprint.store.notes import write_notes
 from quillprint.store.parts import in_parts
 from quillprint.store.qdrant import Point, Qdrant, Where
-from quillprint.store.records import Document, Generation, Kind, Manifest, Record, point_id
+from quillprint.store.records import FORMAT_VERSION, Document, Filing, Generation, Kind, Manifest, Record, point_id
 from quillprint.store.snapshot import Snapshot, author_among
 
 _BATCH_RECORDS = 1024
 
 
 class Transaction:
-    """`records`, `by_id` and the methods reflect the changes made so far; `snapshot` is the state before them."""
+    """Its fields and methods reflect the changes made so far, but for `snapshot`, which is the state before them."""
 
     def __init__(self, qdrant: Qdrant, snapshot: Snapshot) -> None:
         self._qdrant = qdrant
         self.snapshot = snapshot
         self.manifest = snapshot.manifest
         self.records, self.by_id = snapshot.contents.records, snapshot.contents.by_id
+        self.casework = snapshot.casework
         self.after_commit: list[Callable[[], None]] = []
         self._new_authors: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._new_titles: defaultdict[tuple[int, str], list[Document]] = defaultdict(list)
@@ -80,11 +81,26 @@ class Transaction:
         self._open_record(document.number + 1, document)
         return document
 
+    @property
+    def visible(self) -> int:
+        return len(self.records) + len(self.casework.records)
+
+    def file(self, bulk: bytes, filing: Filing, **labels: Any) -> Document:
+        """Stores a submission, a case or a note. The labels are further fields of its `Document`."""
+        document = Document(number=self._take_numbers(2), author_id=0, filing=filing, **labels)
+        self._unsent_texts += in_parts(document.number, Kind.TEXT, bulk)
+        self._open_record(document.number + 1, document)
+        return document
+
+    def set_retention(self, days: int, next_expiry: float) -> None:
+        self._take_numbers(0)
+        self.manifest = replace(self.manifest, retention_days=days, next_expiry=next_expiry)
+
     def set_language(self, language: str) -> None:
         self.manifest = replace(self.manifest, language=language)
 
     def remove(self, document: Document) -> None:
-        self._take_numbers(0, words=document.words)
+        self._take_numbers(0, words=0 if document.filing else document.words)
         self._close_record(document)
 
     def relabel(self, document: Document, **labels: Any) -> Document:
@@ -132,6 +148,7 @@ class Transaction:
         self.manifest = replace(
             before,
             revision=self._revision,
+            format_version=FORMAT_VERSION,
             next_number=before.next_number + count,
             changed_words=before.changed_words + words,
         )
@@ -139,14 +156,21 @@ class Transaction:
 
     def _open_record(self, number: int, document: Document) -> None:
         record = Record(number=number, document=document, added=self._revision)
-        self.records, self.by_id = self.records.set(document.number, record), self.by_id.set(document.id, document)
-        self._new_titles[document.author_id, document.title].append(document)
+        if document.filing:
+            self.casework = self.casework.changed({document.number: record})
+        else:
+            self.records, self.by_id = self.records.set(document.number, record), self.by_id.set(document.id, document)
+            self._new_titles[document.author_id, document.title].append(document)
         self._write(record)
 
     def _close_record(self, document: Document) -> None:
-        record = replace(self.records[document.number], removed=self._revision, removed_at=time.time())
-        self.records, self.by_id = self.records.delete(document.number), self.by_id.delete(document.id)
-        self._write(record)
+        if document.filing:
+            record = self.casework.records[document.number]
+            self.casework = self.casework.changed({document.number: None})
+        else:
+            record = self.records[document.number]
+            self.records, self.by_id = self.records.delete(document.number), self.by_id.delete(document.id)
+        self._write(replace(record, removed=self._revision, removed_at=time.time()))
 
     def _write(self, record: Record) -> None:
         self._unsent_records[record.number] = record

@@ -79,7 +79,7 @@ class Writer:
                 if transaction.manifest != before:
                     transaction.send()
                     self._flush(transaction.manifest)
-                    visible = len(transaction.by_id) if self._lease else 0
+                    visible = transaction.visible if self._lease else 0
                     self._put(replace(transaction.manifest, visible=visible), over=before.revision)
             except BaseException:
                 if transaction.manifest != before:
@@ -180,9 +180,9 @@ class Writer:
         kept = {manifest.documents, *manifest.generation_collections}
         self._drop(manifest, [collection for collection in self._collections(manifest) if collection not in kept])
         needed = {record.document.number for record in records if not is_swept(record, manifest)}
-        visible = self.catalog.snapshot(before.name).records
+        holds = self.catalog.snapshot(before.name).holds
         unneeded = sorted(
-            number for number in {record.document.number for record in expired} - needed if number not in visible
+            number for number in {record.document.number for record in expired} - needed if not holds(number)
         )
         for collection in kept if unneeded else ():
             with suppress(MissingCollectionError):

@@ -328,12 +328,36 @@ Global___AttributeResponse: _TypeAlias = AttributeResponse  # noqa: Y015
 class VerifyHeader(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class MetadataEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CORPUS_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
     FLAG_RATE_FIELD_NUMBER: _builtins.int
     DETAILED_FIELD_NUMBER: _builtins.int
     TOGETHER_FIELD_NUMBER: _builtins.int
+    ASSIGNMENT_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    RETRY_KEY_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     file_name: _builtins.str
     """Optional. Its extension tells the format."""
@@ -345,6 +369,22 @@ class VerifyHeader(_message.Message):
     """Adds the standing and the side-by-side measures to the evidence."""
     together: _builtins.bool
     """As in AttributeHeader. Screen ignores it."""
+    assignment: _builtins.str
+    """Optional: the assignment for which the text is handed in. The same in every header of a call. It holds at most
+    5,000 submissions. The answer is then detailed, and the first header's rate counts for all.
+    """
+    id: _builtins.str
+    """Optional: the caller's own id of the submission. Handing in under it again replaces that submission. Without it,
+    the files of one call replace all that their student handed in before.
+    """
+    retry_key: _builtins.str
+    """Optional: any text that is new for each question, and the same when its call is made again. A retry then gets the
+    case that was stored the first time. Read from the first header.
+    """
+    @_builtins.property
+    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """As a document's. A student's id in it, such as `student_id`, tells namesakes apart."""
+
     def __init__(
         self,
         *,
@@ -354,10 +394,14 @@ class VerifyHeader(_message.Message):
         flag_rate: _builtins.float | None = ...,
         detailed: _builtins.bool = ...,
         together: _builtins.bool = ...,
+        assignment: _builtins.str = ...,
+        id: _builtins.str = ...,
+        metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        retry_key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "flag_rate", b"flag_rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "author", b"author", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "flag_rate", b"flag_rate", "together", b"together"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "assignment", b"assignment", "author", b"author", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "flag_rate", b"flag_rate", "id", b"id", "metadata", b"metadata", "retry_key", b"retry_key", "together", b"together"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__flag_rate: _TypeAlias = _typing.Literal["flag_rate"]  # noqa: Y015
     _WhichOneofArgType__flag_rate: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate"]  # noqa: Y015
@@ -448,6 +492,7 @@ class VerifyResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    CASE_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     author: _builtins.str
     """The claimed author, as the corpus spells the name."""
@@ -462,6 +507,8 @@ class VerifyResponse(_message.Message):
     other_author: _builtins.str
     """Another author of the corpus, given only where Attribute would name them. The verdict is then not CONSISTENT."""
     words: _builtins.int
+    case: _builtins.str
+    """The id of the case under which this answer is stored, if it is."""
     @_builtins.property
     def error_rates(self) -> Global___FlagRates:
         """Not set where no ratio is given."""
@@ -493,10 +540,11 @@ class VerifyResponse(_message.Message):
         version: _common_pb2.Version | None = ...,
         reasons: _abc.Iterable[_reasons_pb2.VerdictReason] | None = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        case: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -573,14 +621,22 @@ class Screened(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
+    SUBMISSION_ID_FIELD_NUMBER: _builtins.int
+    FILE_SHA256_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
     position: _builtins.int
-    """Of its header in the request, from 0. In ScreenStored, of the text among those checked."""
+    """Of its header in the request, from 0. Stored texts and earlier submissions are numbered after any headers."""
     name: _builtins.str
     """In ScreenStored: its title. Where its author has several of one title, they are numbered in the order in which
-    they were stored, as in "Essay (2 of 5)".
+    they were stored, as in "Essay (2 of 5)". In an assignment: the submission's file name.
     """
     author: _builtins.str
     """The claimed author, as the corpus spells the name if it has it."""
+    submission_id: _builtins.str
+    """Set where it is stored as a submission, which it may be though it has a failure."""
+    file_sha256: _builtins.str
+    """For a submission: the SHA-256 of its file, and whether it has been accepted as known work."""
+    accepted: _builtins.bool
     @_builtins.property
     def verification(self) -> Global___VerifyResponse:
         """One of these two is set."""
@@ -605,10 +661,13 @@ class Screened(_message.Message):
         name: _builtins.str = ...,
         matches: _abc.Iterable[Global___Match] | None = ...,
         author: _builtins.str = ...,
+        submission_id: _builtins.str = ...,
+        file_sha256: _builtins.str = ...,
+        accepted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "failure", b"failure", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "document", b"document", "failure", b"failure", "matches", b"matches", "name", b"name", "position", b"position", "verification", b"verification"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "author", b"author", "document", b"document", "failure", b"failure", "file_sha256", b"file_sha256", "matches", b"matches", "name", b"name", "position", b"position", "submission_id", b"submission_id", "verification", b"verification"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -695,6 +754,117 @@ class ScreenResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
 
 Global___ScreenResponse: _TypeAlias = ScreenResponse  # noqa: Y015
+
+@_typing.final
+class ScreenAssignmentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    ASSIGNMENT_FIELD_NUMBER: _builtins.int
+    FLAG_RATE_FIELD_NUMBER: _builtins.int
+    RETRY_KEY_FIELD_NUMBER: _builtins.int
+    SUBMISSION_IDS_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    assignment: _builtins.str
+    flag_rate: _builtins.float
+    """As in VerifyHeader."""
+    retry_key: _builtins.str
+    @_builtins.property
+    def submission_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Optional: only these submissions are judged. The others keep their last cases."""
+
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        assignment: _builtins.str = ...,
+        flag_rate: _builtins.float | None = ...,
+        retry_key: _builtins.str = ...,
+        submission_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "flag_rate", b"flag_rate"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "assignment", b"assignment", "corpus", b"corpus", "flag_rate", b"flag_rate", "retry_key", b"retry_key", "submission_ids", b"submission_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__flag_rate: _TypeAlias = _typing.Literal["flag_rate"]  # noqa: Y015
+    _WhichOneofArgType__flag_rate: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__flag_rate) -> _WhichOneofReturnType__flag_rate | None: ...
+
+Global___ScreenAssignmentRequest: _TypeAlias = ScreenAssignmentRequest  # noqa: Y015
+
+@_typing.final
+class ScreenAssignmentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> Global___Screened: ...
+    @_builtins.property
+    def summary(self) -> Global___ScreenSummary: ...
+    def __init__(
+        self,
+        *,
+        result: Global___Screened | None = ...,
+        summary: Global___ScreenSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "result", b"result", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "result", b"result", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["result", "summary"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___ScreenAssignmentResponse: _TypeAlias = ScreenAssignmentResponse  # noqa: Y015
+
+@_typing.final
+class ReviewAssignmentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    ASSIGNMENT_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    assignment: _builtins.str
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        assignment: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "corpus", b"corpus"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewAssignmentRequest: _TypeAlias = ReviewAssignmentRequest  # noqa: Y015
+
+@_typing.final
+class ReviewAssignmentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> Global___Screened: ...
+    @_builtins.property
+    def summary(self) -> Global___ScreenSummary: ...
+    def __init__(
+        self,
+        *,
+        result: Global___Screened | None = ...,
+        summary: Global___ScreenSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "result", b"result", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["part", b"part", "result", b"result", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["result", "summary"]  # noqa: Y015
+    _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_part) -> _WhichOneofReturnType_part | None: ...
+
+Global___ReviewAssignmentResponse: _TypeAlias = ReviewAssignmentResponse  # noqa: Y015
 
 @_typing.final
 class ScreenStoredRequest(_message.Message):

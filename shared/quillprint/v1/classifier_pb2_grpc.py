@@ -27,7 +27,8 @@ if _version_not_supported:
 
 
 class ClassifierServiceStub:
-    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces, and stores nothing.
+    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
+    the call names an assignment.
     """
 
     def __init__(self, channel):
@@ -50,6 +51,16 @@ class ClassifierServiceStub:
                 '/quillprint.v1.ClassifierService/Screen',
                 request_serializer=quillprint_dot_v1_dot_classifier__pb2.ScreenRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenResponse.FromString,
+                _registered_method=True)
+        self.ScreenAssignment = channel.unary_stream(
+                '/quillprint.v1.ClassifierService/ScreenAssignment',
+                request_serializer=quillprint_dot_v1_dot_classifier__pb2.ScreenAssignmentRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenAssignmentResponse.FromString,
+                _registered_method=True)
+        self.ReviewAssignment = channel.unary_stream(
+                '/quillprint.v1.ClassifierService/ReviewAssignment',
+                request_serializer=quillprint_dot_v1_dot_classifier__pb2.ReviewAssignmentRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_classifier__pb2.ReviewAssignmentResponse.FromString,
                 _registered_method=True)
         self.ScreenStored = channel.unary_stream(
                 '/quillprint.v1.ClassifierService/ScreenStored',
@@ -74,7 +85,8 @@ class ClassifierServiceStub:
 
 
 class ClassifierServiceServicer:
-    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces, and stores nothing.
+    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
+    the call names an assignment.
     """
 
     def Attribute(self, request_iterator, context):
@@ -86,7 +98,8 @@ class ClassifierServiceServicer:
 
     def Verify(self, request_iterator, context):
         """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
-        as Screen and Segment do.
+        as Screen and Segment do. With an assignment, it hands the text in, judges it among the assignment's other
+        submissions, and stores the answer as a case.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -96,7 +109,22 @@ class ClassifierServiceServicer:
         """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
         that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
         submissions are one another's reference. Streams the results, those most in need of review first, and then a
-        summary.
+        summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ScreenAssignment(self, request, context):
+        """Judges every submission of an assignment, and stores each answer as a new case. One that has been accepted keeps
+        its last case, since it cannot vouch for itself. Streams as Screen does.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewAssignment(self, request, context):
+        """Streams the latest case of each submission of an assignment as Screen does, and judges nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -150,6 +178,16 @@ def add_ClassifierServiceServicer_to_server(servicer, server):
                     request_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_classifier__pb2.ScreenResponse.SerializeToString,
             ),
+            'ScreenAssignment': grpc.unary_stream_rpc_method_handler(
+                    servicer.ScreenAssignment,
+                    request_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenAssignmentRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_classifier__pb2.ScreenAssignmentResponse.SerializeToString,
+            ),
+            'ReviewAssignment': grpc.unary_stream_rpc_method_handler(
+                    servicer.ReviewAssignment,
+                    request_deserializer=quillprint_dot_v1_dot_classifier__pb2.ReviewAssignmentRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_classifier__pb2.ReviewAssignmentResponse.SerializeToString,
+            ),
             'ScreenStored': grpc.unary_stream_rpc_method_handler(
                     servicer.ScreenStored,
                     request_deserializer=quillprint_dot_v1_dot_classifier__pb2.ScreenStoredRequest.FromString,
@@ -179,7 +217,8 @@ def add_ClassifierServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ClassifierService:
-    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces, and stores nothing.
+    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
+    the call names an assignment.
     """
 
     @staticmethod
@@ -253,6 +292,60 @@ class ClassifierService:
             '/quillprint.v1.ClassifierService/Screen',
             quillprint_dot_v1_dot_classifier__pb2.ScreenRequest.SerializeToString,
             quillprint_dot_v1_dot_classifier__pb2.ScreenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ScreenAssignment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/quillprint.v1.ClassifierService/ScreenAssignment',
+            quillprint_dot_v1_dot_classifier__pb2.ScreenAssignmentRequest.SerializeToString,
+            quillprint_dot_v1_dot_classifier__pb2.ScreenAssignmentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewAssignment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/quillprint.v1.ClassifierService/ReviewAssignment',
+            quillprint_dot_v1_dot_classifier__pb2.ReviewAssignmentRequest.SerializeToString,
+            quillprint_dot_v1_dot_classifier__pb2.ReviewAssignmentResponse.FromString,
             options,
             channel_credentials,
             insecure,

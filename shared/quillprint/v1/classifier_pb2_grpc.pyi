@@ -28,7 +28,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ClassifierServiceStub:
-    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces, and stores nothing."""
+    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
+    the call names an assignment.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -38,14 +40,21 @@ class ClassifierServiceStub:
     """Says who wrote a text."""
     Verify: _grpc.StreamUnaryMultiCallable[_classifier_pb2.VerifyRequest, _classifier_pb2.VerifyResponse]
     """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
-    as Screen and Segment do.
+    as Screen and Segment do. With an assignment, it hands the text in, judges it among the assignment's other
+    submissions, and stores the answer as a case.
     """
     Screen: _grpc.StreamStreamMultiCallable[_classifier_pb2.ScreenRequest, _classifier_pb2.ScreenResponse]
     """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
     that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
     submissions are one another's reference. Streams the results, those most in need of review first, and then a
-    summary.
+    summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
     """
+    ScreenAssignment: _grpc.UnaryStreamMultiCallable[_classifier_pb2.ScreenAssignmentRequest, _classifier_pb2.ScreenAssignmentResponse]
+    """Judges every submission of an assignment, and stores each answer as a new case. One that has been accepted keeps
+    its last case, since it cannot vouch for itself. Streams as Screen does.
+    """
+    ReviewAssignment: _grpc.UnaryStreamMultiCallable[_classifier_pb2.ReviewAssignmentRequest, _classifier_pb2.ReviewAssignmentResponse]
+    """Streams the latest case of each submission of an assignment as Screen does, and judges nothing."""
     ScreenStored: _grpc.UnaryStreamMultiCallable[_classifier_pb2.ScreenStoredRequest, _classifier_pb2.ScreenStoredResponse]
     """Checks each stored text against its author's others, by fits that leave it out, for up to 10,000 texts. Streams
     as Screen does. Documents of under 100 words are pooled, and a pool has one result, under its last document.
@@ -61,21 +70,30 @@ class ClassifierServiceStub:
 
 @_typing.type_check_only
 class ClassifierServiceAsyncStub(ClassifierServiceStub):
-    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces, and stores nothing."""
+    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
+    the call names an assignment.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Attribute: _aio.StreamUnaryMultiCallable[_classifier_pb2.AttributeRequest, _classifier_pb2.AttributeResponse]  # type: ignore[assignment]
     """Says who wrote a text."""
     Verify: _aio.StreamUnaryMultiCallable[_classifier_pb2.VerifyRequest, _classifier_pb2.VerifyResponse]  # type: ignore[assignment]
     """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
-    as Screen and Segment do.
+    as Screen and Segment do. With an assignment, it hands the text in, judges it among the assignment's other
+    submissions, and stores the answer as a case.
     """
     Screen: _aio.StreamStreamMultiCallable[_classifier_pb2.ScreenRequest, _classifier_pb2.ScreenResponse]  # type: ignore[assignment]
     """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
     that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
     submissions are one another's reference. Streams the results, those most in need of review first, and then a
-    summary.
+    summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
     """
+    ScreenAssignment: _aio.UnaryStreamMultiCallable[_classifier_pb2.ScreenAssignmentRequest, _classifier_pb2.ScreenAssignmentResponse]  # type: ignore[assignment]
+    """Judges every submission of an assignment, and stores each answer as a new case. One that has been accepted keeps
+    its last case, since it cannot vouch for itself. Streams as Screen does.
+    """
+    ReviewAssignment: _aio.UnaryStreamMultiCallable[_classifier_pb2.ReviewAssignmentRequest, _classifier_pb2.ReviewAssignmentResponse]  # type: ignore[assignment]
+    """Streams the latest case of each submission of an assignment as Screen does, and judges nothing."""
     ScreenStored: _aio.UnaryStreamMultiCallable[_classifier_pb2.ScreenStoredRequest, _classifier_pb2.ScreenStoredResponse]  # type: ignore[assignment]
     """Checks each stored text against its author's others, by fits that leave it out, for up to 10,000 texts. Streams
     as Screen does. Documents of under 100 words are pooled, and a pool has one result, under its last document.
@@ -90,7 +108,9 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     """Streams the features of a text: first their names, then one message for each chunk."""
 
 class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces, and stores nothing."""
+    """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
+    the call names an assignment.
+    """
 
     @_abc_1.abstractmethod
     def Attribute(
@@ -107,7 +127,8 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_classifier_pb2.VerifyResponse, _abc.Awaitable[_classifier_pb2.VerifyResponse]]:
         """Says whether a text is by the author that it claims. Fails with SETTINGS_CONFLICT under the papers' profiles,
-        as Screen and Segment do.
+        as Screen and Segment do. With an assignment, it hands the text in, judges it among the assignment's other
+        submissions, and stores the answer as a case.
         """
 
     @_abc_1.abstractmethod
@@ -119,8 +140,26 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
         that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
         submissions are one another's reference. Streams the results, those most in need of review first, and then a
-        summary.
+        summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
         """
+
+    @_abc_1.abstractmethod
+    def ScreenAssignment(
+        self,
+        request: _classifier_pb2.ScreenAssignmentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_classifier_pb2.ScreenAssignmentResponse], _abc.AsyncIterator[_classifier_pb2.ScreenAssignmentResponse]]:
+        """Judges every submission of an assignment, and stores each answer as a new case. One that has been accepted keeps
+        its last case, since it cannot vouch for itself. Streams as Screen does.
+        """
+
+    @_abc_1.abstractmethod
+    def ReviewAssignment(
+        self,
+        request: _classifier_pb2.ReviewAssignmentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_classifier_pb2.ReviewAssignmentResponse], _abc.AsyncIterator[_classifier_pb2.ReviewAssignmentResponse]]:
+        """Streams the latest case of each submission of an assignment as Screen does, and judges nothing."""
 
     @_abc_1.abstractmethod
     def ScreenStored(

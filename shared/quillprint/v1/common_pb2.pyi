@@ -66,6 +66,12 @@ class _RemedyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Remedy.ValueTy
     """Check Qdrant's API key."""
     REMEDY_QDRANT_TIMEOUT: _Remedy.ValueType  # 20
     """Wait longer for Qdrant."""
+    REMEDY_LIST_ASSIGNMENTS: _Remedy.ValueType  # 40
+    """Look the name up among the assignments."""
+    REMEDY_CONFIRM_ACCEPTANCE: _Remedy.ValueType  # 41
+    """Accept the submission under its student's name, and confirm that."""
+    REMEDY_CORRECT_NAME: _Remedy.ValueType  # 42
+    """Put the submission under the right name."""
 
 class Remedy(_Remedy, metaclass=_RemedyEnumTypeWrapper):
     """What would mend a failure, so that a front end can say how that is done there."""
@@ -111,6 +117,12 @@ REMEDY_QDRANT_KEY: Remedy.ValueType  # 19
 """Check Qdrant's API key."""
 REMEDY_QDRANT_TIMEOUT: Remedy.ValueType  # 20
 """Wait longer for Qdrant."""
+REMEDY_LIST_ASSIGNMENTS: Remedy.ValueType  # 40
+"""Look the name up among the assignments."""
+REMEDY_CONFIRM_ACCEPTANCE: Remedy.ValueType  # 41
+"""Accept the submission under its student's name, and confirm that."""
+REMEDY_CORRECT_NAME: Remedy.ValueType  # 42
+"""Put the submission under the right name."""
 Global___Remedy: _TypeAlias = Remedy  # noqa: Y015
 
 class _Reason:
@@ -170,6 +182,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED: the call would write, and its token may only read."""
     REASON_OVERLOADED: _Reason.ValueType  # 25
     """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
+    REASON_ASSIGNMENT_NOT_FOUND: _Reason.ValueType  # 40
+    """NOT_FOUND: the assignment, or that submission of it."""
+    REASON_CASE_NOT_FOUND: _Reason.ValueType  # 41
+    """NOT_FOUND: the case, or any case for a submission that has not been judged yet."""
+    REASON_NEEDS_CONFIRMATION: _Reason.ValueType  # 42
+    """FAILED_PRECONDITION: a submission that is flagged, or matches another text, would become known work."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why something failed. Each comment starts with the status code that goes with the reason."""
@@ -225,6 +243,12 @@ REASON_READ_ONLY: Reason.ValueType  # 24
 """PERMISSION_DENIED: the call would write, and its token may only read."""
 REASON_OVERLOADED: Reason.ValueType  # 25
 """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
+REASON_ASSIGNMENT_NOT_FOUND: Reason.ValueType  # 40
+"""NOT_FOUND: the assignment, or that submission of it."""
+REASON_CASE_NOT_FOUND: Reason.ValueType  # 41
+"""NOT_FOUND: the case, or any case for a submission that has not been judged yet."""
+REASON_NEEDS_CONFIRMATION: Reason.ValueType  # 42
+"""FAILED_PRECONDITION: a submission that is flagged, or matches another text, would become known work."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 class _TextPart:

@@ -82,6 +82,7 @@ class Corpus(_message.Message):
     UNPUBLISHED_AUTHORS_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    RETENTION_DAYS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     language: _builtins.str
     """Empty until the first text decides it."""
@@ -95,6 +96,8 @@ class Corpus(_message.Message):
     """Authors whom the live generation's fit has not seen."""
     stale: _builtins.bool
     """Whether Publish would refit."""
+    retention_days: _builtins.int
+    """After how many days cases and unaccepted submissions are erased. 0: never."""
     @_builtins.property
     def profile(self) -> _common_pb2.Profile: ...
     @_builtins.property
@@ -118,10 +121,11 @@ class Corpus(_message.Message):
         unpublished_authors: _builtins.int = ...,
         stale: _builtins.bool = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        retention_days: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["authors", b"authors", "dimensions", b"dimensions", "documents", b"documents", "language", b"language", "name", b"name", "notes", b"notes", "profile", b"profile", "stale", b"stale", "state", b"state", "unpublished_authors", b"unpublished_authors", "version", b"version", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authors", b"authors", "dimensions", b"dimensions", "documents", b"documents", "language", b"language", "name", b"name", "notes", b"notes", "profile", b"profile", "retention_days", b"retention_days", "stale", b"stale", "state", b"state", "unpublished_authors", b"unpublished_authors", "version", b"version", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -699,7 +703,8 @@ Global___ReadDocumentResponse: _TypeAlias = ReadDocumentResponse  # noqa: Y015
 
 @_typing.final
 class RemoveDocumentsRequest(_message.Message):
-    """Give ids, or an author, a title or both. An author alone means all of their documents. A title must fit just one.
+    """Give ids, or an author, a title or both. An author alone means all of their documents, submissions and cases, and
+    their name in other people's cases. A title must fit just one document.
     The author must be named as stored: a name that only fits, as it may in a question, removes nothing.
     """
 

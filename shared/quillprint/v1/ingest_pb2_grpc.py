@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from quillprint.v1 import casework_pb2 as quillprint_dot_v1_dot_casework__pb2
 from quillprint.v1 import ingest_pb2 as quillprint_dot_v1_dot_ingest__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -110,6 +111,66 @@ class IngestServiceStub:
                 '/quillprint.v1.IngestService/WatchJob',
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.WatchJobRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_ingest__pb2.WatchJobResponse.FromString,
+                _registered_method=True)
+        self.ListAssignments = channel.unary_unary(
+                '/quillprint.v1.IngestService/ListAssignments',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.ListAssignmentsRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.ListAssignmentsResponse.FromString,
+                _registered_method=True)
+        self.ListSubmissions = channel.unary_unary(
+                '/quillprint.v1.IngestService/ListSubmissions',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.ListSubmissionsRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.ListSubmissionsResponse.FromString,
+                _registered_method=True)
+        self.ListCases = channel.unary_unary(
+                '/quillprint.v1.IngestService/ListCases',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.ListCasesRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.ListCasesResponse.FromString,
+                _registered_method=True)
+        self.GetCase = channel.unary_unary(
+                '/quillprint.v1.IngestService/GetCase',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.GetCaseRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.GetCaseResponse.FromString,
+                _registered_method=True)
+        self.AddNote = channel.unary_unary(
+                '/quillprint.v1.IngestService/AddNote',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.AddNoteRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.AddNoteResponse.FromString,
+                _registered_method=True)
+        self.AcceptSubmissions = channel.unary_unary(
+                '/quillprint.v1.IngestService/AcceptSubmissions',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.AcceptSubmissionsRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.AcceptSubmissionsResponse.FromString,
+                _registered_method=True)
+        self.UndoAcceptance = channel.unary_unary(
+                '/quillprint.v1.IngestService/UndoAcceptance',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.UndoAcceptanceRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.UndoAcceptanceResponse.FromString,
+                _registered_method=True)
+        self.RelabelSubmission = channel.unary_unary(
+                '/quillprint.v1.IngestService/RelabelSubmission',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.RelabelSubmissionRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.RelabelSubmissionResponse.FromString,
+                _registered_method=True)
+        self.RemoveCasework = channel.unary_unary(
+                '/quillprint.v1.IngestService/RemoveCasework',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.RemoveCaseworkRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.RemoveCaseworkResponse.FromString,
+                _registered_method=True)
+        self.SetRetention = channel.unary_unary(
+                '/quillprint.v1.IngestService/SetRetention',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.SetRetentionRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.SetRetentionResponse.FromString,
+                _registered_method=True)
+        self.StoreCasework = channel.stream_unary(
+                '/quillprint.v1.IngestService/StoreCasework',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.StoreCaseworkRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.StoreCaseworkResponse.FromString,
+                _registered_method=True)
+        self.ExportCasework = channel.unary_stream(
+                '/quillprint.v1.IngestService/ExportCasework',
+                request_serializer=quillprint_dot_v1_dot_casework__pb2.ExportCaseworkRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_casework__pb2.ExportCaseworkResponse.FromString,
                 _registered_method=True)
 
 
@@ -227,6 +288,91 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListAssignments(self, request, context):
+        """Lists a corpus's assignments by name. Submissions are handed in through the classifier's Verify and Screen.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSubmissions(self, request, context):
+        """Lists submissions in the order in which they were handed in.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCases(self, request, context):
+        """Lists cases, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCase(self, request, context):
+        """Gives a case as it was stored, with its notes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddNote(self, request, context):
+        """Adds a person's note or outcome to a case.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AcceptSubmissions(self, request, context):
+        """Makes submissions known work, in one commit. They stay submissions too. Call Publish afterwards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoAcceptance(self, request, context):
+        """Removes the known texts that were accepted from an assignment. Call Publish afterwards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RelabelSubmission(self, request, context):
+        """Puts a submission under another name. Its cases under the wrong name get the outcome "withdrawn".
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveCasework(self, request, context):
+        """Erases an assignment, some of its submissions with their cases, or one case. What was accepted stays known work.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetRetention(self, request, context):
+        """Sets the period after which a corpus's cases and unaccepted submissions are erased.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StoreCasework(self, request_iterator, context):
+        """Stores up to 10,000 submissions and cases in one commit: those of the classifier, a kept page, or an export's.
+        A submission replaces the one of its id or, if it has none, all others of its student in the assignment.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportCasework(self, request, context):
+        """Streams all submissions and then all cases, as of one revision, in the form that StoreCasework takes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_IngestServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -304,6 +450,66 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.WatchJob,
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.WatchJobRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_ingest__pb2.WatchJobResponse.SerializeToString,
+            ),
+            'ListAssignments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAssignments,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.ListAssignmentsRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.ListAssignmentsResponse.SerializeToString,
+            ),
+            'ListSubmissions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSubmissions,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.ListSubmissionsRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.ListSubmissionsResponse.SerializeToString,
+            ),
+            'ListCases': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCases,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.ListCasesRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.ListCasesResponse.SerializeToString,
+            ),
+            'GetCase': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCase,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.GetCaseRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.GetCaseResponse.SerializeToString,
+            ),
+            'AddNote': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddNote,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.AddNoteRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.AddNoteResponse.SerializeToString,
+            ),
+            'AcceptSubmissions': grpc.unary_unary_rpc_method_handler(
+                    servicer.AcceptSubmissions,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.AcceptSubmissionsRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.AcceptSubmissionsResponse.SerializeToString,
+            ),
+            'UndoAcceptance': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoAcceptance,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.UndoAcceptanceRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.UndoAcceptanceResponse.SerializeToString,
+            ),
+            'RelabelSubmission': grpc.unary_unary_rpc_method_handler(
+                    servicer.RelabelSubmission,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.RelabelSubmissionRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.RelabelSubmissionResponse.SerializeToString,
+            ),
+            'RemoveCasework': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveCasework,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.RemoveCaseworkRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.RemoveCaseworkResponse.SerializeToString,
+            ),
+            'SetRetention': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetRetention,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.SetRetentionRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.SetRetentionResponse.SerializeToString,
+            ),
+            'StoreCasework': grpc.stream_unary_rpc_method_handler(
+                    servicer.StoreCasework,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.StoreCaseworkRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.StoreCaseworkResponse.SerializeToString,
+            ),
+            'ExportCasework': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportCasework,
+                    request_deserializer=quillprint_dot_v1_dot_casework__pb2.ExportCaseworkRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_casework__pb2.ExportCaseworkResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -713,6 +919,330 @@ class IngestService:
             '/quillprint.v1.IngestService/WatchJob',
             quillprint_dot_v1_dot_ingest__pb2.WatchJobRequest.SerializeToString,
             quillprint_dot_v1_dot_ingest__pb2.WatchJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAssignments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/ListAssignments',
+            quillprint_dot_v1_dot_casework__pb2.ListAssignmentsRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.ListAssignmentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSubmissions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/ListSubmissions',
+            quillprint_dot_v1_dot_casework__pb2.ListSubmissionsRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.ListSubmissionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCases(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/ListCases',
+            quillprint_dot_v1_dot_casework__pb2.ListCasesRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.ListCasesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCase(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/GetCase',
+            quillprint_dot_v1_dot_casework__pb2.GetCaseRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.GetCaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddNote(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/AddNote',
+            quillprint_dot_v1_dot_casework__pb2.AddNoteRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.AddNoteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AcceptSubmissions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/AcceptSubmissions',
+            quillprint_dot_v1_dot_casework__pb2.AcceptSubmissionsRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.AcceptSubmissionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoAcceptance(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/UndoAcceptance',
+            quillprint_dot_v1_dot_casework__pb2.UndoAcceptanceRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.UndoAcceptanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RelabelSubmission(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/RelabelSubmission',
+            quillprint_dot_v1_dot_casework__pb2.RelabelSubmissionRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.RelabelSubmissionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveCasework(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/RemoveCasework',
+            quillprint_dot_v1_dot_casework__pb2.RemoveCaseworkRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.RemoveCaseworkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetRetention(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/SetRetention',
+            quillprint_dot_v1_dot_casework__pb2.SetRetentionRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.SetRetentionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StoreCasework(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/quillprint.v1.IngestService/StoreCasework',
+            quillprint_dot_v1_dot_casework__pb2.StoreCaseworkRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.StoreCaseworkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportCasework(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/quillprint.v1.IngestService/ExportCasework',
+            quillprint_dot_v1_dot_casework__pb2.ExportCaseworkRequest.SerializeToString,
+            quillprint_dot_v1_dot_casework__pb2.ExportCaseworkResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from quillprint.v1 import casework_pb2 as _casework_pb2
 from quillprint.v1 import ingest_pb2 as _ingest_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -72,6 +73,32 @@ class IngestServiceStub:
     """Starts a job that refits the corpus, optionally under another profile. Reads and writes go on meanwhile."""
     WatchJob: _grpc.UnaryStreamMultiCallable[_ingest_pb2.WatchJobRequest, _ingest_pb2.WatchJobResponse]
     """Streams a job's progress until it ends. If the job fails, so does this call. Cancelling leaves the job running."""
+    ListAssignments: _grpc.UnaryUnaryMultiCallable[_casework_pb2.ListAssignmentsRequest, _casework_pb2.ListAssignmentsResponse]
+    """Lists a corpus's assignments by name. Submissions are handed in through the classifier's Verify and Screen."""
+    ListSubmissions: _grpc.UnaryUnaryMultiCallable[_casework_pb2.ListSubmissionsRequest, _casework_pb2.ListSubmissionsResponse]
+    """Lists submissions in the order in which they were handed in."""
+    ListCases: _grpc.UnaryUnaryMultiCallable[_casework_pb2.ListCasesRequest, _casework_pb2.ListCasesResponse]
+    """Lists cases, oldest first."""
+    GetCase: _grpc.UnaryUnaryMultiCallable[_casework_pb2.GetCaseRequest, _casework_pb2.GetCaseResponse]
+    """Gives a case as it was stored, with its notes."""
+    AddNote: _grpc.UnaryUnaryMultiCallable[_casework_pb2.AddNoteRequest, _casework_pb2.AddNoteResponse]
+    """Adds a person's note or outcome to a case."""
+    AcceptSubmissions: _grpc.UnaryUnaryMultiCallable[_casework_pb2.AcceptSubmissionsRequest, _casework_pb2.AcceptSubmissionsResponse]
+    """Makes submissions known work, in one commit. They stay submissions too. Call Publish afterwards."""
+    UndoAcceptance: _grpc.UnaryUnaryMultiCallable[_casework_pb2.UndoAcceptanceRequest, _casework_pb2.UndoAcceptanceResponse]
+    """Removes the known texts that were accepted from an assignment. Call Publish afterwards."""
+    RelabelSubmission: _grpc.UnaryUnaryMultiCallable[_casework_pb2.RelabelSubmissionRequest, _casework_pb2.RelabelSubmissionResponse]
+    """Puts a submission under another name. Its cases under the wrong name get the outcome "withdrawn"."""
+    RemoveCasework: _grpc.UnaryUnaryMultiCallable[_casework_pb2.RemoveCaseworkRequest, _casework_pb2.RemoveCaseworkResponse]
+    """Erases an assignment, some of its submissions with their cases, or one case. What was accepted stays known work."""
+    SetRetention: _grpc.UnaryUnaryMultiCallable[_casework_pb2.SetRetentionRequest, _casework_pb2.SetRetentionResponse]
+    """Sets the period after which a corpus's cases and unaccepted submissions are erased."""
+    StoreCasework: _grpc.StreamUnaryMultiCallable[_casework_pb2.StoreCaseworkRequest, _casework_pb2.StoreCaseworkResponse]
+    """Stores up to 10,000 submissions and cases in one commit: those of the classifier, a kept page, or an export's.
+    A submission replaces the one of its id or, if it has none, all others of its student in the assignment.
+    """
+    ExportCasework: _grpc.UnaryStreamMultiCallable[_casework_pb2.ExportCaseworkRequest, _casework_pb2.ExportCaseworkResponse]
+    """Streams all submissions and then all cases, as of one revision, in the form that StoreCasework takes."""
 
 @_typing.type_check_only
 class IngestServiceAsyncStub(IngestServiceStub):
@@ -117,6 +144,32 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """Starts a job that refits the corpus, optionally under another profile. Reads and writes go on meanwhile."""
     WatchJob: _aio.UnaryStreamMultiCallable[_ingest_pb2.WatchJobRequest, _ingest_pb2.WatchJobResponse]  # type: ignore[assignment]
     """Streams a job's progress until it ends. If the job fails, so does this call. Cancelling leaves the job running."""
+    ListAssignments: _aio.UnaryUnaryMultiCallable[_casework_pb2.ListAssignmentsRequest, _casework_pb2.ListAssignmentsResponse]  # type: ignore[assignment]
+    """Lists a corpus's assignments by name. Submissions are handed in through the classifier's Verify and Screen."""
+    ListSubmissions: _aio.UnaryUnaryMultiCallable[_casework_pb2.ListSubmissionsRequest, _casework_pb2.ListSubmissionsResponse]  # type: ignore[assignment]
+    """Lists submissions in the order in which they were handed in."""
+    ListCases: _aio.UnaryUnaryMultiCallable[_casework_pb2.ListCasesRequest, _casework_pb2.ListCasesResponse]  # type: ignore[assignment]
+    """Lists cases, oldest first."""
+    GetCase: _aio.UnaryUnaryMultiCallable[_casework_pb2.GetCaseRequest, _casework_pb2.GetCaseResponse]  # type: ignore[assignment]
+    """Gives a case as it was stored, with its notes."""
+    AddNote: _aio.UnaryUnaryMultiCallable[_casework_pb2.AddNoteRequest, _casework_pb2.AddNoteResponse]  # type: ignore[assignment]
+    """Adds a person's note or outcome to a case."""
+    AcceptSubmissions: _aio.UnaryUnaryMultiCallable[_casework_pb2.AcceptSubmissionsRequest, _casework_pb2.AcceptSubmissionsResponse]  # type: ignore[assignment]
+    """Makes submissions known work, in one commit. They stay submissions too. Call Publish afterwards."""
+    UndoAcceptance: _aio.UnaryUnaryMultiCallable[_casework_pb2.UndoAcceptanceRequest, _casework_pb2.UndoAcceptanceResponse]  # type: ignore[assignment]
+    """Removes the known texts that were accepted from an assignment. Call Publish afterwards."""
+    RelabelSubmission: _aio.UnaryUnaryMultiCallable[_casework_pb2.RelabelSubmissionRequest, _casework_pb2.RelabelSubmissionResponse]  # type: ignore[assignment]
+    """Puts a submission under another name. Its cases under the wrong name get the outcome "withdrawn"."""
+    RemoveCasework: _aio.UnaryUnaryMultiCallable[_casework_pb2.RemoveCaseworkRequest, _casework_pb2.RemoveCaseworkResponse]  # type: ignore[assignment]
+    """Erases an assignment, some of its submissions with their cases, or one case. What was accepted stays known work."""
+    SetRetention: _aio.UnaryUnaryMultiCallable[_casework_pb2.SetRetentionRequest, _casework_pb2.SetRetentionResponse]  # type: ignore[assignment]
+    """Sets the period after which a corpus's cases and unaccepted submissions are erased."""
+    StoreCasework: _aio.StreamUnaryMultiCallable[_casework_pb2.StoreCaseworkRequest, _casework_pb2.StoreCaseworkResponse]  # type: ignore[assignment]
+    """Stores up to 10,000 submissions and cases in one commit: those of the classifier, a kept page, or an export's.
+    A submission replaces the one of its id or, if it has none, all others of its student in the assignment.
+    """
+    ExportCasework: _aio.UnaryStreamMultiCallable[_casework_pb2.ExportCaseworkRequest, _casework_pb2.ExportCaseworkResponse]  # type: ignore[assignment]
+    """Streams all submissions and then all cases, as of one revision, in the form that StoreCasework takes."""
 
 class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
     """Owns every write. A write that has been acknowledged survives a kill.
@@ -249,5 +302,103 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_ingest_pb2.WatchJobResponse], _abc.AsyncIterator[_ingest_pb2.WatchJobResponse]]:
         """Streams a job's progress until it ends. If the job fails, so does this call. Cancelling leaves the job running."""
+
+    @_abc_1.abstractmethod
+    def ListAssignments(
+        self,
+        request: _casework_pb2.ListAssignmentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.ListAssignmentsResponse, _abc.Awaitable[_casework_pb2.ListAssignmentsResponse]]:
+        """Lists a corpus's assignments by name. Submissions are handed in through the classifier's Verify and Screen."""
+
+    @_abc_1.abstractmethod
+    def ListSubmissions(
+        self,
+        request: _casework_pb2.ListSubmissionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.ListSubmissionsResponse, _abc.Awaitable[_casework_pb2.ListSubmissionsResponse]]:
+        """Lists submissions in the order in which they were handed in."""
+
+    @_abc_1.abstractmethod
+    def ListCases(
+        self,
+        request: _casework_pb2.ListCasesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.ListCasesResponse, _abc.Awaitable[_casework_pb2.ListCasesResponse]]:
+        """Lists cases, oldest first."""
+
+    @_abc_1.abstractmethod
+    def GetCase(
+        self,
+        request: _casework_pb2.GetCaseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.GetCaseResponse, _abc.Awaitable[_casework_pb2.GetCaseResponse]]:
+        """Gives a case as it was stored, with its notes."""
+
+    @_abc_1.abstractmethod
+    def AddNote(
+        self,
+        request: _casework_pb2.AddNoteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.AddNoteResponse, _abc.Awaitable[_casework_pb2.AddNoteResponse]]:
+        """Adds a person's note or outcome to a case."""
+
+    @_abc_1.abstractmethod
+    def AcceptSubmissions(
+        self,
+        request: _casework_pb2.AcceptSubmissionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.AcceptSubmissionsResponse, _abc.Awaitable[_casework_pb2.AcceptSubmissionsResponse]]:
+        """Makes submissions known work, in one commit. They stay submissions too. Call Publish afterwards."""
+
+    @_abc_1.abstractmethod
+    def UndoAcceptance(
+        self,
+        request: _casework_pb2.UndoAcceptanceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.UndoAcceptanceResponse, _abc.Awaitable[_casework_pb2.UndoAcceptanceResponse]]:
+        """Removes the known texts that were accepted from an assignment. Call Publish afterwards."""
+
+    @_abc_1.abstractmethod
+    def RelabelSubmission(
+        self,
+        request: _casework_pb2.RelabelSubmissionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.RelabelSubmissionResponse, _abc.Awaitable[_casework_pb2.RelabelSubmissionResponse]]:
+        """Puts a submission under another name. Its cases under the wrong name get the outcome "withdrawn"."""
+
+    @_abc_1.abstractmethod
+    def RemoveCasework(
+        self,
+        request: _casework_pb2.RemoveCaseworkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.RemoveCaseworkResponse, _abc.Awaitable[_casework_pb2.RemoveCaseworkResponse]]:
+        """Erases an assignment, some of its submissions with their cases, or one case. What was accepted stays known work."""
+
+    @_abc_1.abstractmethod
+    def SetRetention(
+        self,
+        request: _casework_pb2.SetRetentionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.SetRetentionResponse, _abc.Awaitable[_casework_pb2.SetRetentionResponse]]:
+        """Sets the period after which a corpus's cases and unaccepted submissions are erased."""
+
+    @_abc_1.abstractmethod
+    def StoreCasework(
+        self,
+        request_iterator: _MaybeAsyncIterator[_casework_pb2.StoreCaseworkRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_casework_pb2.StoreCaseworkResponse, _abc.Awaitable[_casework_pb2.StoreCaseworkResponse]]:
+        """Stores up to 10,000 submissions and cases in one commit: those of the classifier, a kept page, or an export's.
+        A submission replaces the one of its id or, if it has none, all others of its student in the assignment.
+        """
+
+    @_abc_1.abstractmethod
+    def ExportCasework(
+        self,
+        request: _casework_pb2.ExportCaseworkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_casework_pb2.ExportCaseworkResponse], _abc.AsyncIterator[_casework_pb2.ExportCaseworkResponse]]:
+        """Streams all submissions and then all cases, as of one revision, in the form that StoreCasework takes."""
 
 def add_IngestServiceServicer_to_server(servicer: IngestServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

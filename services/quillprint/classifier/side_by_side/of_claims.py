@@ -42,7 +42,7 @@ class Claims:
 
     def _peer(self, author: str) -> OtherWriter | None:
         view = self.view
-        key = "other writer", view.store.collection, view.snapshot.revision, author
+        key = "other writer", view.store.collection, view.snapshot.known_revision, author
         return view.recent.of(key, lambda: OtherWriter.of(self._stored(author, REFERENCE)))
 
     def _stored(self, author: str, allowance: Allowance) -> list[Sample]:

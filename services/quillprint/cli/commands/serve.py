@@ -49,6 +49,7 @@ class Running:
     health_listen: Annotated[str, setting("health-listen", "HOST:PORT for probes, without TLS or token.")] = ""
     metrics_listen: Annotated[str, setting("metrics-listen", "HOST:PORT for Prometheus.")] = ""
     search: Annotated[str, setting("search", "For the classifier: HOST:PORT of the search replicas.")] = ""
+    ingest: Annotated[str, setting("ingest", "For the classifier: HOST:PORT of ingest, for assignments.")] = ""
     workers: Workers = 0
     calls: Annotated[int, setting("calls", "Calls worked on at once. 0: by the number of cores.", min=0)] = 0
     queue: Annotated[int, setting("queue", "Calls that may wait their turn.", min=0)] = 64

@@ -1,0 +1,203 @@
+"""An assignment's stored submissions: judging them among one another, and storing each answer as a case."""
+
+import secrets
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from importlib.metadata import version
+
+from quillprint.answers import Screened, ScreenSummary
+from quillprint.calls import current_call
+from quillprint.casework.register import Register, bulk_of, short_id
+from quillprint.casework.values import Case, Grounds
+from quillprint.classifier.corpus_view import Recent
+from quillprint.classifier.ingest_link import IngestLink
+from quillprint.classifier.learned_scorer import LearnedScorer
+from quillprint.classifier.members import Member, Request, Wording
+from quillprint.classifier.screen import Class, for_review
+from quillprint.classifier.verify import ClassCheck
+from quillprint.errors import Reason, Remedy
+from quillprint.left_out import LeftOut
+from quillprint.model.extraction import TokenisedFile, tokenised_text
+from quillprint.results import Failure
+from quillprint.rpc.wire import from_wire, to_wire
+from quillprint.store.catalog import Catalog
+from quillprint.store.records import Document, Shelf
+from quillprint.store.snapshot import Snapshot
+from quillprint.v1 import casework_pb2 as pb
+
+_CASES_A_CALL = 2000
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What the classifier remembers of classes between calls."""
+
+    wordings: Recent = field(default_factory=partial(Recent, 20_000))
+    panels: Recent = field(default_factory=partial(Recent, 1500))
+
+
+@dataclass(frozen=True)
+class StoredClass:
+    """An assignment as it stands at one revision."""
+
+    catalog: Catalog
+    snapshot: Snapshot
+    name: str
+    sent: Mapping[str, int] = field(default_factory=dict)
+    """The ids of the submissions that came with this call, each with the position of its header."""
+    headers: int = 0
+    """How many files came with it. The other submissions are numbered from here on."""
+
+    @cached_property
+    def submissions(self) -> dict[int, Document]:
+        """By position."""
+        stored = self._register.items(Shelf.SUBMISSION, self.name)
+        earlier = dict(enumerate((one for one in stored if one.id not in self.sent), self.headers))
+        return {self.sent[one.id]: one for one in stored if one.id in self.sent} | earlier
+
+    def positions_of(self, ids: Sequence[str]) -> set[int]:
+        """Of these submissions or, with no ids, of all."""
+        wanted = {self._register.submission(self.name, submission_id).id for submission_id in ids}
+        return {position for position, one in self.submissions.items() if one.id in wanted or not wanted}
+
+    def reviewed(self, positions: Collection[int]) -> list[Screened]:
+        """The latest case of each."""
+        latest = {position: self._register.latest_case(self.submissions[position]) for position in positions}
+        found = self._from_cases({position: case for position, case in latest.items() if case})
+        return [*found, *(self._without_case(position) for position, case in latest.items() if not case)]
+
+    def judged(
+        self, scorer: LearnedScorer, kept: Kept, ingest: IngestLink, positions: Collection[int], rate: float, key: str
+    ) -> list[Screened]:
+        """A new case for each, but for one that is accepted, or was answered under this retry key before."""
+        key, stored = key or secrets.token_hex(16), self.snapshot.casework.by_id(Shelf.CASE, self.name)
+        ids = {position: self._case_id(key, position) for position in positions}
+        earlier = {position: stored[case_id] for position, case_id in ids.items() if case_id in stored}
+        asked = set(filter(self._can_be_judged, ids.keys() - earlier.keys()))
+        results = [*self._from_cases(earlier), *self.reviewed(ids.keys() - earlier.keys() - asked)]
+        answered: list[tuple[Screened, ClassCheck | None]] = []
+        members = self._members(kept, asked, Request(rate, detailed=True)) if asked else []
+        for found, in_class in Class(scorer, members, kept.panels).judged():
+            answer = found.verification and replace(found.verification, case=ids[found.position])
+            results.append(self._labelled(replace(found, verification=answer)))
+            answered += [(results[-1], in_class)] * bool(answer)
+        among = for_review(list(results)).summary if len(results) > 1 else None
+        for start in range(0, len(answered), _CASES_A_CALL):
+            ingest.store(list(self._cases(scorer, answered[start : start + _CASES_A_CALL], rate, among)))
+        return results
+
+    @cached_property
+    def _register(self) -> Register:
+        return Register(self.snapshot)
+
+    def _case_id(self, key: str, position: int) -> str:
+        one = self.submissions[position]
+        return short_id(key, current_call().caller, one.filed.assignment, one.id, one.author, one.digest)
+
+    def _can_be_judged(self, position: int) -> bool:
+        submission = self.submissions[position]
+        known = self.snapshot.spellings(self.snapshot.spelled(submission.author))
+        return bool(known) and not self._register.accepted_as(submission)
+
+    def _labelled(self, result: Screened) -> Screened:
+        one = self.submissions[result.position]
+        return replace(
+            result,
+            name=one.title,
+            author=self.snapshot.spelled(one.author),
+            submission_id=one.id,
+            file_sha256=one.filed.file_digest,
+            accepted=bool(self._register.accepted_as(one)),
+        )
+
+    def _without_case(self, position: int) -> Screened:
+        submission = self.submissions[position]
+        if self._register.accepted_as(submission):
+            failure = Failure(Reason.CASE_NOT_FOUND, "It has been accepted as known work, and has no case.")
+        elif self._can_be_judged(position):
+            failure = Failure(Reason.CASE_NOT_FOUND, "It has no case yet. Screen the assignment again.")
+        else:
+            message = (
+                f"Corpus {self.snapshot.name!r} has no single author {submission.author!r}, so the submission is "
+                "stored but not judged. Correct the name or, for a new student, accept it as their first known text."
+            )
+            failure = Failure(Reason.AUTHOR_NOT_FOUND, message, Remedy.CORRECT_NAME)
+        return self._labelled(Screened(position, failure=failure))
+
+    def _from_cases(self, cases: Mapping[int, Document]) -> Iterator[Screened]:
+        for position, bulk in zip(cases, bulk_of(self.catalog, self.snapshot, list(cases.values())), strict=True):
+            grounds = from_wire(bulk.grounds, Grounds)
+            yield self._labelled(Screened(position, grounds.answer, matches=grounds.matches))
+
+    def _members(self, kept: Kept, asked: Collection[int], request: Request) -> list[Member]:
+        language = self.snapshot.manifest.language
+
+        def files(items: Sequence[Document]) -> Iterator[TokenisedFile]:
+            for bulk in bulk_of(self.catalog, self.snapshot, items):
+                current_call().check_wanted()
+                left_out = from_wire(bulk.left_out, LeftOut) if bulk.HasField("left_out") else None
+                yield tokenised_text(bulk.text, language, left_out)
+
+        # A digest ignores white space, which the words depend on. So the key is the record's own number.
+        by_key = {(self.snapshot.manifest.uid, one.number): one for one in self.submissions.values()}
+        wordings = kept.wordings.all(list(by_key), lambda keys: [*map(Wording.of, files([by_key[at] for at in keys]))])
+        return [
+            Member(
+                position=position,
+                author=self.snapshot.spelled(one.author),
+                digest=one.digest,
+                key=key,
+                wording=wording,
+                file=partial(lambda item: next(files([item])), one),
+                request=request if position in asked else None,
+                accepted=bool(self._register.accepted_as(one)),
+            )
+            for (position, one), key, wording in zip(self.submissions.items(), by_key, wordings, strict=True)
+        ]
+
+    def _cases(
+        self,
+        scorer: LearnedScorer,
+        answered: Sequence[tuple[Screened, ClassCheck | None]],
+        rate: float,
+        among: ScreenSummary | None,
+    ) -> Iterator[pb.Casework]:
+        snapshot, release = self.snapshot, version("quillprint")
+        submissions = [self.submissions[result.position] for result, _ in answered]
+        texts = (bulk.text for bulk in bulk_of(self.catalog, snapshot, submissions))
+        for (result, in_class), submission, text in zip(answered, submissions, texts, strict=True):
+            answer = result.verification
+            assert answer and answer.case
+            peers = scorer.view.reference(answer.author).names if answer.error_rates and not in_class else ()
+            case = Case(
+                id=answer.case,
+                assignment=submission.filed.assignment,
+                submission_id=submission.id,
+                author=answer.author,
+                title=submission.title,
+                caller=current_call().caller,
+                verdict=answer.verdict,
+                log10_likelihood_ratio=answer.log10_likelihood_ratio if answer.error_rates else None,
+                matches_text=answer.evidence.matched_share > 0,
+                text_sha256=submission.digest,
+            )
+            grounds = Grounds(
+                answer=answer,
+                release=release,
+                corpus=snapshot.name,
+                language=snapshot.manifest.language,
+                authors=len(snapshot.authors),
+                documents=len(snapshot.records),
+                profile=scorer.profile,
+                flag_rate=rate,
+                file_sha256=submission.filed.file_digest,
+                known_sha256=self._digests([answer.author]),
+                reference_sha256=in_class.digests if in_class else self._digests(peers),
+                among=among,
+                matches=result.matches,
+            )
+            yield pb.Casework(case=to_wire(case, pb.Case), grounds=to_wire(grounds, pb.Grounds), text=text)
+
+    def _digests(self, authors: Sequence[str]) -> tuple[str, ...]:
+        return tuple(sorted(known.digest for name in authors for known in self.snapshot.documents_by(name)))

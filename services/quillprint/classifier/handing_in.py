@@ -1,0 +1,86 @@
+"""From the files of a call to stored submissions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from quillprint.answers import Screened
+from quillprint.calls import current_call
+from quillprint.casework.labels import checked_labels
+from quillprint.casework.values import Submission
+from quillprint.classifier.given_texts import read_all
+from quillprint.classifier.ingest_link import IngestLink
+from quillprint.errors import QuillprintError, Reason, require, too_short
+from quillprint.left_out import saying_what_was_left_out
+from quillprint.model.workers import Workers
+from quillprint.results import Failure
+from quillprint.roster import Claimant, Origin, Roster, ids_in
+from quillprint.rpc.uploads import Upload
+from quillprint.rpc.wire import to_wire
+from quillprint.settings import FEWEST_WORDS
+from quillprint.store.parts import unpack_text
+from quillprint.store.snapshot import Snapshot
+from quillprint.v1 import casework_pb2 as pb
+from quillprint.v1 import common_pb2
+
+_TWICE = "This student has handed in the same text in another file.", "Another file of this call has the same id."
+
+
+@dataclass(frozen=True)
+class HandedIn:
+    sent: dict[str, int]
+    """The id of each submission, with the position of its header."""
+    refused: list[Screened]
+
+
+def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ingest: IngestLink) -> HandedIn:
+    """One commit stores them all. A file that is refused replaces nothing."""
+    digests: list[str] = []
+
+    def hashed() -> Iterator[Upload]:
+        for upload in uploads:
+            digests.append(upload.digest())
+            yield upload
+
+    read = read_all(hashed(), workers, snapshot.manifest.language)
+    items: dict[int, pb.Casework] = {}
+    refused, seen = [], set()
+    authors = claimed_authors(snapshot, [header for header, _ in read])
+    for position, ((header, text), author) in enumerate(zip(read, authors, strict=True)):
+        try:
+            for outcome in (text, author):
+                if isinstance(outcome, QuillprintError):
+                    raise outcome
+            assert isinstance(author, str) and not isinstance(text, QuillprintError)
+            if text.words < FEWEST_WORDS:
+                with saying_what_was_left_out(text.left_out):
+                    raise too_short(text.words, FEWEST_WORDS, snapshot.manifest.profile.label)
+            labels = {"assignment": header.assignment, "id": header.id, "metadata": dict(header.metadata)}
+            submission = checked_labels(
+                Submission(author=author, file_name=header.file_name, words=text.words, **labels)
+            )
+            require((key := header.id or (author, text.digest)) not in seen, _TWICE[bool(header.id)])
+            seen.add(key)
+        except QuillprintError as error:
+            refused.append(Screened(position, failure=Failure.of(error), author=snapshot.spelled(header.author)))
+            continue
+        item = items[position] = pb.Casework(
+            submission=to_wire(submission, pb.Submission), text=unpack_text(text.packed)
+        )
+        item.submission.caller, item.submission.file_sha256 = current_call().caller, digests[position]
+        if text.left_out:
+            item.left_out.CopyFrom(to_wire(text.left_out, common_pb2.LeftOut))
+    return HandedIn(dict(zip(ingest.store(list(items.values())), items, strict=True)) if items else {}, refused)
+
+
+def claimed_authors(snapshot: Snapshot, headers: Sequence[Any]) -> list[str | QuillprintError]:
+    """Each as the corpus spells the name, if it has it. A student's id in the metadata tells namesakes apart."""
+    claimants = [Claimant(one.author, tuple(sorted(ids_in(one.metadata))), Origin.PLATFORM) for one in headers]
+    with_ids = [claimant for claimant in claimants if claimant.ids and claimant.name.strip()]
+    matches = Roster(map(snapshot.author, snapshot.authors)).match(with_ids) if with_ids else {}
+    return [
+        (match.author or QuillprintError(Reason.AUTHOR_NOT_FOUND, match.note))
+        if (match := matches.get(claimant))
+        else snapshot.spelled(claimant.name)
+        for claimant in claimants
+    ]

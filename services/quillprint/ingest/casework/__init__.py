@@ -1,0 +1,1 @@
+"""The writes to a corpus's assignments, submissions and cases."""

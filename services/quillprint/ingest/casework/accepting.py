@@ -1,0 +1,100 @@
+"""Making an assignment's submissions known work, and undoing that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from quillprint.answers import Consistency
+from quillprint.casework.register import ACCEPTED, ASSIGNMENT, Register, bulk_of, known_id
+from quillprint.casework.values import Acceptance, NotAccepted
+from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.ingest.documents import Editor
+from quillprint.model.extraction import StorableText, storable_text
+from quillprint.names import name_key
+from quillprint.results import DocumentHeader, Failure
+from quillprint.settings import Profile
+from quillprint.store.records import Document, Shelf
+from quillprint.store.transaction import Transaction
+
+_MOST_LISTED = 500
+
+
+def accept(editor: Editor, corpus: str, assignment: str, authors: Sequence[str], *, confirmed: bool) -> Acceptance:
+    """Without names, it takes the submissions whose latest case is consistent."""
+    with editor.writer.transaction(corpus) as unchanged:  # it keeps other writes out between the choice and the commit
+        snapshot = unchanged.snapshot
+        register, manifest = Register(snapshot), snapshot.manifest
+        waiting = [one for one in register.items(Shelf.SUBMISSION, assignment) if not register.accepted_as(one)]
+        if authors:
+            named = {one.number for author in authors for one in _handed_in(register, assignment, author)}
+            chosen = [one for one in waiting if one.number in named]
+        else:
+            chosen = [one for one in waiting if _verdict(register, one) == Consistency.CONSISTENT]
+        for submission in () if confirmed else chosen:
+            _check_no_doubt(register, submission)
+        stored = bulk_of(editor.writer.catalog, snapshot, chosen)
+        tasks = ((len(one.text), (one.text, manifest.profile, manifest.language)) for one in stored)
+        uploads = zip((_header(register, one) for one in chosen), editor.workers.map(_storable, tasks), strict=True)
+        results = editor.add(corpus, list(uploads), accepting=True) if chosen else []
+    refused = [
+        NotAccepted(submission.author, submission.title, Failure.of(error))
+        for submission, result in zip(chosen, results, strict=True)
+        if (error := result.error())
+    ]
+    accepted = len(chosen) - len(refused)
+    return Acceptance(accepted, len(waiting) - accepted, tuple(refused[:_MOST_LISTED]))
+
+
+def undo(transaction: Transaction, assignment: str, authors: Sequence[str]) -> int:
+    """Returns how many known texts it removed. Those whose submissions have since been replaced go too."""
+    snapshot = transaction.snapshot
+    register = Register(snapshot)
+    key, documents = name_key(register.assignment(assignment)), snapshot.documents
+    if authors:
+        documents = [known for name in authors for known in snapshot.documents_by(snapshot.spelled(name))]
+    accepted = {
+        known.number: known
+        for known in documents
+        if known.id.startswith(ACCEPTED) and name_key(known.metadata.get(ASSIGNMENT, "")) == key
+    }
+    for known in accepted.values():
+        transaction.remove(known)
+    return len(accepted)
+
+
+def _handed_in(register: Register, assignment: str, author: str) -> list[Document]:
+    if found := register.items(Shelf.SUBMISSION, assignment, author):
+        return found
+    raise QuillprintError(Reason.AUTHOR_NOT_FOUND, f"Nothing was handed in for {assignment!r} by {author!r}.")
+
+
+def _verdict(register: Register, submission: Document) -> str:
+    case = register.latest_case(submission)
+    return case.filed.verdict if case else ""
+
+
+def _check_no_doubt(register: Register, submission: Document) -> None:
+    if (item := register.latest_case(submission)) and (case := register.described_case(item)).in_doubt:
+        doubt = "was flagged" if case.verdict is Consistency.INCONSISTENT else "matches another text"
+        raise QuillprintError(
+            Reason.NEEDS_CONFIRMATION,
+            f"The submission of {case.author} {doubt} (case {case.id}). If somebody else wrote it, accepting it would "
+            "make that person's later texts pass for theirs. Nothing was accepted: confirm it to go ahead.",
+            Remedy.CONFIRM_ACCEPTANCE,
+        )
+
+
+def _header(register: Register, submission: Document) -> DocumentHeader:
+    """An earlier draft that was accepted from the same assignment is replaced."""
+    assignment = submission.filed.assignment
+    return DocumentHeader(
+        author=register.snapshot.spelled(submission.author),
+        title=assignment,
+        id=known_id(submission),
+        replace=True,
+        metadata={**submission.metadata, ASSIGNMENT: assignment},
+    )
+
+
+def _storable(text: str, profile: Profile, language: str) -> StorableText:
+    """Nothing more is left out of it, but it is held to the rules on copies like any new text."""
+    return replace(storable_text(text.encode(), "", profile, language, restored=True), restored=False)

@@ -1,0 +1,61 @@
+"""Whom a case names besides its own student, and taking such a name out again."""
+
+import re
+
+from markupsafe import escape
+
+from quillprint.casework.register import Register
+from quillprint.reasons import VerdictReason, in_words
+from quillprint.rpc.wire import from_wire
+from quillprint.v1 import casework_pb2 as pb
+
+REMOVED = "[removed]"
+_QUOTING = re.compile(r"<(q|blockquote|svg)[ >].*?</\1>", re.DOTALL)
+"""The elements of a report that hold a text's words, and the charts, in which a name may be cut short."""
+
+
+def mentions_in(item: pb.Casework, register: Register) -> dict[str, str]:
+    """As `Filing.mentions`."""
+    if item.HasField("grounds"):
+        names = names_in(item.grounds)
+    elif item.HasField("case"):
+        names = {name for name in register.snapshot.authors.values() if escape(name) in item.text}
+    else:
+        names = set()
+    return {name: name for name in sorted(names)}
+
+
+def names_in(grounds: pb.Grounds) -> set[str]:
+    """Of everybody but the claimed author."""
+    answer = grounds.answer
+    names = {answer.other_author, *(match.author for match in grounds.matches)}
+    names |= {repeat.document.author for repeat in answer.evidence.repeats}
+    return (names | {reason.names.get("author", "") for reason in answer.reasons}) - {"", REMOVED, answer.author}
+
+
+def blanked(text: str, name: str) -> str:
+    """With the whole name replaced, in any case and with any spaces or underscores between its words."""
+    words = r"[\s_]+".join(map(re.escape, name.split()))
+    return re.sub(rf"(?<![^\W_]){words}(?![^\W_])", REMOVED, text, flags=re.IGNORECASE)
+
+
+def take_out(item: pb.Casework, name: str) -> None:
+    """Removes a name, and its bearer's titles, from a case's bulk. A kept page also loses its quotations and charts,
+    since nothing says whose words they hold."""
+    if not item.HasField("grounds"):
+        parts = re.split("(<style.*?</style>|<[^>]*>)", _QUOTING.sub(REMOVED, item.text), flags=re.DOTALL)
+        item.text = "".join(part if part.startswith("<") else blanked(part, escape(name)) for part in parts)
+        return
+    answer = item.grounds.answer
+    if answer.other_author == name:
+        answer.other_author = REMOVED
+    for match in item.grounds.matches:
+        if match.author == name:
+            match.author, match.title = REMOVED, match.title and REMOVED
+    for repeat in answer.evidence.repeats:
+        if repeat.document.author == name:
+            repeat.ClearField("document")
+    for reason in answer.reasons:
+        if reason.names.get("author") == name:
+            reason.names.update(dict.fromkeys({"author", "title"} & {*reason.names}, REMOVED))
+            answer.reason = in_words([from_wire(one, VerdictReason) for one in answer.reasons])

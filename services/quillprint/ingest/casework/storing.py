@@ -1,0 +1,189 @@
+"""Storing submissions, cases and notes."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache, cached_property, partial
+
+from quillprint.calls import current_call
+from quillprint.casework.labels import checked_assignment, checked_labels
+from quillprint.casework.register import Register
+from quillprint.casework.values import Case, Note, Submission
+from quillprint.errors import QuillprintError, Reason, require, version_retired
+from quillprint.ingest.casework.mentions import mentions_in, names_in
+from quillprint.names import checked_name, name_key, printable
+from quillprint.roster import identifying
+from quillprint.rpc.wire import from_wire
+from quillprint.store.parts import pack_bytes
+from quillprint.store.records import Document, Filing, Shelf
+from quillprint.store.transaction import Transaction
+from quillprint.text.normalising import content_digest
+from quillprint.v1 import casework_pb2 as pb
+
+MOST_SUBMISSIONS = 5000
+_MOST_NOTES, _LONGEST_NOTE, _LONGEST_OUTCOME = 100, 4000, 100
+_WITHDRAWN = Note(text="The submission had been put under the wrong name.", outcome="withdrawn")
+
+
+def timestamp(moment: datetime) -> str:
+    """Such texts sort as their times do."""
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f}Z"
+
+
+@dataclass(frozen=True)
+class Clerk:
+    """Does one call's writes. With `restoring`, an item keeps its id, time and caller, and replaces nothing."""
+
+    transaction: Transaction
+    restoring: bool = False
+
+    def store(self, items: Sequence[pb.Casework]) -> list[str]:
+        """Returns the id of each."""
+        ids = [self._case(item) if item.HasField("case") else self._submission(item) for item in items]
+        handed_in: defaultdict[str, list[tuple[pb.Submission, str]]] = defaultdict(list)
+        for item, item_id in zip(items, ids, strict=True):
+            if item.HasField("submission") and not self.restoring:
+                handed_in[self._assignment(item.submission.assignment)].append((item.submission, item_id))
+        for assignment, new in handed_in.items():
+            self._replace_earlier(assignment, new)
+            held = len(self.transaction.casework.by_id(Shelf.SUBMISSION, assignment))
+            require(held <= MOST_SUBMISSIONS, f"An assignment holds at most {MOST_SUBMISSIONS:,} submissions.")
+        return ids
+
+    def note(self, case: Document, note: Note) -> None:
+        outcome = note.outcome.strip() and checked_name(note.outcome, "outcome", longest=_LONGEST_OUTCOME)
+        text = printable(note.text.replace("\r\n", "\n").strip(), but="\n\t")
+        require(text or outcome, "Give a note, an outcome or both.")
+        require(
+            len(text) <= _LONGEST_NOTE, f"The note has {len(text):,} characters, and the limit is {_LONGEST_NOTE:,}."
+        )
+        said, earlier = {"text": text, "outcome": outcome}, self._register.notes_on(case)
+        require(len(earlier) < _MOST_NOTES, f"A case takes at most {_MOST_NOTES} notes.")
+        if not earlier or earlier[-1].metadata != said:
+            filing = self._filing(Shelf.NOTE, case.filed.assignment, note.written_at, note.caller, about=case.id)
+            labels = {"id": secrets.token_hex(8), "author": "", "title": "", "digest": "", "words": 0}
+            self.transaction.file(b"", filing, metadata=said, **labels)
+
+    def relabel(self, submission: Document, author: str) -> None:
+        """Puts a submission under another name."""
+        snapshot = self.transaction.snapshot
+        author = snapshot.spelled(checked_name(author, "author's name"))
+        if author == snapshot.spelled(submission.author):
+            return
+        if self._register.accepted_as(submission):
+            message = "This submission has been accepted as known work. Undo that before you change its name."
+            raise QuillprintError(Reason.SETTINGS_CONFLICT, message)
+        for case in self._register.of_student(self._register.cases_of(submission), submission.author):
+            self.note(case, _WITHDRAWN)
+        others = submission.metadata.keys() - identifying(submission.metadata).keys()
+        self.transaction.relabel(submission, author=author, metadata={key: submission.metadata[key] for key in others})
+
+    @cached_property
+    def _register(self) -> Register:
+        return Register(self.transaction.snapshot)
+
+    @cached_property
+    def _now(self) -> str:
+        return timestamp(datetime.now(UTC))
+
+    def _assignment(self, name: str) -> str:
+        name = checked_assignment(name)
+        return self.transaction.casework.spelling(name) or name
+
+    def _filing(self, shelf: Shelf, assignment: str, at: str, caller: str, about: str = "") -> Filing:
+        try:
+            at = timestamp(datetime.fromisoformat(at)) if self.restoring else self._now
+        except ValueError:
+            raise QuillprintError(Reason.INVALID_REQUEST, f"{at!r} is not a time such as {self._now}.") from None
+        caller = checked_name(caller, "caller's name") if caller else current_call().caller
+        return Filing(shelf=shelf, assignment=assignment, at=at, caller=caller, about=about)
+
+    def _submission(self, item: pb.Casework) -> str:
+        require(item.HasField("submission"), "Each item must be a submission or a case.")
+        given, digest = checked_labels(from_wire(item.submission, Submission)), content_digest(item.text)
+        assignment = self._assignment(given.assignment)
+        stored = self.transaction.casework.by_id(Shelf.SUBMISSION, assignment)
+        item_id = given.id or self._ids(assignment).get((given.author, digest))
+        item_id = item_id or secrets.token_hex(8)
+        labels = {"author": given.author, "title": given.file_name, "digest": digest, "metadata": given.metadata}
+        if old := stored.get(item_id):
+            same = old.filed.file_digest == given.file_sha256 and all(getattr(old, at) == labels[at] for at in labels)
+            if same or self.restoring:
+                return item_id
+            self.transaction.remove(old)
+        filing = self._filing(Shelf.SUBMISSION, assignment, given.handed_in_at, given.caller)
+        filing = replace(filing, file_digest=given.file_sha256[:64], mentions=mentions_in(item, self._register))
+        self.transaction.file(packed_bulk(item), filing, id=item_id, words=given.words, **labels)
+        return item_id
+
+    @cached_property
+    def _ids(self) -> Callable[[str], dict[tuple[str, str], str]]:
+        """An assignment's ids, by author and digest. A text that is handed in again keeps its own, and so its cases."""
+        snapshot = self.transaction.snapshot
+        stored = partial(snapshot.casework.on, Shelf.SUBMISSION)
+        return cache(lambda name: {(snapshot.spelled(one.author), one.digest): one.id for one in stored(name)})
+
+    def _replace_earlier(self, assignment: str, new: Sequence[tuple[pb.Submission, str]]) -> None:
+        """A text that came under a name which the corpus lacks gives way too, or it would match its own correction."""
+        snapshot, stored = self.transaction.snapshot, self.transaction.casework.by_id(Shelf.SUBMISSION, assignment)
+        ids = {item_id for _, item_id in new}
+        students = {name_key(stored[item_id].author) for given, item_id in new if not given.id}
+        digests = {stored[item_id].digest for item_id in ids if snapshot.spellings(stored[item_id].author)}
+        for old in stored.values():
+            author = snapshot.spelled(old.author)
+            misnamed = old.digest in digests and not snapshot.spellings(author)
+            if old.id not in ids and (name_key(author) in students or misnamed):
+                self.transaction.remove(old)
+
+    def _case(self, item: pb.Casework) -> str:
+        given, snapshot = from_wire(item.case, Case), self.transaction.snapshot
+        case_id = checked_name(given.id or secrets.token_hex(8), "case's id", longest=64)
+        if self.transaction.casework.case(case_id):
+            return case_id
+        require(
+            item.HasField("grounds") == bool(given.assignment), "A case has an assignment unless it is a kept page."
+        )
+        assignment = given.assignment and self._assignment(given.assignment)
+        mentions, answer = mentions_in(item, self._register), item.grounds.answer
+        if assignment and not self.restoring:
+            self._check_still_there(assignment, given, item.grounds)
+        filing = replace(
+            self._filing(Shelf.CASE, assignment, given.asked_at, given.caller, about=given.submission_id),
+            verdict=given.verdict or "",
+            log10_ratio=given.log10_likelihood_ratio,
+            matches_text=given.matches_text,
+            mentions=mentions | dict(item.renamed),
+        )
+        case = self.transaction.file(
+            packed_bulk(item),
+            filing,
+            id=case_id,
+            author=given.author and snapshot.spelled(checked_name(given.author, "author's name")),
+            title=checked_name(given.title[:300], "title"),
+            digest=given.text_sha256[:64],
+            words=answer.words or len(item.text) // 6,
+        )
+        for note in item.notes[:_MOST_NOTES]:
+            self.note(case, from_wire(note, Note))
+        return case_id
+
+    def _check_still_there(self, assignment: str, case: Case, grounds: pb.Grounds) -> None:
+        """A student may have been removed while their text was being judged. The answer must not bring them back."""
+        snapshot, named = self.transaction.snapshot, names_in(grounds) | {case.author}
+        if any(not snapshot.spellings(name) and name not in self._claimants(assignment) for name in named):
+            raise version_retired(snapshot.name)
+        self._register.assignment(assignment)
+
+    def _claimants(self, assignment: str) -> set[str]:
+        return {one.author for one in self.transaction.casework.by_id(Shelf.SUBMISSION, assignment).values()}
+
+
+def packed_bulk(item: pb.Casework) -> bytes:
+    """All that its record does not hold."""
+    bulk = pb.Casework()
+    bulk.CopyFrom(item)
+    for name in ("item", "notes", "renamed"):
+        bulk.ClearField(name)
+    return pack_bytes(bulk.SerializeToString())

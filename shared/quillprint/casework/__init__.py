@@ -1,0 +1,1 @@
+"""Assignments, submissions and cases: what a corpus holds beside its known texts."""

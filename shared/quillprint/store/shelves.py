@@ -1,0 +1,62 @@
+"""A corpus's visible submissions, cases and notes, in maps that share with their earlier states."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from immutables import Map
+
+from quillprint.names import name_key
+from quillprint.store.records import Document, Record, Shelf
+
+_Place = tuple[Shelf, str]
+
+
+def filing_order(item: Document) -> tuple[str, int]:
+    return item.filed.at, item.number
+
+
+@dataclass(frozen=True, eq=False)
+class Shelves:
+    records: Map[int, Record] = field(default_factory=Map)
+    """By their items' numbers."""
+    _items: Map[_Place, Map[str, Document]] = field(default_factory=Map)
+    """By shelf and the key of their assignment's name, and then by id."""
+
+    def changed(self, changes: Mapping[int, Record | None]) -> "Shelves":
+        """With these records in place of their items' own. None removes an item."""
+        records, items = self.records.mutate(), self._items.mutate()
+        for item in (records.pop(number).document for number in changes if number in self.records):
+            if rest := items.pop(_place(item)).delete(item.id):
+                items[_place(item)] = rest
+        for record in filter(None, changes.values()):
+            item = record.document
+            records[item.number], items[_place(item)] = record, items.get(_place(item), Map()).set(item.id, item)
+        return Shelves(records.finish(), items.finish())
+
+    def by_id(self, shelf: Shelf, assignment: str) -> Mapping[str, Document]:
+        return self._items.get((shelf, name_key(assignment)), Map())
+
+    def on(self, shelf: Shelf, assignment: str = "") -> list[Document]:
+        """Those of one assignment or, without a name, of all. The oldest comes first."""
+        groups = [self.by_id(shelf, assignment)] if assignment else self._groups(shelf)
+        return sorted((item for group in groups for item in group.values()), key=filing_order)
+
+    def case(self, case_id: str) -> Document | None:
+        return next((group[case_id] for group in self._groups(Shelf.CASE) if case_id in group), None)
+
+    def assignments(self) -> list[str]:
+        """Their names, sorted by their keys."""
+        names = {key: next(iter(group.values())).filed.assignment for (_, key), group in self._items.items() if key}
+        return [names[key] for key in sorted(names)]
+
+    def spelling(self, assignment: str) -> str | None:
+        """The name as its items have it, if there is such an assignment."""
+        items = (item for shelf in Shelf for item in self.by_id(shelf, assignment).values())
+        return next((item.filed.assignment for item in items), None) or None
+
+    def _groups(self, shelf: Shelf) -> list[Mapping[str, Document]]:
+        return [group for (held, _), group in self._items.items() if held is shelf]
+
+
+def _place(item: Document) -> _Place:
+    return item.filed.shelf, name_key(item.filed.assignment)
