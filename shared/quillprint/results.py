@@ -8,9 +8,10 @@ from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.left_out import LeftOut
 from quillprint.names import checked_name
 from quillprint.settings import Profile, Strategy
+from quillprint.text.facts import without_facts
 
 LARGEST_METADATA = 2000
-"""Characters, over all keys and values."""
+"""Characters, over all keys and values. The file's own facts come on top, so that an export can be read back."""
 _MOST_KEYS = 400
 """With the other limits, this keeps a reply that holds 256 documents under 4 MiB."""
 
@@ -87,11 +88,12 @@ class DocumentHeader:
 
     def checked(self) -> "DocumentHeader":
         """With tidy names. It refuses labels that are beyond the limits."""
-        size = sum(len(key) + len(value) for key, value in self.metadata.items())
+        metadata = without_facts(self.metadata)
+        size = sum(len(key) + len(value) for key, value in metadata.items())
         require(
             size <= LARGEST_METADATA, f"The metadata has {size:,} characters, and the limit is {LARGEST_METADATA:,}."
         )
-        require(len(self.metadata) <= _MOST_KEYS, f"The metadata may have at most {_MOST_KEYS} keys.")
+        require(len(metadata) <= _MOST_KEYS, f"The metadata may have at most {_MOST_KEYS} keys.")
         require(not self.id or checked_name(self.id, "id") == self.id, f"The id {self.id!r} has stray spaces.")
         return replace(self, author=checked_name(self.author, "author's name"), title=checked_name(self.title, "title"))
 

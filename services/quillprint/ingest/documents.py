@@ -26,6 +26,7 @@ from quillprint.store.records import Document
 from quillprint.store.snapshot import EXACT_NAME, Snapshot
 from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
+from quillprint.text.facts import FileFacts
 from quillprint.text.sketches import SketchIndex
 
 _KEPT_CORPORA = 16
@@ -73,7 +74,7 @@ class Editor:
                 beside = (
                     header.replace and outcome is Outcome.ADDED and transaction.titled(header.author, header.title)[1:]
                 )
-                described = describe_document(document)
+                described = describe_document(document, with_facts=True)
                 results.append(AddResult(outcome, described, left_out=text.left_out, same_title=bool(beside)))
                 if document.number >= first_new:
                     copies.add([document])
@@ -187,16 +188,18 @@ def _add(
         twin = old if old and old.digest == text.digest else None
     if twin and twin is not old:
         if twin.author_id == author_id and not header.id:
-            return _sent_again(transaction, twin, header)
+            return _sent_again(transaction, _with_facts(transaction, twin, header, text), header)
         raise QuillprintError(
             Reason.DUPLICATE_TEXT,
             f"This text, sent as {header.title!r} by {header.author!r}, is already stored as {twin.title!r} by "
             f"{twin.author!r} (id {twin.id}). If that label is wrong, remove that document first.",
         )
     if twin and twin.author_id == author_id:
-        if (twin.title, twin.metadata) == (header.title, header.metadata):
+        twin = _with_facts(transaction, twin, header, text)
+        metadata = FileFacts.from_metadata(twin.metadata).to_metadata() | dict(header.metadata)
+        if (twin.title, twin.metadata) == (header.title, metadata):
             return Outcome.UNCHANGED, twin
-        return Outcome.REPLACED, transaction.relabel(twin, title=header.title, metadata=dict(header.metadata))
+        return Outcome.REPLACED, transaction.relabel(twin, title=header.title, metadata=metadata)
     if header.replace and not old:
         old = _earlier_draft(transaction, header, text)
     if not twin and (original := _original(transaction, copies, header, text, but=old)):
@@ -213,9 +216,18 @@ def _add(
         digest=text.digest,
         words=text.words,
         sketch=text.sketch,
-        metadata=header.metadata,
+        metadata=text.facts.to_metadata() | dict(header.metadata),
     )
     return Outcome.REPLACED if old else Outcome.ADDED, document
+
+
+def _with_facts(transaction: Transaction, stored: Document, header: DocumentHeader, text: StorableText) -> Document:
+    """A document that was stored without its file's facts learns them. One that has some keeps those."""
+    facts = text.facts or FileFacts.from_metadata(header.metadata)
+    metadata = facts.to_metadata() | dict(stored.metadata)
+    if metadata == stored.metadata or FileFacts.from_metadata(stored.metadata):
+        return stored
+    return transaction.relabel(stored, metadata=metadata)
 
 
 def _sent_again(transaction: Transaction, stored: Document, header: DocumentHeader) -> tuple[Outcome, Document]:

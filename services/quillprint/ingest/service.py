@@ -130,7 +130,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
             token=request.page_token,
             largest=_MOST_DOCUMENTS,
         )
-        listed = [to_wire(describe_document(document), common_pb2.Document) for document in documents]
+        listed = [to_wire(describe_document(document, with_facts=True), common_pb2.Document) for document in documents]
         return pb.ListDocumentsResponse(documents=listed, next_page_token=token)
 
     def ListAuthors(self, request: pb.ListAuthorsRequest, context: ServicerContext) -> pb.ListAuthorsResponse:
@@ -164,7 +164,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
     ) -> pb.RelabelDocumentResponse:
         with self._upkeep.writing(request.corpus):
             document = self._editor.relabel(request.corpus, request.id, author=request.author, title=request.title)
-        described = to_wire(describe_document(document), common_pb2.Document)
+        described = to_wire(describe_document(document, with_facts=True), common_pb2.Document)
         return pb.RelabelDocumentResponse(document=described, version=self._version(request.corpus))
 
     def RenameAuthor(self, request: pb.RenameAuthorRequest, context: ServicerContext) -> pb.RenameAuthorResponse:

@@ -14,6 +14,7 @@ from quillprint.model.cutting import cutting_of
 from quillprint.settings import FEWEST_WORDS, Profile
 from quillprint.store.parts import pack_text, unpack_text
 from quillprint.text.disguises import as_seen, may_be_disguised
+from quillprint.text.facts import NO_FACTS, FileFacts
 from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.normalising import content_digest
 from quillprint.text.reading import AS_STORED, read_file, read_stored
@@ -46,6 +47,7 @@ class StorableText:
     left_out: LeftOut | None = None
     restored: bool = False
     """Whether it comes from an export, and so was accepted by a corpus once."""
+    facts: FileFacts = NO_FACTS
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class TokenisedFile:
     left_out: LeftOut | None
     opening: str
     """The start of the text, from which examples are quoted."""
+    facts: FileFacts = NO_FACTS
 
 
 def storable_text(
@@ -72,7 +75,9 @@ def storable_text(
             cutting_of(profile).check_length(runs, words)
         cutting_of(profile).check_known_length(runs, words or int(brief and 0 < runs <= _MOST_SIGNS))
     sketch = sketch_of(text) if runs >= FEWEST_WORDS else ""
-    return StorableText(pack_text(text), content_digest(text), sketch, runs, found, brief, reading.left_out, restored)
+    return StorableText(
+        pack_text(text), content_digest(text), sketch, runs, found, brief, reading.left_out, restored, reading.facts
+    )
 
 
 def storable_texts(
@@ -126,13 +131,13 @@ def tokenised_file(content: bytes, file_name: str, language: str) -> TokenisedFi
     reading = read_file(content, file_name)
     check_same_language(detect_language(reading.text), language)
     _check_cost(reading.text, language)
-    return tokenised_text(reading.text, language, reading.left_out)
+    return tokenised_text(reading.text, language, reading.left_out, reading.facts)
 
 
-def tokenised_text(text: str, language: str, left_out: LeftOut | None) -> TokenisedFile:
+def tokenised_text(text: str, language: str, left_out: LeftOut | None, facts: FileFacts) -> TokenisedFile:
     """Of a file that has been read already."""
     with _LONG_TEXTS_TURN if len(text) > _LONG_TEXT else nullcontext():
-        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:_OPENING])
+        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:_OPENING], facts)
 
 
 def _check_cost(text: str, language: str) -> None:

@@ -3,15 +3,18 @@
 from quillprint import results
 from quillprint.store.records import Document
 from quillprint.store.snapshot import Snapshot
+from quillprint.text.facts import without_facts
 
 
 def version_of(snapshot: Snapshot) -> results.Version:
     return results.Version(snapshot.generation.number if snapshot.generation else 0, snapshot.revision)
 
 
-def describe_document(document: Document) -> results.Document:
+def describe_document(document: Document, *, with_facts: bool = False) -> results.Document:
+    """A file's facts may name other people, so they are for listings, and stay out of the documents in an answer."""
+    metadata = document.metadata if with_facts else without_facts(document.metadata)
     return results.Document(
-        id=document.id, author=document.author, title=document.title, words=document.words, metadata=document.metadata
+        id=document.id, author=document.author, title=document.title, words=document.words, metadata=metadata
     )
 
 

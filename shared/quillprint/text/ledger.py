@@ -1,4 +1,4 @@
-"""Counting the words that are left out while a file is read."""
+"""What is noted while a file is read: the words that are left out, and what the file says about itself."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from quillprint.left_out import FEWEST_DISGUISED, LeftOut, Omission, TextPart
+from quillprint.text.facts import NO_FACTS, FileFacts
 
 _WORTH_COUNTING = 0.04
 """A smaller share of the characters does not hold a tenth of the words."""
@@ -39,6 +40,7 @@ Part = TextPart | Concealed
 class Ledger:
     picture_pages: int = 0
     disguised_words: int = 0
+    facts: FileFacts = NO_FACTS
     _cuts: list[tuple[TextPart, str, str]] = field(default_factory=list)
     _concealed: list[str] = field(default_factory=list)
 

@@ -9,6 +9,7 @@ from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.office_looks import odf_looks, word_looks
 from quillprint.text.paragraphs import PARAGRAPH
+from quillprint.text.properties import docx_facts, odt_facts
 from quillprint.text.style_names import parts_by_style
 from quillprint.text.trees import Edge, Element, Restyle, parse_xml, running_text
 from quillprint.text.zips import read_part
@@ -39,7 +40,8 @@ _ODF_MARKS = {"p": PARAGRAPH, "h": PARAGRAPH, "line-break": "\n", "s": " ", "tab
 
 def docx_text(package: ZipFile, ledger: Ledger) -> str:
     """Also of templates, of documents with macros, and of Strict OOXML, which differs only in its namespaces."""
-    main = _related(package, "")["officeDocument"]
+    parts = _related(package, "")
+    main, ledger.facts = parts["officeDocument"], docx_facts(package, parts)
     related, document = _related(package, main), parse_xml(read_part(package, main))
     word = str(document.tag).removesuffix("document")
     if next(document.iter(f"{word}altChunk"), None) is not None:
@@ -104,6 +106,7 @@ def odt_text(package: ZipFile, ledger: Ledger) -> str:
     style, text, names = _ODF % "style", _ODF % "text", package.namelist()
     if "META-INF/manifest.xml" in names and b"encryption-data" in read_part(package, "META-INF/manifest.xml"):
         raise unreadable("The document is encrypted. Save a copy without its password.")
+    ledger.facts = odt_facts(package)
     parts = [parse_xml(read_part(package, name)) for name in ("content.xml", "styles.xml") if name in names]
     defined = {entry.get(f"{style}name", ""): entry for part in parts for entry in part.iter(f"{style}style")}
     parents = {name: entry.get(f"{style}parent-style-name", "") for name, entry in defined.items()}

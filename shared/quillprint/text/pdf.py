@@ -13,6 +13,7 @@ from quillprint.text.ledger import Ledger, word_count
 from quillprint.text.pdf_layout import Page, running_lines
 from quillprint.text.pdf_lines import Line, pieces_of
 from quillprint.text.pdf_unseen import leave_out_unseen
+from quillprint.text.properties import pdf_facts
 
 MOST_PAGES = 10_000
 _FEWEST_CHARACTERS = 100
@@ -35,7 +36,8 @@ def pdf_text(content: bytes, ledger: Ledger) -> str:
                 pages.append(_without_captions(pieces, ledger))
                 if bare and len(pages[-1]) == len(pieces) and (share := _share_of_pictures(page)):
                     covered.append(share)
-        by_tex = "TeX" in document.get_metadata_value("Producer") + document.get_metadata_value("Creator")
+        by_tex = "TeX" in _info(document, "Producer") + _info(document, "Creator")
+        ledger.facts = pdf_facts(lambda key: _info(document, key), content)
     text = "\n".join(running_lines(pages, ledger))
     scans = (
         len(covered)
@@ -67,6 +69,14 @@ def _opened(content: bytes) -> pypdfium2.PdfDocument:
     if len(document) > MOST_PAGES:
         raise too_large(f"The PDF has {len(document):,} pages, and the limit is {MOST_PAGES:,}. Split it.")
     return document
+
+
+def _info(document: pypdfium2.PdfDocument, key: str) -> str:
+    """An entry of the information dictionary. It is empty if it is missing or damaged."""
+    try:
+        return str(document.get_metadata_value(key))
+    except UnicodeDecodeError:
+        return ""
 
 
 def _without_captions(pieces: Page, ledger: Ledger) -> Page:

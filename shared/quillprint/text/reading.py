@@ -12,6 +12,7 @@ from pathlib import PurePath
 from quillprint.errors import QuillprintError, Reason, too_large, unreadable
 from quillprint.left_out import LeftOut, TextPart
 from quillprint.text.decoding import decode
+from quillprint.text.facts import NO_FACTS, FileFacts
 from quillprint.text.ledger import Ledger
 from quillprint.text.messages.mail import holds_mail
 
@@ -44,6 +45,7 @@ class Reading:
     text: str
     left_out: LeftOut | None
     """Set where a reader of the answer should be told."""
+    facts: FileFacts = NO_FACTS
 
 
 def is_archive(name: str) -> bool:
@@ -194,7 +196,7 @@ def _kept(text: str, ledger: Ledger, *, most_judged: float = math.inf) -> Readin
             raise unreadable(f"{left_out.sentence()} If they are the writer's own, save them as ordinary paragraphs.")
         raise unreadable("The file is empty, or holds no text. Check that it was saved or downloaded whole.")
     _check_spaces(text)
-    return Reading(text, left_out)
+    return Reading(text, left_out, ledger.facts)
 
 
 def _check_length(text: str) -> None:

@@ -6,10 +6,12 @@ groups itself, and leaves out what is left out of a DOCX.
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from quillprint.left_out import TextPart
 from quillprint.text.decoding import refuse_if_garbled
+from quillprint.text.facts import FileFacts
 from quillprint.text.ledger import Ledger, Part, word_count
 from quillprint.text.looks import WHITE, Colour, Look, is_same_shade, part_of, with_inheritance
 from quillprint.text.paragraphs import PARAGRAPH, Collected
@@ -31,6 +33,9 @@ _UNKNOWN_PAPER = re.compile(rb"\\(?:background\b|shpfblwtxt1|cname )")
 """A page's own colour, a shape behind the text, or a colour that macOS changes between its light and dark modes."""
 _MORE_OF_THE_DOCUMENT = re.compile(rb"\\par\b|[\w.!?]\s*\}[\0\s]*\Z")
 _PARENT = re.compile(rb"\\sbasedon(\d+)")
+_CODE_PAGE = re.compile(rb"\\ansicpg\d+")
+_PROPERTY = re.compile(rb"\{(?:\\\*)?\\(author|operator|creatim|revtim|edmins|generator)(?![a-z]) ?([^{}]{0,2000})\}")
+_TIME = re.compile(rb"\\yr(\d+)\\mo(\d+)\\dy(\d+)(?:\\hr(\d+))?(?:\\min(\d+))?")
 _CHARSETS = {
     **{77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "cp950", 161: "cp1253", 162: "cp1254"},
     **{163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250"},
@@ -152,7 +157,7 @@ def _look(word: str, number: int | None, colours: dict[int, Colour]) -> Look:
 
 
 def rtf_text(content: bytes, ledger: Ledger) -> str:
-    pieces = _pieces(content, _reader_for(content))
+    pieces, ledger.facts = _pieces(content, _reader_for(content)), _facts(content)
 
     def words(wanted: Part | None) -> int:
         return word_count("".join(text for part, text in pieces if part is wanted))
@@ -167,6 +172,34 @@ def rtf_text(content: bytes, ledger: Ledger) -> str:
     return text
 
 
+def _facts(content: bytes) -> FileFacts:
+    found: dict[bytes, bytes] = dict(reversed(_PROPERTY.findall(content)))
+
+    def text(word: bytes) -> str:
+        with suppress(ValueError, LookupError):  # a damaged property, or an unknown code page
+            return _spelled(found[word], content).encode("utf-16", "surrogatepass").decode("utf-16")
+        return ""
+
+    def date(word: bytes) -> str:
+        time = _TIME.match(found.get(word, b""))
+        return "{:04}-{:02}-{:02}T{:02}:{:02}".format(*map(int, time.groups(b"0"))) if time else ""
+
+    return FileFacts.checked(
+        author=text(b"author"),
+        last_editor=text(b"operator"),
+        created=date(b"creatim"),
+        modified=date(b"revtim"),
+        editing_minutes=text(b"edmins"),
+        program=text(b"generator").partition("$")[0].rstrip(";"),
+    )
+
+
+def _spelled(name: bytes, content: bytes) -> str:
+    """A name from the document's tables or properties, read in the document's code page."""
+    code_page = found[0] if (found := _CODE_PAGE.search(content, 0, 1000)) else b""
+    return "".join(text for _, text in _pieces(b"{%b %b }" % (code_page, name), _Reader({}, {}))).strip()
+
+
 def _reader_for(content: bytes) -> _Reader:
     """One that knows the document's tables of fonts, colours and styles."""
     fonts = {int(font): _CHARSETS.get(int(charset), "") for font, charset in _FONT.findall(content)}
@@ -176,7 +209,6 @@ def _reader_for(content: bytes) -> _Reader:
         for number, entry in enumerate(entries)
         if (found := _COLOUR.search(entry))
     }
-    code_page = found[0] if (found := re.search(rb"\\ansicpg\d+", content[:1000])) else b""
     names, looks = {}, {}
     for number, settings, name in _STYLE.findall(content):
         if (key := number.decode()) in names:  # text that only looks like a definition
@@ -184,8 +216,7 @@ def _reader_for(content: bytes) -> _Reader:
         parent, look = b"".join(_PARENT.findall(settings)).decode(), Look()
         for word, value in re.findall(r"\\([a-z]+)(\d{0,10})", settings.decode("latin-1")):
             look |= _look(word, int(value) if value else None, colours)
-        spelled = _pieces(b"{%b %b }" % (code_page, name), _Reader({}, {}))
-        names[key], looks[key] = ("".join(text for _, text in spelled).strip(), parent), (look, parent)
+        names[key], looks[key] = (_spelled(name, content), parent), (look, parent)
     # A row's shading may be defined after its cells, so one shaded cell leaves the backdrop of all unknown.
     shades = (colours.get(int(number), WHITE) for number in set(_CELL_SHADING.findall(content)))
     cells = Look() if all(is_same_shade(WHITE, shade) for shade in shades) else Look(backdrop=None)
