@@ -234,20 +234,20 @@ def _unspaced(name: str) -> str:
     return name_key(name).replace(" ", "")
 
 
-def _unaccented(name: str) -> str:
+def unaccented(name: str) -> str:
     return _ACCENT.sub("", unicodedata.normalize("NFD", name_key(name))).translate(_SPELLED_OUT)
 
 
 def _plain_words(name: str) -> list[str]:
     """Without accents and punctuation. The vowel signs of scripts such as Thai stay."""
-    words = _unaccented(" ".join(_pieces(name)) if " " not in name and inner_capitals(name) else name)
+    words = unaccented(" ".join(_pieces(name)) if " " not in name and inner_capitals(name) else name)
     kept = ("".join(sign for sign in word if unicodedata.category(sign)[0] != "P") for word in re.split("[ _,]", words))
     return [word for word in kept if word]
 
 
 def _letters(name: str) -> str:
     """Equal for any two names that fit."""
-    return "".join(sorted(filter(str.isalnum, _unaccented(name))))
+    return "".join(sorted(filter(str.isalnum, unaccented(name))))
 
 
 def _bare(name: str, ids: Iterable[str]) -> str:

@@ -1,0 +1,1 @@
+"""What the names in files' properties show about a class."""
