@@ -5,8 +5,10 @@ from enum import StrEnum
 
 from quillprint.display import Displayed
 from quillprint.left_out import LeftOut
+from quillprint.provenance.values import Remark
 from quillprint.reasons import VerdictReason
 from quillprint.results import Document, Failure, Version, Work
+from quillprint.text.facts import FileFacts
 
 OUTSIDER_RATE = 0.05
 FLAG_RATE = 0.01
@@ -229,6 +231,8 @@ class Verification(Displayed):
     left_out: LeftOut | None = None
     case: str | None = None
     """The id under which this answer is stored, if the text was handed in for an assignment."""
+    file_facts: FileFacts | None = None
+    file_remarks: tuple[Remark, ...] = ()
 
 
 @dataclass(frozen=True)

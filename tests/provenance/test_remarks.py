@@ -3,7 +3,7 @@
 import pytest
 
 from quillprint.provenance.name_forms import Students
-from quillprint.provenance.remarks import Remark, RemarkCode, remark_sentence, remarks_on, without_names
+from quillprint.provenance.remarks import EarlierFiles, Remark, RemarkCode, remark_sentence, without_names
 from quillprint.text.facts import FileFacts
 
 CLASS = [
@@ -12,6 +12,10 @@ CLASS = [
     for last in ("Lee", "Ray", "Fox", "Orr", "Day")
 ]
 SHARED, NEW, STUDENTS = RemarkCode
+
+
+def remarks_on(submissions, earlier):
+    return EarlierFiles({student: () for student, _ in submissions} | earlier).remarks_on(submissions)
 
 
 def by(name):

@@ -24,6 +24,7 @@ from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.store.catalog import Catalog
 from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
+from quillprint.text.facts import NO_FACTS, FileFacts
 from quillprint.v1 import casework_pb2 as pb
 
 _CASES_A_CALL = 2000
@@ -137,7 +138,7 @@ class StoredClass:
             for bulk in bulk_of(self.catalog, self.snapshot, items):
                 current_call().check_wanted()
                 left_out = from_wire(bulk.left_out, LeftOut) if bulk.HasField("left_out") else None
-                yield tokenised_text(bulk.text, language, left_out)
+                yield tokenised_text(bulk.text, language, left_out, NO_FACTS)
 
         # A digest ignores white space, which the words depend on. So the key is the record's own number.
         by_key = {(self.snapshot.manifest.uid, one.number): one for one in self.submissions.values()}
@@ -149,6 +150,7 @@ class StoredClass:
                 digest=one.digest,
                 key=key,
                 wording=wording,
+                facts=FileFacts.from_metadata(one.metadata),
                 file=partial(lambda item: next(files([item])), one),
                 request=request if position in asked else None,
                 accepted=bool(self._register.accepted_as(one)),

@@ -55,7 +55,8 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
             if text.words < FEWEST_WORDS:
                 with saying_what_was_left_out(text.left_out):
                     raise too_short(text.words, FEWEST_WORDS, snapshot.manifest.profile.label)
-            labels = {"assignment": header.assignment, "id": header.id, "metadata": dict(header.metadata)}
+            metadata = dict(header.metadata) | text.facts.to_metadata()
+            labels = {"assignment": header.assignment, "id": header.id, "metadata": metadata}
             submission = checked_labels(
                 Submission(author=author, file_name=header.file_name, words=text.words, **labels)
             )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from quillprint.model.extraction import TokenisedFile
+from quillprint.text.facts import FileFacts
 from quillprint.text.shingles import Shingles, shingles_of
 
 
@@ -35,6 +36,7 @@ class Member:
     key: Hashable | None = None
     """Stands for a stored text, under which what is worked out about it may be remembered."""
     wording: Wording
+    facts: FileFacts
     file: Callable[[], TokenisedFile]
     request: Request | None
     """None for a text that only serves as the others' reference."""
@@ -45,5 +47,11 @@ class Member:
     def of(cls, position: int, author: str, file: TokenisedFile, request: Request) -> "Member":
         """For a text that is not stored."""
         return cls(
-            position=position, author=author, digest="", wording=Wording.of(file), file=lambda: file, request=request
+            position=position,
+            author=author,
+            digest="",
+            wording=Wording.of(file),
+            facts=file.facts,
+            file=lambda: file,
+            request=request,
         )

@@ -11,6 +11,7 @@ from quillprint.calls import current_call
 from quillprint.classifier.class_texts import ClassTexts
 from quillprint.classifier.cohort import PANEL, Placed, class_checks, panel_of
 from quillprint.classifier.corpus_view import Recent
+from quillprint.classifier.file_facts import Provenance, provenance_of
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member
 from quillprint.classifier.side_by_side.of_claims import Claims
@@ -63,6 +64,14 @@ class Class:
     def _texts(self) -> ClassTexts:
         return ClassTexts(self.scorer.view, self._ordered)
 
+    @cached_property
+    def _provenance(self) -> dict[Member, Provenance]:
+        files, accepted = (
+            [(one.author, one.facts) for one in self.members],
+            {one.digest for one in self.members if one.accepted},
+        )
+        return dict(zip(self.members, provenance_of(self.scorer.view, files, accepted), strict=True))
+
     def _claim(self, member: Member) -> Claim | Failure:
         current_call().check_wanted()
         try:
@@ -96,7 +105,7 @@ class Class:
         rate, detailed = member.request.flag_rate, member.request.detailed
         answer = verify(self.scorer, claim, flag_rate=rate, detailed=detailed, in_class=in_class)
         answer = Claims(self.scorer.view, [claim]).explained(claim, answer) if detailed else answer
-        return result(answer, matches=claim.matching.matches())
+        return result(self._provenance[member].beside(answer), matches=claim.matching.matches())
 
 
 def _placed_claim(claim: Claim | Failure) -> Placed | None:

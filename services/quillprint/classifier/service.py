@@ -27,6 +27,7 @@ from quillprint.classifier.cases import case_of, checked_features
 from quillprint.classifier.compare import compare
 from quillprint.classifier.corpus_view import CorpusView, Recent
 from quillprint.classifier.features import extract_features
+from quillprint.classifier.file_facts import provenance_of
 from quillprint.classifier.given_texts import as_one_text, read_all, submitted
 from quillprint.classifier.handing_in import claimed_authors, hand_in
 from quillprint.classifier.ingest_link import IngestLink
@@ -115,7 +116,8 @@ class ClassifierService(ClassifierServiceServicer):
         claim = claim_of(scorer, file, author)
         answer = verify(scorer, claim, flag_rate=rate, detailed=header.detailed)
         answer = Claims(scorer.view, [claim]).explained(claim, answer) if header.detailed else answer
-        return to_wire(answer, pb.VerifyResponse)
+        (provenance,) = provenance_of(scorer.view, [(claim.author, file.facts)])
+        return to_wire(provenance.beside(answer), pb.VerifyResponse)
 
     def Screen(self, requests: Iterator[pb.ScreenRequest], context: ServicerContext) -> Iterator[pb.ScreenResponse]:
         first, stream = _first_of(_of_one_class(uploads(requests)))

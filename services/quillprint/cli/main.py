@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from quillprint.cli.commands import (
+    assignments,
     attribute,
+    cases,
     compare,
     demo,
     evaluate,
@@ -32,7 +34,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-corpus_app = typer.Typer(help="List or delete corpora.", no_args_is_help=True, rich_markup_mode=None)
+corpus_app = typer.Typer(
+    help="List or delete corpora, or limit how long they keep cases.", no_args_is_help=True, rich_markup_mode=None
+)
+assignment_app = typer.Typer(help="List, correct or delete assignments.", no_args_is_help=True, rich_markup_mode=None)
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": demo.demo,
@@ -40,6 +45,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "attribute": attribute.attribute,
     "verify": verify.verify,
     "screen": screen.screen,
+    "accept": assignments.accept,
+    "cases": cases.cases,
     "compare": compare.compare,
     "segments": segments.segments,
     "evaluate": evaluate.evaluate,
@@ -55,7 +62,11 @@ for name, function in _COMMANDS.items():
     app.command(name)(command(function))
 corpus_app.command("list")(command(manage.list_corpora))
 corpus_app.command("delete")(command(manage.delete_corpus))
+corpus_app.command("retain")(command(assignments.retain))
 app.add_typer(corpus_app, name="corpus")
+for name, function in assignments.COMMANDS.items():
+    assignment_app.command(name)(command(function))
+app.add_typer(assignment_app, name="assignment")
 
 
 def _show_version(wanted: bool) -> None:

@@ -33,6 +33,10 @@ LabelTable = Annotated[
         "--labels", metavar="TABLE", help="A CSV, TSV or xlsx with the columns file and author.", show_default=False
     ),
 ]
+AssignmentName = Annotated[
+    str | None,
+    typer.Option("--assignment", metavar="NAME", help="Hand in for this assignment, and keep each answer as a case."),
+]
 OutsiderRate = Annotated[float, setting("outsider-rate", "The accepted rate of naming somebody for a stranger's text.")]
 FlagRate = Annotated[float, setting("flag-rate", "The accepted rate of flagging a genuine text.")]
 Language = Annotated[str, setting("language", "The texts' language, such as de. Default: that of most of them.")]

@@ -150,6 +150,10 @@ class Report:
         corpus = client.info()
         return Frame(self.title, corpus, corpus.profile.overridden(overrides), asked, failed, sources=self._sources)
 
+    def write_page(self, page: str) -> None:
+        if self.path:
+            _save_page(self.path, page)
+
     def write_study(self, study: "Presentation") -> None:
         if self.path:
             _save_page(self.path, study.page())

@@ -13,6 +13,7 @@ from quillprint.corpus_files.files import File
 from quillprint.report import side_by_side, wording
 from quillprint.report.case_wording import errors_in_words
 from quillprint.report.features import feature_in_words
+from quillprint.report.file_wording import facts_in_words, remarks_in_words
 from quillprint.report.sections import Section
 
 if TYPE_CHECKING:
@@ -46,6 +47,9 @@ def show_heading(file: File, answer: wording.Answer) -> None:
         *wording.borrowing_in_words(answer),
     ):
         show(line)
+    if isinstance(answer, Verification):
+        for line in filter(None, [facts_in_words(answer), *remarks_in_words(answer)]):
+            show(line)
 
 
 def show_grounds(answer: wording.Answer, *, closed_set: bool = False) -> None:

@@ -9,7 +9,8 @@ from os import PathLike
 from pathlib import Path
 
 from quillprint.client.casework import CaseworkClient
-from quillprint.corpus_files.files import Problems, find_files
+from quillprint.client.casework_file import restore_casework
+from quillprint.corpus_files.files import File, Problems, find_files
 from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
 from quillprint.display import Displayed
 from quillprint.errors import QuillprintError, require
@@ -91,8 +92,9 @@ class FolderClient(CaseworkClient):
         self, labelled: Iterable[Labelled], problems: Problems, *, replace: bool = False
     ) -> Iterator[tuple[Labelled, AddResult]]:
         """As `add_many`. A file that cannot be opened is reported. Each table goes in calls of its own, since the
-        short texts of one call are taken to share a language."""
+        short texts of one call are taken to share a language. An export's casework is stored last."""
         sent: deque[Labelled] = deque()
+        casework: dict[File, None] = {}
 
         def documents(run: Iterable[Labelled]) -> Iterator[tuple[DocumentHeader, bytes]]:
             for known in run:
@@ -102,9 +104,18 @@ class FolderClient(CaseworkClient):
                     problems.report(known.file.path, error)
                 else:
                     sent.append(known)
+                    if known.file.table and known.file.table.casework:
+                        casework[known.file.table.casework] = None
                     labels = {name: getattr(known, name) for name in ("author", "title", "id", "metadata")}
                     yield DocumentHeader(**labels, replace=replace, file_name=known.sent_as), content
 
         for _, run in groupby(labelled, lambda known: known.file.message and known.file.message.table):
             for result in self.add_many(documents(run)):
                 yield sent.popleft(), result
+        for file in casework:
+            try:
+                restore_casework(self, file)
+            except QuillprintError as error:
+                if error.reason.status != "INVALID_ARGUMENT":
+                    raise
+                problems.report(file.path, error)

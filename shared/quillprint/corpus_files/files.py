@@ -16,6 +16,8 @@ from quillprint.text.reading import DOCUMENT_EXTENSIONS, check_size, is_archive,
 
 EXPORT_TABLE = "quillprint-labels.csv"
 """Labels the files beside and below it, without being asked for."""
+EXPORT_CASEWORK = "quillprint-casework.ndjson"
+"""Lies beside that table, and holds the corpus's submissions and cases."""
 TABLE_EXTENSIONS = frozenset([".csv", ".tsv", ".tab", ".xlsx", ".xls", ".jsonl", ".ndjson", ".json"])
 LARGEST_TABLE = 128 * 2**20
 _TEXT_EXTENSIONS = DOCUMENT_EXTENSIONS | MAIL_EXTENSIONS | CLOSED_MAIL_EXTENSIONS
@@ -50,6 +52,8 @@ class File:
     """Reads it from its archive or table."""
     table: "File | None" = None
     """The label table of the export that it is part of."""
+    casework: "File | None" = field(default=None, compare=False)
+    """Set for an export's label table, if the export has submissions or cases."""
     message: Message | None = field(default=None, compare=False)
     """Set for a row of a table, a mail, and a message of a chat."""
     stream: Callable[[], AbstractContextManager[IO[bytes]]] | None = field(default=None, repr=False, compare=False)
@@ -180,11 +184,18 @@ def _named_table(table: File, problems: Problems, *, alone: bool) -> list[File]:
 
 
 def _with_export_tables(files: list[File]) -> list[File]:
-    if not (tables := {file.path.parent: file for file in files if file.name == EXPORT_TABLE}):
+    casework = {file.path.parent: file for file in files if file.name == EXPORT_CASEWORK}
+    tables = {
+        file.path.parent: replace(file, casework=casework.get(file.path.parent))
+        for file in files
+        if file.name == EXPORT_TABLE
+    }
+    if not tables:
         return files
     return [
         replace(file, table=next((tables[folder] for folder in file.path.parents if folder in tables), None))
         for file in files
+        if file.name != EXPORT_CASEWORK
     ]
 
 

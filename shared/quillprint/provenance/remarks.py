@@ -2,88 +2,62 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from functools import cache
+from dataclasses import replace
+from functools import lru_cache
 
 from quillprint.provenance.name_forms import Fit, Students, fit_of, is_default, spelling_key
+from quillprint.provenance.values import Remark, RemarkCode
 from quillprint.text.facts import FileFacts
 
 _MANY_STUDENTS = 10
 """A name in the earlier files of this many is a template's, however large the school."""
+_fit, _key, _is_default = lru_cache(8192)(fit_of), lru_cache(8192)(spelling_key), lru_cache(8192)(is_default)
 
 
-class RemarkCode(StrEnum):
-    SHARED_NAME = "shared_name"
-    """The files of `count` other students give the name too, in this class or earlier."""
-    NEW_NAME = "new_name"
-    """`count` of the student's earlier files give names, and none gives this one."""
-    OTHER_STUDENTS_NAME = "other_students_name"
-    """The name fits another student, and is withheld. `count` is as for a shared name, leaving out that student."""
+class EarlierFiles:
+    """The names in a corpus's known files, worked out once for any number of classes."""
 
+    def __init__(self, files: Mapping[str, Sequence[FileFacts]]) -> None:
+        """Takes the facts of each student's known files. Only the names of those who are keys are withheld."""
+        self.students = Students(files)
+        self._holders = self._holders_among((one, facts) for one, own in files.items() for facts in own)
+        self._named = {one: sum(bool(facts.author or facts.last_editor) for facts in own) for one, own in files.items()}
+        self._with_files = sum(map(any, files.values()))
 
-@dataclass(frozen=True)
-class Remark:
-    code: RemarkCode
-    name: str
-    """The author or last editor, as this file spells it. Empty where it may be another student's."""
-    count: int
+    def remarks_on(self, submissions: Sequence[tuple[str, FileFacts]]) -> list[tuple[Remark, ...]]:
+        """The remarks on each submission of a class, in order. Each is its claimed student and its facts, also where
+        it has none."""
+        in_class, sharers = len({student for student, _ in submissions}), {}
+        for key, now in self._holders_among(submissions).items():
+            before = self._holders.get(key, set())
+            of_template = _is_much(len(now), in_class) or _is_much(len(before), self._with_files)
+            if not of_template and len(before) < _MANY_STUDENTS:
+                sharers[key] = len(now | before) - 1
+        return [tuple(dict.fromkeys(self._remarks(student, facts, sharers))) for student, facts in submissions]
 
-
-def remarks_on(
-    submissions: Sequence[tuple[str, FileFacts]], earlier: Mapping[str, Sequence[FileFacts]]
-) -> list[tuple[Remark, ...]]:
-    """The remarks on each submission of a class, in order. The time is linear in the number of files.
-
-    A submission is its claimed student and its facts, also where it has none. `earlier` has the facts of each student's
-    known files, less any that is one of these submissions. It must have a key for every student of the corpus, so that
-    their names are withheld. Both spell a student's name in the same way.
-    """
-    in_class = {student for student, _ in submissions}
-    students, fit, key_of, default = (
-        Students([*in_class, *earlier]),
-        cache(fit_of),
-        cache(spelling_key),
-        cache(is_default),
-    )
-
-    def others_names(student: str, facts: FileFacts) -> dict[str, str]:
-        """By their keys, the file's names that are neither a default nor the student's own."""
-        names = (name for name in (facts.author, facts.last_editor) if name and not default(name))
-        return {key_of(name): name for name in names if fit(name, student) < max(students.closest(name)[0], Fit.PART)}
-
-    def holders(files: Iterable[tuple[str, FileFacts]]) -> defaultdict[str, set[str]]:
-        found: defaultdict[str, set[str]] = defaultdict(set)
-        for student, facts in files:
-            for key in others_names(student, facts):
-                found[key].add(student)
-        return found
-
-    now, before = holders(submissions), holders((one, facts) for one, files in earlier.items() for facts in files)
-    named_files = {
-        one: sum(bool(facts.author or facts.last_editor) for facts in files) for one, files in earlier.items()
-    }
-    with_earlier = sum(map(any, earlier.values()))
-    sharers = {
-        key: len(now[key] | before[key]) - 1
-        for key in now
-        if not _is_much(len(now[key]), len(in_class))
-        and not _is_much(len(before[key]), with_earlier)
-        and len(before[key]) < _MANY_STUDENTS
-    }
-
-    def remarks(student: str, facts: FileFacts) -> Iterator[Remark]:
-        for key, name in others_names(student, facts).items():
+    def _remarks(self, student: str, facts: FileFacts, sharers: Mapping[str, int]) -> Iterator[Remark]:
+        for key, name in self._others_names(student, facts).items():
             if key not in sharers:
                 continue
-            differing = 0 if student in before[key] else named_files.get(student, 0)
+            differing = 0 if student in self._holders.get(key, ()) else self._named.get(student, 0)
             counts = {RemarkCode.SHARED_NAME: sharers[key], RemarkCode.NEW_NAME: differing}
-            if not (closest := students.closest(name)[0]):
+            if not (closest := self.students.closest(name)[0]):
                 yield from (Remark(code, name, count) for code, count in counts.items() if count)
             elif closest > Fit.PART or any(counts.values()):  # a first name alone may as well be a parent's
                 yield Remark(RemarkCode.OTHER_STUDENTS_NAME, "", sharers[key])
 
-    return [tuple(dict.fromkeys(remarks(student, facts))) for student, facts in submissions]
+    def _others_names(self, student: str, facts: FileFacts) -> dict[str, str]:
+        """By their keys, the file's names that are neither a default nor the student's own."""
+        names = (name for name in (facts.author, facts.last_editor) if name and not _is_default(name))
+        others = (name for name in names if _fit(name, student) < max(self.students.closest(name)[0], Fit.PART))
+        return {_key(name): name for name in others}
+
+    def _holders_among(self, files: Iterable[tuple[str, FileFacts]]) -> dict[str, set[str]]:
+        found: defaultdict[str, set[str]] = defaultdict(set)
+        for student, facts in files:
+            for key in self._others_names(student, facts):
+                found[key].add(student)
+        return dict(found)
 
 
 def _is_much(holders: int, students: int) -> bool:
@@ -99,7 +73,7 @@ def without_names(facts: FileFacts, students: Students, *, but: str = "") -> Fil
 
     def shown(name: str) -> str:
         fit, fitting = students.closest(name)
-        own = fit_of(name, but)
+        own = _fit(name, but)
         beside_another = fit is Fit.WHOLE and fitting != {but}
         return name if not fit or own > fit or (own == fit and not beside_another) else ""
 

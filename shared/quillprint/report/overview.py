@@ -12,6 +12,7 @@ from quillprint.answers import FLAG_RATE, Consistency, Match, Screening, ScreenS
 from quillprint.display import Row
 from quillprint.report.exhibits import Exhibits
 from quillprint.report.figures import GREY, Chart, Look, legend, look, marks, plain
+from quillprint.report.file_wording import remarks_in_words
 from quillprint.report.formats import csv_of_rows
 from quillprint.report.numbers import counted
 from quillprint.report.pages import Case, Frame, case_page, render
@@ -56,16 +57,17 @@ class Overview:
         refused: Iterable[Unchecked] = (),
         passed_over: Iterable[Path] = (),
     ) -> "Overview":
-        """The names and SHA-256 digests are in the order of submission. Stored texts need none. `refused` and
+        """The names and SHA-256 digests are in the order of sending. Stored texts need none. `refused` and
         `passed_over` are the class's files that were not sent."""
         results = screening.results
         by_position = sorted(results, key=lambda result: result.position)
-        names = names or [result.name or f"Text {result.position + 1}" for result in by_position]
+        names = [*names, *(result.name or f"Text {result.position + 1}" for result in by_position[len(names) :])]
+        digests = [*digests, *(result.file_sha256 or "" for result in by_position[len(digests) :])]
         cases, matches = [], {}
         for result in results:
             if result.verification:
                 name = names[result.position]
-                cases.append(Case(name, digests[result.position] if digests else "", result.verification))
+                cases.append(Case(name, digests[result.position], result.verification))
                 sources = [_source(match, result.author) for match in result.matches]
                 matches[result.author, name] = listed(sources, _MOST_MATCHES_NAMED)
         cases.sort(key=lambda case: not _stands_out(case.answer))
@@ -110,7 +112,8 @@ class Overview:
             notes.append(match_in_words(answer))
         elif answer.evidence.largely_borrowed and answer.error_rates:
             notes += borrowing_in_words(answer)
-        return [*notes, answer.left_out.sentence()] if answer.left_out else notes
+        notes += [answer.left_out.sentence()] if answer.left_out else []
+        return notes + remarks_in_words(answer)
 
     def page(self, frame: Frame, links: Sequence[str] | None = None) -> str:
         """With a link for each case, the overview alone. Otherwise the cases follow it: in a large class, only those
@@ -177,7 +180,11 @@ def _stands_out(answer: Verification) -> bool:
 
 
 def _to_review(answer: Verification) -> bool:
-    return _stands_out(answer) or answer.evidence.largely_borrowed or bool(answer.other_author or answer.left_out)
+    return (
+        _stands_out(answer)
+        or answer.evidence.largely_borrowed
+        or bool(answer.other_author or answer.left_out or answer.file_remarks)
+    )
 
 
 def _source(match: Match, author: str) -> str:
@@ -211,6 +218,8 @@ def _row(case: Case[Verification], matches: str) -> Row:
         "left_out": answer.left_out.sentence() if answer.left_out else "",
         "reason": answer.reason,
         "sha256": digest,
+        "file_properties": " ".join(remarks_in_words(answer)),
+        "case": answer.case,
     }
 
 

@@ -74,8 +74,11 @@ def _rival(answer: Judged) -> str:
 
 def odds(answer: Judged) -> str:
     """Empty where nothing was weighed."""
-    ratio = answer.log10_likelihood_ratio or 0
-    return f"{10 ** abs(ratio):,.1f} to 1 {'for' if ratio >= 0 else 'against'}" if answer.error_rates else ""
+    return ratio_as_odds(answer.log10_likelihood_ratio or 0) if answer.error_rates else ""
+
+
+def ratio_as_odds(log10_ratio: float) -> str:
+    return f"{10 ** abs(log10_ratio):,.1f} to 1 {'for' if log10_ratio >= 0 else 'against'}"
 
 
 def ratio_in_words(answer: Judged) -> str:

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from quillprint.v1 import common_pb2 as _common_pb2
 from quillprint.v1 import evidence_pb2 as _evidence_pb2
+from quillprint.v1 import provenance_pb2 as _provenance_pb2
 from quillprint.v1 import reasons_pb2 as _reasons_pb2
 import builtins as _builtins
 import sys
@@ -493,6 +494,8 @@ class VerifyResponse(_message.Message):
     REASONS_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
     CASE_FIELD_NUMBER: _builtins.int
+    FILE_FACTS_FIELD_NUMBER: _builtins.int
+    FILE_REMARKS_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     author: _builtins.str
     """The claimed author, as the corpus spells the name."""
@@ -525,6 +528,12 @@ class VerifyResponse(_message.Message):
     def left_out(self) -> _common_pb2.LeftOut:
         """Set where much of the file was not read as its writer's text."""
 
+    @_builtins.property
+    def file_facts(self) -> _provenance_pb2.FileFacts:
+        """Set where the file says anything about itself."""
+
+    @_builtins.property
+    def file_remarks(self) -> _containers.RepeatedCompositeFieldContainer[_provenance_pb2.Remark]: ...
     def __init__(
         self,
         *,
@@ -541,10 +550,12 @@ class VerifyResponse(_message.Message):
         reasons: _abc.Iterable[_reasons_pb2.VerdictReason] | None = ...,
         left_out: _common_pb2.LeftOut | None = ...,
         case: _builtins.str = ...,
+        file_facts: _provenance_pb2.FileFacts | None = ...,
+        file_remarks: _abc.Iterable[_provenance_pb2.Remark] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "version", b"version"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "left_out", b"left_out", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "file_remarks", b"file_remarks", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,7 +9,7 @@ import typer
 from quillprint.cli.options import Target
 from quillprint.cli.output import progress_bar, show, show_json
 from quillprint.cli.session import connected
-from quillprint.corpus_files.files import EXPORT_TABLE
+from quillprint.corpus_files.files import EXPORT_CASEWORK, EXPORT_TABLE
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.names import name_key, printable, tidy
 from quillprint.report.numbers import counted
@@ -23,7 +23,8 @@ def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.", show_default=False)],
     target: Target,
 ) -> None:
-    """Write a corpus's texts and labels to a folder that `ingest` reads back."""
+    """Write a corpus's texts, labels, submissions and cases to a folder that `ingest` reads back."""
+    from quillprint.client.casework_file import write_casework
     from quillprint.corpus_files.tables import Row, write_table
     from quillprint.text.normalising import content_digest
 
@@ -43,17 +44,20 @@ def export(
                 )
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (folder / file).write_bytes(text.encode())
-        folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
+            items = write_casework(client, corpus, folder / EXPORT_CASEWORK)
         write_table(folder / EXPORT_TABLE, rows)
     except OSError as error:
         message = f"The export to {folder} is not complete: {error.strerror}. Name a folder that can be written."
         raise QuillprintError(Reason.STORE_UNAVAILABLE, message) from None
     if target.json:
-        show_json(corpus=corpus.name, folder=folder, documents=len(rows))
+        show_json(corpus=corpus.name, folder=folder, documents=len(rows), submissions_and_cases=items)
     else:
         settings = f"--profile {corpus.profile.name} --features {corpus.profile.features}"
         language = f" --language {corpus.language}" if corpus.language else ""
         show(f"Wrote {counted(len(rows), 'document')} and {EXPORT_TABLE} to {folder}.")
+        if items:
+            show(f"{EXPORT_CASEWORK} holds its {items:,} submissions and cases.")
         show(f"To read them back: quillprint ingest {folder} {settings}{language}")
 
 

@@ -1,6 +1,5 @@
 """Commands that show or change a stored corpus."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quillprint.cli.commands.export import export
+from quillprint.cli.confirming import Yes, confirm_erasure, show_done
 from quillprint.cli.options import Fitting, Target
 from quillprint.cli.output import progress_bar, say, show, show_json, show_table
 from quillprint.cli.session import connected
@@ -81,6 +81,7 @@ def info(target: Target) -> None:
         **{
             name: getattr(corpus, name) for name in ("language", "authors", "unpublished_authors", "documents", "words")
         },
+        "cases kept": counted(corpus.retention_days, "day") if corpus.retention_days else "for good",
         **asdict(corpus.version),
         "dimensions": corpus.dimensions,
         **{"profile" if name == "name" else name: value for name, value in asdict(corpus.profile).items()},
@@ -100,12 +101,12 @@ def remove(
         list[str] | None, typer.Option(help="An id from `list`. May be repeated.", show_default=False)
     ] = None,
 ) -> None:
-    """Remove documents, or an author with all their documents, and erase them from the store's files."""
+    """Erase documents, or an author with all their documents, submissions and cases."""
     require("" not in (author, title), "--author or --title is empty, so nothing was removed.")
     require(bool(id) != bool(author or title), "Say what to remove: --id, or else --author, --title or both.")
     with connected(target) as client, _then_publishing(client, target):
         removed = client.remove(ids=id or (), author=author or "", title=title or "")
-        _report(target, f"Removed {counted(removed, 'document')}.", removed=removed)
+        show_done(target, f"Removed {counted(removed, 'document')}.", removed=removed)
 
 
 def rename(
@@ -117,7 +118,7 @@ def rename(
     """Rename an author, or merge one into another."""
     with connected(target) as client, _then_publishing(client, target):
         moved = client.rename(author, new_name, merge=merge)
-        _report(target, f"{counted(moved, 'document')} now under {new_name}.", author=new_name, documents=moved)
+        show_done(target, f"{counted(moved, 'document')} now under {new_name}.", author=new_name, documents=moved)
 
 
 def refit(target: Target, fitting: Fitting) -> None:
@@ -156,7 +157,7 @@ def list_corpora(target: Target) -> None:
 def delete_corpus(
     target: Target,
     name: Annotated[str | None, typer.Argument(help="Default: the one named by --corpus.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Delete a corpus and all its documents."""
     target = replace(target, corpus=target.corpus if name is None else name)
@@ -167,21 +168,11 @@ def delete_corpus(
             if not yes or error.reason is not Reason.CORPUS_NOT_FOUND:
                 raise
             client.delete_corpus()  # finishes a deletion that was killed, or says that there is no such corpus
-            _report(target, f"Deleted corpus {target.corpus}.", deleted=True)
+            show_done(target, f"Deleted corpus {target.corpus}.", deleted=True)
             return
-        if not yes:
-            question = f"corpus {corpus.name!r} and its {counted(corpus.documents, 'document')}"
-            require(sys.stdin.isatty(), f"This would delete {question} for good. Add --yes to go ahead.")
-            typer.confirm(f"Delete {question} for good?", abort=True, err=True)
+        confirm_erasure(f"corpus {corpus.name!r} and its {counted(corpus.documents, 'document')}", yes=yes)
         client.delete_corpus()
-    _report(target, f"Deleted corpus {corpus.name}.", deleted=True)
-
-
-def _report(target: Target, sentence: str, **fields: object) -> None:
-    if target.json:
-        show_json(corpus=target.corpus, **fields)
-    else:
-        show(sentence)
+    show_done(target, f"Deleted corpus {corpus.name}.", deleted=True)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

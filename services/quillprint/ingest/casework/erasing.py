@@ -8,12 +8,16 @@ from datetime import UTC, datetime
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Erased
 from quillprint.ingest.casework.mentions import blanked, take_out
+from quillprint.provenance.name_forms import Students
+from quillprint.provenance.remarks import without_names
 from quillprint.store.catalog import Catalog
 from quillprint.store.parts import pack_bytes
 from quillprint.store.records import Document, Shelf
 from quillprint.store.transaction import Transaction
+from quillprint.text.facts import FileFacts
 
 _DAY = 86400
+_NAMING_FACTS = tuple(FileFacts(author="?", last_editor="?").to_metadata())
 
 
 def erase(transaction: Transaction, items: Iterable[Document]) -> Erased:
@@ -33,15 +37,29 @@ def students_work(register: Register, author: str) -> list[Document]:
 
 
 def erase_student(transaction: Transaction, catalog: Catalog, author: str) -> Erased:
-    """Also takes their name out of everybody else's cases, notes and file names."""
+    """Also takes their name out of everybody else's cases, notes, file names and files' properties."""
     snapshot = transaction.snapshot
     erased, name = erase(transaction, students_work(Register(snapshot), author)), snapshot.spelled(author)
-    for item in [record.document for record in transaction.casework.records.values()]:
-        filing = item.filed
-        labels = {"title": blanked(item.title, name), "metadata": item.metadata}
+    student = Students([name])
+
+    def is_in_file(held: str, owner: str) -> bool:
+        return bool(held) and not without_names(FileFacts(author=held), student, but=owner).author
+
+    for item in [record.document for record in (*transaction.records.values(), *transaction.casework.records.values())]:
+        facts = (key for key in _NAMING_FACTS if is_in_file(item.metadata.get(key, ""), item.author))
+        metadata = {key: item.metadata[key] for key in item.metadata.keys() - facts}
+        if not (filing := item.filing):
+            if metadata != item.metadata:
+                transaction.relabel(item, metadata=metadata)
+            continue
         if filing.shelf is Shelf.NOTE:
-            labels["metadata"] = {key: blanked(said, name) for key, said in item.metadata.items()}
-        if written := [then for then, now in filing.mentions.items() if snapshot.spelled(now) == name]:
+            metadata = {key: blanked(said, name) for key, said in metadata.items()}
+        labels = {"title": blanked(item.title, name), "metadata": metadata}
+        bearers = {then: snapshot.spelled(now) for then, now in filing.mentions.items()}
+        others = {then for then, now in bearers.items() if now != name and snapshot.spellings(now)}
+        if written := [
+            then for then in bearers.keys() - others if bearers[then] == name or is_in_file(then, item.author)
+        ]:
             (bulk,) = bulk_of(catalog, snapshot, [item])
             for spelling in written:
                 take_out(bulk, spelling)

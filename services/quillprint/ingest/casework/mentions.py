@@ -8,6 +8,7 @@ from quillprint.casework.register import Register
 from quillprint.reasons import VerdictReason, in_words
 from quillprint.rpc.wire import from_wire
 from quillprint.v1 import casework_pb2 as pb
+from quillprint.v1.provenance_pb2 import REMARK_CODE_OTHER_STUDENTS_NAME
 
 REMOVED = "[removed]"
 _QUOTING = re.compile(r"<(q|blockquote|svg)[ >].*?</\1>", re.DOTALL)
@@ -15,13 +16,12 @@ _QUOTING = re.compile(r"<(q|blockquote|svg)[ >].*?</\1>", re.DOTALL)
 
 
 def mentions_in(item: pb.Casework, register: Register) -> dict[str, str]:
-    """As `Filing.mentions`."""
+    """As `Filing.mentions`. The names in the questioned file's properties count too."""
     if item.HasField("grounds"):
-        names = names_in(item.grounds)
-    elif item.HasField("case"):
-        names = {name for name in register.snapshot.authors.values() if escape(name) in item.text}
+        facts = item.grounds.answer.file_facts
+        names = names_in(item.grounds) | {facts.author, facts.last_editor} - {""}
     else:
-        names = set()
+        names = {name for name in register.snapshot.authors.values() if escape(name) in item.text}
     return {name: name for name in sorted(names)}
 
 
@@ -47,6 +47,12 @@ def take_out(item: pb.Casework, name: str) -> None:
         item.text = "".join(part if part.startswith("<") else blanked(part, escape(name)) for part in parts)
         return
     answer = item.grounds.answer
+    for field in ("author", "last_editor"):
+        if getattr(answer.file_facts, field) == name:
+            setattr(answer.file_facts, field, "")
+    for remark in answer.file_remarks:
+        if remark.name == name:
+            remark.name, remark.code = "", REMARK_CODE_OTHER_STUDENTS_NAME
     if answer.other_author == name:
         answer.other_author = REMOVED
     for match in item.grounds.matches:

@@ -114,7 +114,7 @@ class Clerk:
                 return item_id
             self.transaction.remove(old)
         filing = self._filing(Shelf.SUBMISSION, assignment, given.handed_in_at, given.caller)
-        filing = replace(filing, file_digest=given.file_sha256[:64], mentions=mentions_in(item, self._register))
+        filing = replace(filing, file_digest=given.file_sha256[:64])
         self.transaction.file(packed_bulk(item), filing, id=item_id, words=given.words, **labels)
         return item_id
 

@@ -1,0 +1,56 @@
+"""The file in which an export carries submissions and cases.
+
+It has one JSON object a line. The first holds the corpus's retention period, and each other is a `Casework` message.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from quillprint.client.casework import CaseworkClient
+from quillprint.corpus_files.files import File
+from quillprint.errors import unreadable
+from quillprint.results import Corpus
+from quillprint.v1.casework_pb2 import Casework
+
+
+def write_casework(client: CaseworkClient, corpus: Corpus, path: Path) -> int:
+    """Returns how many items it wrote. With none and no retention period, it leaves no file."""
+    from google.protobuf.json_format import MessageToDict
+
+    count = 0
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        print(json.dumps({"retention_days": corpus.retention_days}), file=file)
+        for item in client.export_casework():
+            print(json.dumps(MessageToDict(item, preserving_proto_field_name=True)), file=file)
+            count += 1
+    if not (count or corpus.retention_days):
+        path.unlink()
+    return count
+
+
+def restore_casework(client: CaseworkClient, file: File) -> None:
+    """The export's retention period is taken over only by a corpus that had neither a period nor cases of its own,
+    since it would erase the older ones."""
+    own = client.info().retention_days
+    is_new = not (own or any(client.assignments()) or any(client.cases()))
+    with file.opened() as lines:
+        try:
+            days = int(json.loads(lines.readline())["retention_days"])
+        except (ValueError, TypeError, KeyError):
+            raise unreadable("Its first line is not as an export writes it. Export the corpus again.") from None
+        client.restore_casework(_items(lines))
+    if period := days if is_new else own:
+        client.set_retention(period)
+
+
+def _items(lines: IO[bytes]) -> Iterator[Casework]:
+    from google.protobuf.json_format import Parse, ParseError
+
+    for number, line in enumerate(lines, 2):
+        try:
+            if line.strip():
+                yield Parse(line, Casework(), ignore_unknown_fields=True)
+        except (ParseError, UnicodeDecodeError):
+            raise unreadable(f"Line {number:,} is damaged, so not all submissions and cases were restored.") from None
