@@ -2,11 +2,12 @@
 
 import json
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from quillprint.client import Client, Overrides, Reason
-from quillprint.ingest.casework import erasing
+from quillprint.ingest.casework import erasing, service
 from quillprint.serving import serving
 from quillprint.store.edge import EdgeQdrant
 from tests.assignments.conftest import STUDENTS
@@ -97,7 +98,8 @@ def test_after_the_retention_period_only_accepted_work_is_left(data, monkeypatch
         assert vars(client.set_retention(30)) == {"submissions": 0, "cases": 0}
     now = time.time()
     for days, left in ((29, 2), (31, 0)):
-        monkeypatch.setattr(erasing.time, "time", lambda days=days: now + days * 86400)
+        for module in (erasing, service):
+            monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda days=days: now + days * 86400))
         with serving(data) as address, Client(address) as client:
             assert len(list(client.cases())) == left
             assert len(list(client.submissions())) == max(left, 1)

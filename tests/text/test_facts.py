@@ -21,11 +21,11 @@ TEXT = "The ferry was late again, and nobody on the quay seemed to mind."
 BOTH = {"author": "Zoë Müller", "last_editor": "Иван"}
 
 
-def word_file(text=TEXT):
+def word_file(text=TEXT, author=BOTH["author"], editor=BOTH["last_editor"]):
     document = docx.Document()
     document.add_paragraph(text)
     core = document.core_properties
-    core.author, core.last_modified_by = BOTH.values()
+    core.author, core.last_modified_by = author, editor
     core.created, core.modified = datetime(2026, 3, 1, 10, 15), datetime(2026, 3, 2, 9)
     return rezipped(saved(document.save), lambda part: part.replace(b"<TotalTime>0<", b"<TotalTime>95<"))
 

@@ -85,13 +85,15 @@ def class_checks(
     )
     alone = Matches.joined([text.match for text in texts.values() if text.match])
     matches, rates = (
-        among_classmates(alone, scores, claimed, peers),
+        among_classmates(alone, scores, claimed, peers, in_panel),
         [one.request.flag_rate for one in asked if one.request],
     )
     found = checks(scorer.calibration, matches, rates, claimed[: len(alone)], in_panel[: len(alone)])
     for row, (member, check) in enumerate(zip(asked, found, strict=True)):
         if matches.classmates[row]:
-            classmates = [one for one, is_peer in zip(texts, peers[claimed[row], claimed], strict=True) if is_peer]
+            classmates = [
+                one for one, is_peer in zip(texts, peers[claimed[row], claimed] & in_panel, strict=True) if is_peer
+            ]
             names, digests = dict.fromkeys(one.author for one in classmates), (one.digest for one in classmates)
             yield member, ClassCheck(check, tuple(names), tuple(sorted(digests)))
 

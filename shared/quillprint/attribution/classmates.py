@@ -16,13 +16,16 @@ SEQUENCE_WEIGHT = 0.45
 """The sequences' share in a score. It is higher than usual, since this reference takes out the subject."""
 
 
-def among_classmates(matches: Matches, scores: Floats, claimed: Ints, peers: Bools) -> Matches:
+def among_classmates(
+    matches: Matches, scores: Floats, claimed: Ints, peers: Bools, counted: Bools | None = None
+) -> Matches:
     """The same matches, measured against the other submissions wherever enough classmates handed in.
 
     `scores` is (submissions, authors), `claimed` each submission's author, and `peers[a, b]` whether b is another
     author of a's kind. Only the submissions of an author's peers count for that author. Any rows beyond those of
-    `matches` only serve as the reference. An author who is nobody's peer changes no other author's result.
+    `matches` only serve as the reference. A submission that is not `counted` changes no other's result.
     """
+    counted = np.ones(len(claimed), np.bool_) if counted is None else counted
     unclaimed = claimed[:, None] != np.arange(scores.shape[1])
 
     def above_peers(values: Floats, usual: float) -> Floats:
@@ -31,10 +34,10 @@ def among_classmates(matches: Matches, scores: Floats, claimed: Ints, peers: Boo
         return np.asarray((values - means) / shrunk_deviation(np.maximum(squares - sums * means, 0), count, usual))
 
     # A student who hands in several texts has one say.
-    weights = peers[:, claimed].T / np.bincount(claimed)[claimed, None]
+    weights = (peers[:, claimed] & counted).T / np.bincount(claimed)[claimed, None]
     classmates, above = weights.sum(axis=0).round(), above_peers(scores, chance_variance(int(matches.authors[0])))
     enough = classmates >= FEWEST_CLASSMATES
-    if not (usable := (weights > 0) & enough & peers.any(axis=0)).any():
+    if not (usable := (weights > 0) & enough & peers[claimed[counted]].any(axis=0)).any():
         return matches
     centred = above - enough * ((weights * above).sum(axis=0) - weights * above) / np.maximum(classmates - weights, 1)
     deviation = max(np.sqrt(np.average(np.square(centred[usable]), weights=weights[usable])), 0.1)
