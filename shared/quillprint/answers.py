@@ -1,12 +1,13 @@
 """The classifier's answers, as plain values. Each mirrors a message of classifier.proto or evidence.proto."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from quillprint.display import Displayed
 from quillprint.left_out import LeftOut
 from quillprint.provenance.values import Remark
 from quillprint.reasons import VerdictReason
+from quillprint.release import release
 from quillprint.results import Document, Failure, Version, Work
 from quillprint.text.facts import FileFacts
 
@@ -198,6 +199,7 @@ class Attribution(Displayed, rows="candidates"):
     evidence: Evidence
     left_out: LeftOut | None = None
     stranger_probability: float | None = None
+    release: str = field(default_factory=release)
 
 
 class Consistency(StrEnum):
@@ -233,6 +235,7 @@ class Verification(Displayed):
     """The id under which this answer is stored, if the text was handed in for an assignment."""
     file_facts: FileFacts | None = None
     file_remarks: tuple[Remark, ...] = ()
+    release: str = field(default_factory=release)
 
 
 @dataclass(frozen=True)
@@ -301,6 +304,7 @@ class Comparison(Displayed):
     files: tuple[FileNote, ...] = ()
     left_out: LeftOut | None = None
     """Of the questioned files together."""
+    release: str = field(default_factory=release)
 
 
 @dataclass(frozen=True)
@@ -321,3 +325,4 @@ class Segmentation(Displayed, rows="segments"):
     words: int
     version: Version
     left_out: LeftOut | None = None
+    release: str = field(default_factory=release)

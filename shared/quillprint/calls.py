@@ -10,7 +10,10 @@ from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 from quillprint.errors import QuillprintError, Reason
+from quillprint.rights import ALL_RIGHTS, Rights
 
+LOCAL = "local"
+"""The caller of services that run within a command, or that were given no token."""
 Item = TypeVar("Item")
 Result = TypeVar("Result", covariant=True)
 
@@ -30,7 +33,12 @@ def unwanted() -> QuillprintError:
 class Call:
     def __init__(self, request_id: str = "", seconds: float = math.inf) -> None:
         self.request_id = request_id
-        self.caller = "local"
+        self.caller: str = LOCAL
+        """For whom the work is done. Where another service or the page passes a call on, it is their caller."""
+        self.rights: Rights = ALL_RIGHTS
+        """Those of the token that came with the call."""
+        self.touched: list[str] = []
+        """For the log: the ids of documents that the call changed, where neither its request nor its reply has them."""
         self._deadline = time.monotonic() + seconds
         self._ended = False
         self._on_end: set[Callable[[], object]] = set()

@@ -29,6 +29,7 @@ class Reason(Enum):
     WRONG_LANGUAGE = "language", "INVALID_ARGUMENT"
     MISSING_EXTRA = "extra", "FAILED_PRECONDITION"
     BAD_TOKEN = "token", "UNAUTHENTICATED"
+    ASK_ONLY = "right", "PERMISSION_DENIED"
     READ_ONLY = "token", "PERMISSION_DENIED"
     OVERLOADED = "queue", "RESOURCE_EXHAUSTED"
     ASSIGNMENT_NOT_FOUND = "assignment", "NOT_FOUND"

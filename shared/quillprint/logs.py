@@ -1,4 +1,7 @@
-"""The services' events. They never hold a text or a token. Nobody listens to those of services inside a command."""
+"""The services' events. They never hold a text, an author or a token.
+
+Nobody listens to those of services inside a command.
+"""
 
 import sys
 import traceback
@@ -21,6 +24,10 @@ def listening(listener: Listener) -> Iterator[None]:
         _listeners.remove(listener)
 
 
+def is_heard() -> bool:
+    return bool(_listeners)
+
+
 def json_lines(service: str) -> Listener:
     """Writes each event as a line on standard error."""
     import structlog
@@ -33,7 +40,7 @@ def json_lines(service: str) -> Listener:
             structlog.processors.JSONRenderer(),
         ],
     ).bind(service=service)
-    return lambda event, fields: (logger.error if event == "fault" else logger.info)(event, **fields)
+    return lambda event, fields: (logger.error if "error" in fields else logger.info)(event, **fields)
 
 
 def log(event: str, **fields: object) -> None:

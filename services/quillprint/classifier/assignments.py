@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from importlib.metadata import version
 
 from quillprint.answers import Screened, ScreenSummary
 from quillprint.calls import current_call
@@ -165,7 +164,7 @@ class StoredClass:
         rate: float,
         among: ScreenSummary | None,
     ) -> Iterator[pb.Casework]:
-        snapshot, release = self.snapshot, version("quillprint")
+        snapshot = self.snapshot
         submissions = [self.submissions[result.position] for result, _ in answered]
         texts = (bulk.text for bulk in bulk_of(self.catalog, snapshot, submissions))
         for (result, in_class), submission, text in zip(answered, submissions, texts, strict=True):
@@ -186,7 +185,6 @@ class StoredClass:
             )
             grounds = Grounds(
                 answer=answer,
-                release=release,
                 corpus=snapshot.name,
                 language=snapshot.manifest.language,
                 authors=len(snapshot.authors),

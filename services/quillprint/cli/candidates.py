@@ -21,8 +21,10 @@ Candidates = Annotated[
 
 
 def stored_authors(target: Target) -> list[Author]:
+    from quillprint.client.visible import visible_authors
+
     with connected(target, announce=False) as client:
-        return list(client.authors())
+        return visible_authors(client)
 
 
 def say_matches(labelled: Sequence[Labelled]) -> None:
@@ -32,7 +34,9 @@ def say_matches(labelled: Sequence[Labelled]) -> None:
 
 def candidate_names(client: "Client", given: Sequence[str]) -> list[str]:
     """Split at commas, except those inside a stored name such as "Austen, Jane"."""
-    known = {name_key(author.name) for author in client.authors()} if given else set()
+    from quillprint.client.visible import visible_authors
+
+    known = {name_key(author.name) for author in visible_authors(client)} if given else set()
     names = []
     for parts in (value.split(",") for value in given):
         while parts:

@@ -21,6 +21,7 @@ from quillprint.cli.commands import (
     screen,
     segments,
     serve,
+    token,
     verify,
     web,
 )
@@ -56,6 +57,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     **manage.COMMANDS,
     "web": web.web,
     "serve": serve.serve,
+    "token": token.token,
     "health": serve.health,
 }
 for name, function in _COMMANDS.items():

@@ -11,6 +11,7 @@ from quillprint.memory import reuse_freed_memory
 
 if TYPE_CHECKING:
     from quillprint.client import Client
+    from quillprint.rpc.access import Access
 
 _PATIENCE = 120
 _UPGRADING = "An earlier release fitted this corpus, so it is being refitted. That happens once."
@@ -22,7 +23,8 @@ def is_blank(target: Target) -> bool:
 
 
 @contextmanager
-def connected(target: Target, *, announce: bool = True) -> Iterator["Client"]:
+def connected(target: Target, *, announce: bool = True, access: "Access | None" = None) -> Iterator["Client"]:
+    """`access` says who may call services that are started here. By default, whoever reaches their private socket."""
     from quillprint.client import Client, Credentials
 
     with ExitStack() as stack:
@@ -37,10 +39,11 @@ def connected(target: Target, *, announce: bool = True) -> Iterator["Client"]:
             )
             client = Client(address, target.corpus, credentials=credentials, ingest=target.ingest_server)
         else:
-            from quillprint.serving import ServerOptions, serving
+            from quillprint.serving import Access, ServerOptions, serving
 
             reuse_freed_memory()
             options = ServerOptions(
+                access=access or Access(),
                 qdrant=qdrant,
                 lease=target.lease,
                 workers=target.workers,
@@ -50,5 +53,6 @@ def connected(target: Target, *, announce: bool = True) -> Iterator["Client"]:
             what = f"stop writing to {qdrant.url}" if qdrant else f"leave {folder}"
             waiting = f"Waiting for another Quillprint process to {what} (a server needs --server)."
             services = serving(folder, options, on_wait=lambda: say(waiting), on_upgrade=lambda name: say(_UPGRADING))
-            client = Client(stack.enter_context(services), target.corpus)
+            credentials = Credentials(token=target.token if access else "")
+            client = Client(stack.enter_context(services), target.corpus, credentials=credentials)
         yield stack.enter_context(client)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import count
 
+from quillprint.calls import current_call
 from quillprint.casework.register import Register
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.ingest.casework.doubts import Doubts
@@ -121,6 +122,7 @@ class Editor:
             for document in documents:
                 transaction.remove(document)
             _protect_namesakes(transaction, documents)
+        current_call().touched += [document.id for document in documents]
         return len(documents)
 
     def relabel(self, corpus: str, document_id: str, *, author: str, title: str) -> Document:
@@ -162,6 +164,7 @@ class Editor:
                 transaction.relabel(document, author_id=new, author=new_name)
             follow_rename(transaction, snapshot.authors[old], new_name)
             _protect_namesakes(transaction, documents, but=new)
+        current_call().touched += [document.id for document in documents]
         return len(documents)
 
 

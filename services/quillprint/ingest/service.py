@@ -94,9 +94,8 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         return pb.GetCorpusResponse(corpus=to_wire(self._describe(request.corpus), pb.Corpus))
 
     def ListCorpora(self, request: pb.ListCorporaRequest, context: ServicerContext) -> pb.ListCorporaResponse:
-        names, token = page(
-            self._catalog.names(), lambda name: [name], size=request.page_size, token=request.page_token, largest=100
-        )
+        visible = list(filter(current_call().rights.on, self._catalog.names()))
+        names, token = page(visible, lambda name: [name], size=request.page_size, token=request.page_token, largest=100)
         corpora = [to_wire(self._describe(name), pb.Corpus) for name in names]
         return pb.ListCorporaResponse(corpora=corpora, next_page_token=token)
 

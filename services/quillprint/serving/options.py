@@ -61,6 +61,11 @@ class ServerOptions:
             "Embedded Qdrant serves one process, so services that run apart need --qdrant-url. Or use `serve all`.",
         )
         require(self.role is not Role.CLASSIFIER or self.search, "The classifier needs search's address in --search.")
+        require(
+            self.role is not Role.CLASSIFIER or not self.access.callers or self.search_credentials.token,
+            "A classifier that runs alone calls the other services with a token of its own, which the file of callers "
+            "cannot hold. Give all three the same QUILLPRINT_TOKEN beside --callers.",
+        )
 
     @property
     def search_credentials(self) -> Credentials:

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -9,8 +10,11 @@ from cachetools import LRUCache
 from flask import abort, g, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 
-from quillprint.errors import QuillprintError, Reason, require
+from quillprint.errors import QuillprintError, require
+from quillprint.rights import Right
 from quillprint.rpc.access import Access, host_and_port, is_loopback
+from quillprint.rpc.named_callers import OWN_USER, READER, NamedCaller
+from quillprint.web.site import site
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _ANY_ADDRESS = ("0.0.0.0", "::")
@@ -23,11 +27,11 @@ class Gate:
     def __init__(self, listen: str, access: Access, public_url: str = "") -> None:
         """On loopback a new token is made, so that no configured one need stand in a link."""
         self.listen, self.public_url = listen, public_url.rstrip("/")
-        self.is_private = is_loopback(listen) and not public_url
+        self.is_private = is_loopback(listen) and not (public_url or access.callers)
         require(
-            self.is_private or access.token or access.read_token,
+            self.is_private or access.takes_tokens,
             f"Without a token the page is served only on loopback, not at {public_url or listen}. Set "
-            "QUILLPRINT_TOKEN or QUILLPRINT_READ_TOKEN, or use 127.0.0.1.",
+            "QUILLPRINT_TOKEN, QUILLPRINT_READ_TOKEN or --callers, or use 127.0.0.1.",
         )
         public = _host_of(self.public_url)
         require(
@@ -39,9 +43,9 @@ class Gate:
         self._hosts = {*_LOOPBACK, self._host, *public[:1]} - {*_ANY_ADDRESS}
         self._access, self._own_token = access, secrets.token_hex(24) if self.is_private else ""
         self._single_use: set[str] = set()
-        self._signed_in: LRUCache[str, tuple[str, bool]] = LRUCache(_MOST_SIGNED_IN)
-        """By the pass in a cookie: the visitor, and whether they may write. A cookie can be copied, so signing out
-        must end something here."""
+        self._signed_in: LRUCache[str, tuple[str, str]] = LRUCache(_MOST_SIGNED_IN)
+        """By the pass in a cookie: the browser, and the token that it signed in with. A cookie can be copied, so
+        signing out must end something here."""
         self._lock = threading.Lock()
 
     def link(self, port: int, *, once: bool = False) -> str:
@@ -53,7 +57,11 @@ class Gate:
         return f"{self.public_url or f'http://{host}:{port}'}/{f'?token={token}' if token else ''}"
 
     def admit(self) -> ResponseReturnValue | None:
-        """Runs before every request, and before its body is read. Sets `g.visitor` and `g.may_write`."""
+        """Runs before every request, and before its body is read. It sets these in `g`.
+
+        `caller` and `token` are whom the services are called as. `visitor` is that caller in this browser. `may_read`
+        takes a corpus's name. `may_write` holds for the corpus that the address names or, if it names none, for some.
+        """
         if not self._hosts.intersection(_host_of(f"//{request.headers.get('Host', '')}")[:1]):
             return "Quillprint does not answer under this host name. Its --public-url adds one.", 421, _PLAIN
         bearer = request.authorization.token if request.authorization else None
@@ -67,13 +75,17 @@ class Gate:
             path = request.path if request.url_rule else "/"
             return self._sign_in(request.args["token"], f"{path}?{query}" if query else path)
         with self._lock:
-            visitor, signed_in_to_write = self._signed_in.get(session.get("pass", ""), ("", None))
+            browser, signed_in_with = self._signed_in.get(session.get("pass", ""), ("", ""))
             if request.endpoint == "work.sign_out" and request.method == "POST":
                 self._signed_in.pop(session.get("pass", ""), None)
-        may_write = self._rights(bearer) if bearer else signed_in_to_write
-        if may_write is None:
-            return self._ask_for_token(refused=bool(bearer))
-        g.may_write, g.visitor = may_write, visitor
+        token = (bearer or signed_in_with).strip()
+        if (caller := self._holder_of(token)) is None:
+            return self._ask_for_token(refused=bool(token))
+        corpus = request.args.get("corpus")
+        right = caller.rights.on(corpus) if corpus else caller.rights.strongest
+        g.caller, g.token, g.visitor = caller.name, "" if caller.built_in else token, f"{browser}:{caller.name}"
+        g.may_read, g.may_write = lambda name: caller.rights.on(name) >= Right.READ, right >= Right.WRITE
+        _hide_other_callers_work()
         return None
 
     def _is_own_request(self, *, has_bearer: bool) -> bool:
@@ -84,27 +96,23 @@ class Gate:
             return origin in (self.public_url, f"http://{request.host}")
         return has_bearer
 
-    def _rights(self, token: str) -> bool | None:
-        """Whether the token may write. None if it is not known."""
-        token, access = token.strip(), self._access
-        own = self._own_token and secrets.compare_digest(token.encode(errors="replace"), self._own_token.encode())
-        if own or token in self._single_use:
-            self._single_use.discard(token)
-            return bool(access.token or not access.read_token)
-        try:
-            access.check_caller(f"Bearer {token}", writes=True)
-        except QuillprintError as error:
-            return False if error.reason is Reason.READ_ONLY else None
-        return True if access.token else None
+    def _holder_of(self, token: str) -> NamedCaller | None:
+        """It is asked at every request, so a caller who is taken out of the file is signed out."""
+        if self._own_token and secrets.compare_digest(token.encode(errors="replace"), self._own_token.encode()):
+            return READER if self._access.read_token and not self._access.token else OWN_USER
+        return self._access.holder_of(token)
 
     def _sign_in(self, token: str, then: str) -> ResponseReturnValue:
         """The redirect takes the token out of the address bar."""
-        if (may_write := self._rights(token)) is None:
+        if (token := token.strip()) in self._single_use:
+            self._single_use.discard(token)
+            token = self._own_token
+        if self._holder_of(token) is None:
             return self._ask_for_token(refused=True)
         with self._lock:
-            visitor, _ = self._signed_in.pop(session.get("pass", ""), (secrets.token_hex(16), False))
+            browser, _ = self._signed_in.pop(session.get("pass", ""), (secrets.token_hex(16), ""))
             session["pass"] = secrets.token_hex(24)
-            self._signed_in[session["pass"]] = visitor, may_write
+            self._signed_in[session["pass"]] = browser, token
         return redirect(then, 303)
 
     def _ask_for_token(self, *, refused: bool) -> ResponseReturnValue:
@@ -115,7 +123,17 @@ class Gate:
 
 def require_writer() -> None:
     if not g.may_write:
-        abort(403, "You are signed in with a token that may only read, so nothing was changed.")
+        abort(403, "You are signed in with a token that may not change this corpus, so nothing was changed.")
+
+
+def _hide_other_callers_work() -> None:
+    """No page serves a result or an upload of another caller's. One that is gone is left to its page to explain."""
+    for key, kept in ("job_id", site().jobs), ("draft_id", site().drafts):
+        with suppress(QuillprintError):
+            if (wanted := (request.view_args or {}).get(key)) and kept.get(wanted).visitor.partition(":")[
+                2
+            ] != g.caller:
+                abort(404)
 
 
 def _host_of(url: str) -> tuple[str, ...]:

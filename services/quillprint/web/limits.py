@@ -1,6 +1,7 @@
-"""How much a request may bring."""
+"""How much a request may bring, and how many are answered at once."""
 
 import threading
+from collections import defaultdict
 
 from flask import Flask, abort, g, request
 
@@ -18,6 +19,8 @@ TOO_MUCH = (
 _OTHER_FIELDS = 1000
 _LARGE_UPLOAD = 16 * 2**20
 _LARGE_AT_ONCE = 2
+_REQUESTS_AT_ONCE = 16
+_WAITING_SECONDS = 30
 
 
 def bound_bodies(app: Flask) -> None:
@@ -40,3 +43,22 @@ def bound_bodies(app: Flask) -> None:
     def leave_place(error: BaseException | None) -> None:
         if g.pop("has_place", False):
             places.release()
+
+
+def limit_requests(app: Flask) -> None:
+    """Each caller has turns of their own, so one whose uploads are slow holds up nobody else."""
+    turns: defaultdict[str, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(_REQUESTS_AT_ONCE))
+    lock = threading.Lock()
+
+    @app.before_request
+    def take_turn() -> None:
+        with lock:
+            own = turns[g.caller]
+        if not own.acquire(timeout=_WAITING_SECONDS):
+            abort(429, "Too many requests with this token are under way. Try again in a moment.")
+        g.turn = own
+
+    @app.teardown_request
+    def give_up_turn(error: BaseException | None) -> None:
+        if own := g.pop("turn", None):
+            own.release()

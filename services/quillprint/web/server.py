@@ -4,18 +4,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from cheroot.wsgi import Server
-
 from quillprint.client import Client
 from quillprint.report.figures import Chart
 from quillprint.rpc.access import cannot_listen, host_and_port
 from quillprint.web.app import create_app
+from quillprint.web.connections import PageServer
 from quillprint.web.drafts import Drafts
 from quillprint.web.gate import Gate
 from quillprint.web.jobs import Jobs
+from quillprint.web.limits import limit_requests
 from quillprint.web.site import Site
 
-_THREADS = 16
 _SILENT_SECONDS = 30
 _LARGEST_HEADERS = 2**17
 
@@ -23,10 +22,10 @@ _LARGEST_HEADERS = 2**17
 @contextmanager
 def serving_pages(client: Client, gate: Gate, *, workers: int = 0) -> Iterator[int]:
     """Serves until the block ends. Yields the port."""
-    server = Server(
+    server = PageServer(
         host_and_port(gate.listen),
         None,
-        numthreads=_THREADS,
+        numthreads=1,  # its pool is not used
         server_name="quillprint",
         request_queue_size=128,
         timeout=_SILENT_SECONDS,
@@ -42,7 +41,9 @@ def serving_pages(client: Client, gate: Gate, *, workers: int = 0) -> Iterator[i
     with closing(Jobs()) as jobs:
         try:
             port = int(server.bind_addr[1])
-            server.wsgi_app = create_app(Site(client, jobs, Drafts(), workers), gate, port)
+            server.wsgi_app = app = create_app(Site(client, jobs, Drafts(), workers), gate, port)
+            app.before_request(server.let_in)
+            limit_requests(app)
             threading.Thread(target=server.serve, name="pages", daemon=True).start()
             yield port
         finally:

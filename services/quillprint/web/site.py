@@ -1,9 +1,9 @@
 """What the pages share, and the corpus and rates that a request names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
-from flask import current_app, request, session
+from flask import current_app, g, request, session
 
 from quillprint.client import Client
 from quillprint.errors import require
@@ -21,7 +21,9 @@ class Site:
 
 
 def site() -> Site:
-    return cast(Site, current_app.extensions["quillprint"])
+    """Its client acts for the caller who is signed in, also in a job that outlasts the request."""
+    shared = cast(Site, current_app.extensions["quillprint"])
+    return replace(shared, client=shared.client.acting_for(g.caller, g.token))
 
 
 def named_client() -> Client:

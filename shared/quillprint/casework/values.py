@@ -73,7 +73,6 @@ class Note:
 @dataclass(frozen=True, kw_only=True)
 class Grounds:
     answer: Verification
-    release: str
     corpus: str
     language: str
     authors: int

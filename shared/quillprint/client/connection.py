@@ -4,9 +4,11 @@ import copy
 import random
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
+from urllib.parse import quote
 
 from quillprint.calls import current_call
 from quillprint.corpus_files.files import File
@@ -14,7 +16,7 @@ from quillprint.errors import QuillprintError, Reason, require
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
 from quillprint.text.reading import check_size
-from quillprint.transport.channels import REQUEST_ID, Credentials
+from quillprint.transport.channels import ON_BEHALF_OF, REQUEST_ID, Credentials
 from quillprint.transport.own_servers import channel_to_services
 
 Response = TypeVar("Response")
@@ -47,6 +49,7 @@ class Connection:
         self.address, self.corpus, self.timeout = address, corpus, timeout
         self._ingest_address, self._search_address = ingest or address, search or address
         self._credentials = credentials or Credentials()
+        self._on_behalf_of = ""
         self._channels = {
             target: channel_to_services(target, self._credentials) for target in {address, ingest, search} if target
         }
@@ -55,6 +58,14 @@ class Connection:
         """A client for another corpus, perhaps with a shorter timeout, that shares this one's channels."""
         other = copy.copy(self)
         other.corpus, other.timeout = corpus, self.timeout if timeout is None else min(timeout, self.timeout)
+        return other
+
+    def acting_for(self, caller: str, token: str = "") -> Self:
+        """A client that shares this one's channels, and whose calls are logged as another caller's. With that caller's
+        token, it has their rights too."""
+        other = copy.copy(self)
+        other._on_behalf_of = caller
+        other._credentials = replace(self._credentials, token=token or self._credentials.token)
         return other
 
     def close(self) -> None:
@@ -68,10 +79,12 @@ class Connection:
         self.close()
 
     def _options(self) -> dict[str, Any]:
-        """A call that is made to answer another takes over its id and its deadline."""
+        """A call that is made to answer another takes over its id, its caller and its deadline."""
         call = current_call()
-        request_id = ((REQUEST_ID, call.request_id),) if call.request_id else ()
-        return {"timeout": call.time_left(self.timeout), "metadata": self._credentials.metadata + request_id}
+        caller = self._on_behalf_of or (call.caller if call.request_id else "")
+        passed_on = ((REQUEST_ID, call.request_id), (ON_BEHALF_OF, quote(caller)))
+        metadata = self._credentials.metadata + tuple(header for header in passed_on if header[1])
+        return {"timeout": call.time_left(self.timeout), "metadata": metadata}
 
     def _call(self, address: str, method: Callable[..., Response], request: Any) -> Response:
         with translated(address):

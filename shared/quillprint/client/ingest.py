@@ -142,7 +142,9 @@ class IngestClient(Connection):
 
     def _watch(self, job_id: str, on_progress: OnProgress | None) -> Corpus:
         with translated(self._ingest_address):  # no deadline: a refit takes as long as its corpus needs
-            for update in self._ingest.WatchJob(pb.WatchJobRequest(job_id=job_id), metadata=self._credentials.metadata):
+            for update in self._ingest.WatchJob(
+                pb.WatchJobRequest(job_id=job_id), metadata=self._options()["metadata"]
+            ):
                 if on_progress and update.stage:
                     on_progress(update.stage, update.done, update.total)
         return from_wire(update.corpus, Corpus)

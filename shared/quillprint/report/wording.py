@@ -98,7 +98,8 @@ def borrowing_in_words(answer: Answer) -> list[str]:
     for repeat in evidence.repeats:
         if len(evidence.repeats) > 1 or first.code is not ReasonCode.REPEATS_STORED_TEXT:
             source = repeat.document
-            what = f"{source.title!r} by {source.author}" if source else "a stored text by another author"
+            title = repr(source.title) if source and source.title else "a stored text"
+            what = f"{title} by {source.author if source else 'another author'}"
             shares.append((repeat.share, f"repeats {what}"))
     if isinstance(answer, Verification) and not evidence.repeats:
         shares.append((evidence.repeated_share, f"repeats other texts by {answer.author}"))

@@ -1,7 +1,6 @@
 """Prometheus metrics, behind the same token and TLS as the calls. No label holds a name that a user gave."""
 
 import socket
-import ssl
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -55,7 +54,7 @@ def exposed(metrics: Metrics, address: str, access: Access) -> Iterator[int]:
 
         def do_GET(self) -> None:
             try:
-                access.check_caller(self.headers.get("Authorization", ""), writes=False)
+                access.identify(self.headers.get("Authorization", ""))
             except QuillprintError as error:
                 self.send_error(HTTPStatus.UNAUTHORIZED, explain=error.message)
             else:
@@ -64,17 +63,17 @@ def exposed(metrics: Metrics, address: str, access: Access) -> Iterator[int]:
     class Server(ThreadingHTTPServer):
         address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
 
+        def get_request(self) -> tuple[socket.socket, Any]:
+            connection, peer = super().get_request()
+            if access.certificate:
+                context = access.https.current()
+                connection = context.wrap_socket(connection, server_side=True, do_handshake_on_connect=False)
+            return connection, peer
+
     try:
         server = Server((host, port), Handler)
     except OSError:
         raise cannot_listen(address) from None
-    if access.certificate:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(access.certificate, access.key)
-        if access.client_ca:
-            context.load_verify_locations(access.client_ca)
-            context.verify_mode = ssl.CERT_REQUIRED
-        server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
     with server:
         threading.Thread(target=server.serve_forever, args=(0.1,), name="metrics", daemon=True).start()
         try:

@@ -9,9 +9,12 @@ from pathlib import Path
 import grpc
 
 from quillprint.errors import require
+from quillprint.transport.reloading import Reloaded
 from quillprint.transport.renewal import renewed
 
 REQUEST_ID = "x-request-id"
+ON_BEHALF_OF = "x-quillprint-caller"
+"""The header in which a service or the page names, percent-encoded, the caller for whom it calls."""
 _OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.enable_http_proxy", 0),  # a proxy set for the web would otherwise be sent users' texts
     ("grpc.initial_reconnect_backoff_ms", 200),
@@ -60,14 +63,19 @@ def channel_to(address: str, credentials: Credentials, *, any_size: bool = False
         authority = authority or replicas[0]
     if authority:
         options.append(("grpc.default_authority", authority))
+    files = credentials.ca, credentials.certificate, credentials.key
+    if credentials.tls or any(files):
+        tls = Reloaded(partial(_tls, credentials), *files)
+        return renewed(lambda: grpc.secure_channel(address, tls.current(), options), tls.current)
     connect = partial(grpc.insecure_channel, address, options)
-    if credentials.tls or credentials.ca or credentials.certificate or credentials.key:
-        from quillprint.transport.pem import certificates, identity
-
-        key, chain = identity(credentials.certificate, credentials.key) or (None, None)
-        roots = certificates(credentials.ca) if credentials.ca else None
-        connect = partial(grpc.secure_channel, address, grpc.ssl_channel_credentials(roots, key, chain), options)
     return connect() if address.startswith(("unix:", "ipv4:")) or _is_ipv4(address) else renewed(connect)
+
+
+def _tls(credentials: Credentials) -> grpc.ChannelCredentials:
+    from quillprint.transport.pem import certificates, identity
+
+    key, chain = identity(credentials.certificate, credentials.key) or (None, None)
+    return grpc.ssl_channel_credentials(certificates(credentials.ca) if credentials.ca else None, key, chain)
 
 
 def _is_ipv4(address: str) -> bool:

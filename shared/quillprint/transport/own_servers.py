@@ -54,8 +54,9 @@ class _Method:
 
     def _start(self, way: str, request: Any, *, metadata: tuple[tuple[str, str], ...] = (), **options: Any) -> Any:
         channel, credentials = self._channel.current()
+        own = () if "authorization" in dict(metadata) else credentials.metadata
         method = getattr(channel, self._kind)(*self._method, **self._coding)
-        return getattr(method, way)(request, metadata=metadata + credentials.metadata, **options)
+        return getattr(method, way)(request, metadata=metadata + own, **options)
 
 
 def channel_to_services(address: str, credentials: Credentials) -> grpc.Channel:

@@ -1,4 +1,4 @@
-"""A channel that finds a server again soon after its name has had no address.
+"""A channel that finds a server again soon after its name has had no address, and that takes up renewed certificates.
 
 After a failed lookup, gRPC waits ever longer, up to two minutes, before the next, and no option changes that. A
 headless Service in Kubernetes has no address while none of its pods is ready. A new channel looks the name up at once.
@@ -16,9 +16,11 @@ RENEWAL_SECONDS = 1.0
 
 
 class RenewedChannel:
-    """Stands for a channel from `connect`, and takes a new one when a call has reached no server."""
+    """Stands for a channel from `connect`, and takes a new one when a call has reached no server, or when
+    `certificates` gives another object than before."""
 
-    def __init__(self, connect: Callable[[], grpc.Channel]) -> None:
+    def __init__(self, connect: Callable[[], grpc.Channel], certificates: Callable[[], object]) -> None:
+        self._certificates, self._in_use = certificates, certificates()
         self._connect, self._channel, self._connected = connect, connect(), time.monotonic()
         self._failed = self._closed = False
         self._lock = threading.Lock()
@@ -27,7 +29,9 @@ class RenewedChannel:
 
     def current(self) -> grpc.Channel:
         with self._lock:
-            if self._failed and not self._closed and time.monotonic() - self._connected >= RENEWAL_SECONDS:
+            before, self._in_use = self._in_use, self._certificates()
+            retries = self._failed and time.monotonic() - self._connected >= RENEWAL_SECONDS
+            if (retries or self._in_use is not before) and not self._closed:
                 # The old one is not closed, since calls may be under way on it. gRPC frees it after the last.
                 self._channel, self._connected, self._failed = self._connect(), time.monotonic(), False
             return self._channel
@@ -76,6 +80,6 @@ class _Method:
         return call
 
 
-def renewed(connect: Callable[[], grpc.Channel]) -> grpc.Channel:
+def renewed(connect: Callable[[], grpc.Channel], certificates: Callable[[], object] = lambda: None) -> grpc.Channel:
     """It offers what stubs need, and `close`."""
-    return cast(grpc.Channel, RenewedChannel(connect))
+    return cast(grpc.Channel, RenewedChannel(connect, certificates))

@@ -255,7 +255,6 @@ class Grounds(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ANSWER_FIELD_NUMBER: _builtins.int
-    RELEASE_FIELD_NUMBER: _builtins.int
     CORPUS_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     AUTHORS_FIELD_NUMBER: _builtins.int
@@ -267,8 +266,6 @@ class Grounds(_message.Message):
     REFERENCE_SHA256_FIELD_NUMBER: _builtins.int
     AMONG_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
-    release: _builtins.str
-    """Of the Quillprint that gave it."""
     corpus: _builtins.str
     """The corpus as it then was."""
     language: _builtins.str
@@ -301,7 +298,6 @@ class Grounds(_message.Message):
         self,
         *,
         answer: _classifier_pb2.VerifyResponse | None = ...,
-        release: _builtins.str = ...,
         corpus: _builtins.str = ...,
         language: _builtins.str = ...,
         authors: _builtins.int = ...,
@@ -316,7 +312,7 @@ class Grounds(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["among", b"among", "answer", b"answer", "profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["among", b"among", "answer", b"answer", "authors", b"authors", "corpus", b"corpus", "documents", b"documents", "file_sha256", b"file_sha256", "flag_rate", b"flag_rate", "known_sha256", b"known_sha256", "language", b"language", "matches", b"matches", "profile", b"profile", "reference_sha256", b"reference_sha256", "release", b"release"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["among", b"among", "answer", b"answer", "authors", b"authors", "corpus", b"corpus", "documents", b"documents", "file_sha256", b"file_sha256", "flag_rate", b"flag_rate", "known_sha256", b"known_sha256", "language", b"language", "matches", b"matches", "profile", b"profile", "reference_sha256", b"reference_sha256"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

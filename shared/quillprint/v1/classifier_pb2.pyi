@@ -251,6 +251,7 @@ class AttributeResponse(_message.Message):
     ENTROPY_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
     STRANGER_PROBABILITY_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
     verdict: Global___Verdict.ValueType
     author: _builtins.str
     """Empty unless attributed."""
@@ -265,6 +266,8 @@ class AttributeResponse(_message.Message):
     """The chance that none of the candidates wrote the text, if a stranger was as likely beforehand as all the known
     authors together. It is from 0.01 to 0.99. Not set in a closed set, or where an obstacle withholds the verdict.
     """
+    release: _builtins.str
+    """The release of Quillprint that gave the answer."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
         """Best first: ten at most, and any that tie with the first."""
@@ -314,10 +317,11 @@ class AttributeResponse(_message.Message):
         entropy: _builtins.float = ...,
         left_out: _common_pb2.LeftOut | None = ...,
         stranger_probability: _builtins.float | None = ...,
+        release: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "stranger_probability", b"stranger_probability", "version", b"version", "work", b"work"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability", "author", b"author", "candidates", b"candidates", "entropy", b"entropy", "error_rates", b"error_rates", "evidence", b"evidence", "fragments", b"fragments", "left_out", b"left_out", "pknn_candidates", b"pknn_candidates", "reason", b"reason", "reasons", b"reasons", "stranger_probability", b"stranger_probability", "unpublished_authors", b"unpublished_authors", "verdict", b"verdict", "version", b"version", "words", b"words", "work", b"work"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability", "author", b"author", "candidates", b"candidates", "entropy", b"entropy", "error_rates", b"error_rates", "evidence", b"evidence", "fragments", b"fragments", "left_out", b"left_out", "pknn_candidates", b"pknn_candidates", "reason", b"reason", "reasons", b"reasons", "release", b"release", "stranger_probability", b"stranger_probability", "unpublished_authors", b"unpublished_authors", "verdict", b"verdict", "version", b"version", "words", b"words", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stranger_probability: _TypeAlias = _typing.Literal["stranger_probability"]  # noqa: Y015
     _WhichOneofArgType__stranger_probability: _TypeAlias = _typing.Literal["_stranger_probability", b"_stranger_probability"]  # noqa: Y015
@@ -496,6 +500,7 @@ class VerifyResponse(_message.Message):
     CASE_FIELD_NUMBER: _builtins.int
     FILE_FACTS_FIELD_NUMBER: _builtins.int
     FILE_REMARKS_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     author: _builtins.str
     """The claimed author, as the corpus spells the name."""
@@ -512,6 +517,8 @@ class VerifyResponse(_message.Message):
     words: _builtins.int
     case: _builtins.str
     """The id of the case under which this answer is stored, if it is."""
+    release: _builtins.str
+    """The release of Quillprint that gave the answer."""
     @_builtins.property
     def error_rates(self) -> Global___FlagRates:
         """Not set where no ratio is given."""
@@ -552,10 +559,11 @@ class VerifyResponse(_message.Message):
         case: _builtins.str = ...,
         file_facts: _provenance_pb2.FileFacts | None = ...,
         file_remarks: _abc.Iterable[_provenance_pb2.Remark] | None = ...,
+        release: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "left_out", b"left_out", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "file_remarks", b"file_remarks", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "file_remarks", b"file_remarks", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "release", b"release", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1057,6 +1065,7 @@ class CompareResponse(_message.Message):
     FILES_FIELD_NUMBER: _builtins.int
     FEATURES_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     reason: _builtins.str
     """Why, in words."""
@@ -1069,6 +1078,8 @@ class CompareResponse(_message.Message):
     known_words: _builtins.int
     features: _builtins.str
     """Those that were weighed: "learned" or "function-words"."""
+    release: _builtins.str
+    """The release of Quillprint that gave the answer."""
     @_builtins.property
     def reasons(self) -> _containers.RepeatedCompositeFieldContainer[_reasons_pb2.VerdictReason]:
         """Why, as codes. There is at least one, and the first decides."""
@@ -1100,10 +1111,11 @@ class CompareResponse(_message.Message):
         files: _abc.Iterable[Global___FileNote] | None = ...,
         features: _builtins.str = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        release: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "release", b"release", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["log10_likelihood_ratio"]  # noqa: Y015
     _WhichOneofArgType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio"]  # noqa: Y015
@@ -1218,9 +1230,12 @@ class SegmentResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     """A summary in words."""
     words: _builtins.int
+    release: _builtins.str
+    """The release of Quillprint that gave the answer."""
     @_builtins.property
     def segments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
         """In order, and covering the whole text."""
@@ -1252,10 +1267,11 @@ class SegmentResponse(_message.Message):
         version: _common_pb2.Version | None = ...,
         reasons: _abc.Iterable[_reasons_pb2.VerdictReason] | None = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        release: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "reason", b"reason", "reasons", b"reasons", "segments", b"segments", "version", b"version", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "reason", b"reason", "reasons", b"reasons", "release", b"release", "segments", b"segments", "version", b"version", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -154,7 +154,8 @@ class ClassifierServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExtractFeatures(self, request_iterator, context):
-        """Streams the features of a text: first their names, then one message for each chunk.
+        """Streams the features of a text: first their names, then one message for each chunk. The names are words of the
+        corpus, so it takes the right to read. A request that uses no corpus needs no right.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -66,7 +66,9 @@ class ClassifierServiceStub:
     Segment: _grpc.StreamUnaryMultiCallable[_classifier_pb2.SegmentRequest, _classifier_pb2.SegmentResponse]
     """Says who wrote which part of a text."""
     ExtractFeatures: _grpc.StreamStreamMultiCallable[_features_pb2.ExtractFeaturesRequest, _features_pb2.ExtractFeaturesResponse]
-    """Streams the features of a text: first their names, then one message for each chunk."""
+    """Streams the features of a text: first their names, then one message for each chunk. The names are words of the
+    corpus, so it takes the right to read. A request that uses no corpus needs no right.
+    """
 
 @_typing.type_check_only
 class ClassifierServiceAsyncStub(ClassifierServiceStub):
@@ -105,7 +107,9 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     Segment: _aio.StreamUnaryMultiCallable[_classifier_pb2.SegmentRequest, _classifier_pb2.SegmentResponse]  # type: ignore[assignment]
     """Says who wrote which part of a text."""
     ExtractFeatures: _aio.StreamStreamMultiCallable[_features_pb2.ExtractFeaturesRequest, _features_pb2.ExtractFeaturesResponse]  # type: ignore[assignment]
-    """Streams the features of a text: first their names, then one message for each chunk."""
+    """Streams the features of a text: first their names, then one message for each chunk. The names are words of the
+    corpus, so it takes the right to read. A request that uses no corpus needs no right.
+    """
 
 class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
     """Text in, verdict out. Each call takes a header and then the file's bytes in pieces. Nothing is stored unless
@@ -195,6 +199,8 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_features_pb2.ExtractFeaturesRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_features_pb2.ExtractFeaturesResponse], _abc.AsyncIterator[_features_pb2.ExtractFeaturesResponse]]:
-        """Streams the features of a text: first their names, then one message for each chunk."""
+        """Streams the features of a text: first their names, then one message for each chunk. The names are words of the
+        corpus, so it takes the right to read. A request that uses no corpus needs no right.
+        """
 
 def add_ClassifierServiceServicer_to_server(servicer: ClassifierServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

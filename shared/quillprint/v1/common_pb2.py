@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aquillprint/v1/common.proto\x12\rquillprint.v1\"h\n\x07\x46\x61ilure\x12%\n\x06reason\x18\x01 \x01(\x0e\x32\x15.quillprint.v1.Reason\x12\x0f\n\x07message\x18\x02 \x01(\t\x12%\n\x06remedy\x18\x03 \x01(\x0e\x32\x15.quillprint.v1.Remedy\"/\n\x07Version\x12\x12\n\ngeneration\x18\x01 \x01(\x04\x12\x10\n\x08revision\x18\x02 \x01(\x04\"\xae\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\r\n\x05title\x18\x03 \x01(\t\x12\r\n\x05words\x18\x04 \x01(\x04\x12\x37\n\x08metadata\x18\x05 \x03(\x0b\x32%.quillprint.v1.Document.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"@\n\x08Omission\x12%\n\x04part\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.TextPart\x12\r\n\x05words\x18\x02 \x01(\x04\"\x8f\x01\n\x07LeftOut\x12\x12\n\nkept_words\x18\x01 \x01(\x04\x12*\n\tomissions\x18\x02 \x03(\x0b\x32\x17.quillprint.v1.Omission\x12\x15\n\rpicture_pages\x18\x03 \x01(\r\x12\x17\n\x0f\x64isguised_words\x18\x04 \x01(\x04\x12\x14\n\x0chidden_words\x18\x05 \x01(\x04\",\n\x0fPercentileRange\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"\xb1\x01\n\x0eSearchSettings\x12)\n\x08\x64istance\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.Distance\x12\x33\n\x0bpercentiles\x18\x02 \x01(\x0b\x32\x1e.quillprint.v1.PercentileRange\x12\x0e\n\x01k\x18\x03 \x01(\rH\x00\x88\x01\x01\x12)\n\x08strategy\x18\x04 \x01(\x0e\x32\x17.quillprint.v1.StrategyB\x04\n\x02_k\"\xa6\x01\n\x0eVotingSettings\x12\x11\n\x04\x62\x65ta\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05kappa\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x18\n\x0bmax_entropy\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x1c\n\x0fmin_probability\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x07\n\x05_betaB\x08\n\x06_kappaB\x0e\n\x0c_max_entropyB\x12\n\x10_min_probability\"\x8b\x02\n\x07Profile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x18\n\x0b\x63hunk_words\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x1c\n\x0f\x66ragment_chunks\x18\x03 \x01(\rH\x01\x88\x01\x01\x12-\n\x06search\x18\x04 \x01(\x0b\x32\x1d.quillprint.v1.SearchSettings\x12-\n\x06voting\x18\x05 \x01(\x0b\x32\x1d.quillprint.v1.VotingSettings\x12\x10\n\x08\x66\x65\x61tures\x18\x06 \x01(\t\x12\x17\n\nlsh_preset\x18\x07 \x01(\x08H\x02\x88\x01\x01\x42\x0e\n\x0c_chunk_wordsB\x12\n\x10_fragment_chunksB\r\n\x0b_lsh_preset\"\x80\x01\n\tNeighbour\x12)\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x17.quillprint.v1.Document\x12\x10\n\x08\x66ragment\x18\x02 \x01(\r\x12\x12\n\nstart_word\x18\x03 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x04 \x01(\x04\x12\x10\n\x08\x64istance\x18\x05 \x01(\x01\"\x96\x01\n\x04Work\x12)\n\x08strategy\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.Strategy\x12\x11\n\tfragments\x18\x02 \x01(\x04\x12\x12\n\ncandidates\x18\x03 \x01(\x04\x12\x12\n\nrange_hits\x18\x04 \x01(\x04\x12\x17\n\x0f\x65xact_distances\x18\x05 \x01(\x04\x12\x0f\n\x07seconds\x18\x06 \x01(\x01*\xd8\x04\n\x06Remedy\x12\x16\n\x12REMEDY_UNSPECIFIED\x10\x00\x12\x11\n\rREMEDY_INGEST\x10\x01\x12\x10\n\x0cREMEDY_REFIT\x10\x02\x12\x1d\n\x19REMEDY_CALIBRATED_PROFILE\x10\x03\x12\x17\n\x13REMEDY_LIST_CORPORA\x10\x04\x12\x19\n\x15REMEDY_LIST_DOCUMENTS\x10\x05\x12\x17\n\x13REMEDY_REMOVE_BY_ID\x10\x06\x12\x10\n\x0cREMEDY_MERGE\x10\x07\x12\x17\n\x13REMEDY_OTHER_CORPUS\x10\x08\x12\x19\n\x15REMEDY_OTHER_SETTINGS\x10\t\x12\x19\n\x15REMEDY_OTHER_LANGUAGE\x10\n\x12\x19\n\x15REMEDY_SHORTER_CHUNKS\x10\x0b\x12\x11\n\rREMEDY_VERIFY\x10\x0c\x12\x17\n\x13REMEDY_GIVE_AUTHORS\x10\r\x12\x15\n\x11REMEDY_USE_SERVER\x10\x0e\x12\x17\n\x13REMEDY_CHECK_SERVER\x10\x0f\x12\x19\n\x15REMEDY_INGEST_ADDRESS\x10\x10\x12\x15\n\x11REMEDY_GIVE_TOKEN\x10\x11\x12\x14\n\x10REMEDY_TLS_FILES\x10\x12\x12\x15\n\x11REMEDY_QDRANT_KEY\x10\x13\x12\x19\n\x15REMEDY_QDRANT_TIMEOUT\x10\x14\x12\x1b\n\x17REMEDY_LIST_ASSIGNMENTS\x10(\x12\x1d\n\x19REMEDY_CONFIRM_ACCEPTANCE\x10)\x12\x17\n\x13REMEDY_CORRECT_NAME\x10**\x9f\x06\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x1a\n\x16REASON_INVALID_REQUEST\x10\x01\x12\x1a\n\x16REASON_UNREADABLE_FILE\x10\x02\x12\x19\n\x15REASON_TEXT_TOO_SHORT\x10\x03\x12\x19\n\x15REASON_FILE_TOO_LARGE\x10\x04\x12\x1b\n\x17REASON_CORPUS_NOT_FOUND\x10\x05\x12\x1b\n\x17REASON_AUTHOR_NOT_FOUND\x10\x06\x12\x1d\n\x19REASON_DOCUMENT_NOT_FOUND\x10\x07\x12\x18\n\x14REASON_JOB_NOT_FOUND\x10\x08\x12\x19\n\x15REASON_DUPLICATE_TEXT\x10\t\x12\x18\n\x14REASON_AUTHOR_EXISTS\x10\n\x12\x1a\n\x16REASON_AMBIGUOUS_TITLE\x10\x0b\x12\x1c\n\x18REASON_SETTINGS_CONFLICT\x10\x0c\x12\x1a\n\x16REASON_TOO_FEW_AUTHORS\x10\r\x12\x18\n\x14REASON_NOT_PUBLISHED\x10\x0e\x12\x17\n\x13REASON_NEWER_FORMAT\x10\x0f\x12\x1a\n\x16REASON_VERSION_RETIRED\x10\x10\x12\x1c\n\x18REASON_STORE_UNAVAILABLE\x10\x11\x12\x1e\n\x1aREASON_SERVICE_UNAVAILABLE\x10\x12\x12\x1c\n\x18REASON_DEADLINE_EXCEEDED\x10\x13\x12\x13\n\x0fREASON_INTERNAL\x10\x14\x12\x19\n\x15REASON_WRONG_LANGUAGE\x10\x15\x12\x18\n\x14REASON_MISSING_EXTRA\x10\x16\x12\x14\n\x10REASON_BAD_TOKEN\x10\x17\x12\x14\n\x10REASON_READ_ONLY\x10\x18\x12\x15\n\x11REASON_OVERLOADED\x10\x19\x12\x1f\n\x1bREASON_ASSIGNMENT_NOT_FOUND\x10(\x12\x19\n\x15REASON_CASE_NOT_FOUND\x10)\x12\x1d\n\x19REASON_NEEDS_CONFIRMATION\x10**\xdd\x02\n\x08TextPart\x12\x19\n\x15TEXT_PART_UNSPECIFIED\x10\x00\x12\x18\n\x14TEXT_PART_REFERENCES\x10\x01\x12\x18\n\x14TEXT_PART_QUOTATIONS\x10\x02\x12\x13\n\x0fTEXT_PART_NOTES\x10\x03\x12\x16\n\x12TEXT_PART_CAPTIONS\x10\x04\x12#\n\x1fTEXT_PART_FRONT_AND_BACK_MATTER\x10\x05\x12\x1c\n\x18TEXT_PART_PAGE_FURNITURE\x10\x06\x12\x18\n\x14TEXT_PART_TEXT_BOXES\x10\x07\x12\x12\n\x0eTEXT_PART_CODE\x10\x08\x12\x14\n\x10TEXT_PART_HIDDEN\x10\t\x12\x16\n\x12TEXT_PART_SPEAKERS\x10\n\x12\x1c\n\x18TEXT_PART_STRUCK_THROUGH\x10\x0b\x12\x18\n\x14TEXT_PART_SIGNATURES\x10\x0c*Z\n\x08\x44istance\x12\x18\n\x14\x44ISTANCE_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x44ISTANCE_SHD\x10\x01\x12\x10\n\x0c\x44ISTANCE_MHD\x10\x02\x12\x10\n\x0c\x44ISTANCE_PHD\x10\x03*}\n\x08Strategy\x12\x18\n\x14STRATEGY_UNSPECIFIED\x10\x00\x12\x11\n\rSTRATEGY_AUTO\x10\x01\x12\x11\n\rSTRATEGY_SCAN\x10\x02\x12\x12\n\x0eSTRATEGY_RANGE\x10\x03\x12\x1d\n\x19STRATEGY_RANGE_UNFILTERED\x10\x04\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aquillprint/v1/common.proto\x12\rquillprint.v1\x1a google/protobuf/descriptor.proto\"h\n\x07\x46\x61ilure\x12%\n\x06reason\x18\x01 \x01(\x0e\x32\x15.quillprint.v1.Reason\x12\x0f\n\x07message\x18\x02 \x01(\t\x12%\n\x06remedy\x18\x03 \x01(\x0e\x32\x15.quillprint.v1.Remedy\"/\n\x07Version\x12\x12\n\ngeneration\x18\x01 \x01(\x04\x12\x10\n\x08revision\x18\x02 \x01(\x04\"\xae\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\r\n\x05title\x18\x03 \x01(\t\x12\r\n\x05words\x18\x04 \x01(\x04\x12\x37\n\x08metadata\x18\x05 \x03(\x0b\x32%.quillprint.v1.Document.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"@\n\x08Omission\x12%\n\x04part\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.TextPart\x12\r\n\x05words\x18\x02 \x01(\x04\"\x8f\x01\n\x07LeftOut\x12\x12\n\nkept_words\x18\x01 \x01(\x04\x12*\n\tomissions\x18\x02 \x03(\x0b\x32\x17.quillprint.v1.Omission\x12\x15\n\rpicture_pages\x18\x03 \x01(\r\x12\x17\n\x0f\x64isguised_words\x18\x04 \x01(\x04\x12\x14\n\x0chidden_words\x18\x05 \x01(\x04\",\n\x0fPercentileRange\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"\xb1\x01\n\x0eSearchSettings\x12)\n\x08\x64istance\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.Distance\x12\x33\n\x0bpercentiles\x18\x02 \x01(\x0b\x32\x1e.quillprint.v1.PercentileRange\x12\x0e\n\x01k\x18\x03 \x01(\rH\x00\x88\x01\x01\x12)\n\x08strategy\x18\x04 \x01(\x0e\x32\x17.quillprint.v1.StrategyB\x04\n\x02_k\"\xa6\x01\n\x0eVotingSettings\x12\x11\n\x04\x62\x65ta\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05kappa\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x18\n\x0bmax_entropy\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x1c\n\x0fmin_probability\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x07\n\x05_betaB\x08\n\x06_kappaB\x0e\n\x0c_max_entropyB\x12\n\x10_min_probability\"\x8b\x02\n\x07Profile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x18\n\x0b\x63hunk_words\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x1c\n\x0f\x66ragment_chunks\x18\x03 \x01(\rH\x01\x88\x01\x01\x12-\n\x06search\x18\x04 \x01(\x0b\x32\x1d.quillprint.v1.SearchSettings\x12-\n\x06voting\x18\x05 \x01(\x0b\x32\x1d.quillprint.v1.VotingSettings\x12\x10\n\x08\x66\x65\x61tures\x18\x06 \x01(\t\x12\x17\n\nlsh_preset\x18\x07 \x01(\x08H\x02\x88\x01\x01\x42\x0e\n\x0c_chunk_wordsB\x12\n\x10_fragment_chunksB\r\n\x0b_lsh_preset\"\x80\x01\n\tNeighbour\x12)\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x17.quillprint.v1.Document\x12\x10\n\x08\x66ragment\x18\x02 \x01(\r\x12\x12\n\nstart_word\x18\x03 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x04 \x01(\x04\x12\x10\n\x08\x64istance\x18\x05 \x01(\x01\"\x96\x01\n\x04Work\x12)\n\x08strategy\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.Strategy\x12\x11\n\tfragments\x18\x02 \x01(\x04\x12\x12\n\ncandidates\x18\x03 \x01(\x04\x12\x12\n\nrange_hits\x18\x04 \x01(\x04\x12\x17\n\x0f\x65xact_distances\x18\x05 \x01(\x04\x12\x0f\n\x07seconds\x18\x06 \x01(\x01*N\n\x05Right\x12\x15\n\x11RIGHT_UNSPECIFIED\x10\x00\x12\r\n\tRIGHT_ASK\x10\x01\x12\x0e\n\nRIGHT_READ\x10\x02\x12\x0f\n\x0bRIGHT_WRITE\x10\x03*\xd8\x04\n\x06Remedy\x12\x16\n\x12REMEDY_UNSPECIFIED\x10\x00\x12\x11\n\rREMEDY_INGEST\x10\x01\x12\x10\n\x0cREMEDY_REFIT\x10\x02\x12\x1d\n\x19REMEDY_CALIBRATED_PROFILE\x10\x03\x12\x17\n\x13REMEDY_LIST_CORPORA\x10\x04\x12\x19\n\x15REMEDY_LIST_DOCUMENTS\x10\x05\x12\x17\n\x13REMEDY_REMOVE_BY_ID\x10\x06\x12\x10\n\x0cREMEDY_MERGE\x10\x07\x12\x17\n\x13REMEDY_OTHER_CORPUS\x10\x08\x12\x19\n\x15REMEDY_OTHER_SETTINGS\x10\t\x12\x19\n\x15REMEDY_OTHER_LANGUAGE\x10\n\x12\x19\n\x15REMEDY_SHORTER_CHUNKS\x10\x0b\x12\x11\n\rREMEDY_VERIFY\x10\x0c\x12\x17\n\x13REMEDY_GIVE_AUTHORS\x10\r\x12\x15\n\x11REMEDY_USE_SERVER\x10\x0e\x12\x17\n\x13REMEDY_CHECK_SERVER\x10\x0f\x12\x19\n\x15REMEDY_INGEST_ADDRESS\x10\x10\x12\x15\n\x11REMEDY_GIVE_TOKEN\x10\x11\x12\x14\n\x10REMEDY_TLS_FILES\x10\x12\x12\x15\n\x11REMEDY_QDRANT_KEY\x10\x13\x12\x19\n\x15REMEDY_QDRANT_TIMEOUT\x10\x14\x12\x1b\n\x17REMEDY_LIST_ASSIGNMENTS\x10(\x12\x1d\n\x19REMEDY_CONFIRM_ACCEPTANCE\x10)\x12\x17\n\x13REMEDY_CORRECT_NAME\x10**\xb4\x06\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x1a\n\x16REASON_INVALID_REQUEST\x10\x01\x12\x1a\n\x16REASON_UNREADABLE_FILE\x10\x02\x12\x19\n\x15REASON_TEXT_TOO_SHORT\x10\x03\x12\x19\n\x15REASON_FILE_TOO_LARGE\x10\x04\x12\x1b\n\x17REASON_CORPUS_NOT_FOUND\x10\x05\x12\x1b\n\x17REASON_AUTHOR_NOT_FOUND\x10\x06\x12\x1d\n\x19REASON_DOCUMENT_NOT_FOUND\x10\x07\x12\x18\n\x14REASON_JOB_NOT_FOUND\x10\x08\x12\x19\n\x15REASON_DUPLICATE_TEXT\x10\t\x12\x18\n\x14REASON_AUTHOR_EXISTS\x10\n\x12\x1a\n\x16REASON_AMBIGUOUS_TITLE\x10\x0b\x12\x1c\n\x18REASON_SETTINGS_CONFLICT\x10\x0c\x12\x1a\n\x16REASON_TOO_FEW_AUTHORS\x10\r\x12\x18\n\x14REASON_NOT_PUBLISHED\x10\x0e\x12\x17\n\x13REASON_NEWER_FORMAT\x10\x0f\x12\x1a\n\x16REASON_VERSION_RETIRED\x10\x10\x12\x1c\n\x18REASON_STORE_UNAVAILABLE\x10\x11\x12\x1e\n\x1aREASON_SERVICE_UNAVAILABLE\x10\x12\x12\x1c\n\x18REASON_DEADLINE_EXCEEDED\x10\x13\x12\x13\n\x0fREASON_INTERNAL\x10\x14\x12\x19\n\x15REASON_WRONG_LANGUAGE\x10\x15\x12\x18\n\x14REASON_MISSING_EXTRA\x10\x16\x12\x14\n\x10REASON_BAD_TOKEN\x10\x17\x12\x13\n\x0fREASON_ASK_ONLY\x10\x1e\x12\x14\n\x10REASON_READ_ONLY\x10\x18\x12\x15\n\x11REASON_OVERLOADED\x10\x19\x12\x1f\n\x1bREASON_ASSIGNMENT_NOT_FOUND\x10(\x12\x19\n\x15REASON_CASE_NOT_FOUND\x10)\x12\x1d\n\x19REASON_NEEDS_CONFIRMATION\x10**\xdd\x02\n\x08TextPart\x12\x19\n\x15TEXT_PART_UNSPECIFIED\x10\x00\x12\x18\n\x14TEXT_PART_REFERENCES\x10\x01\x12\x18\n\x14TEXT_PART_QUOTATIONS\x10\x02\x12\x13\n\x0fTEXT_PART_NOTES\x10\x03\x12\x16\n\x12TEXT_PART_CAPTIONS\x10\x04\x12#\n\x1fTEXT_PART_FRONT_AND_BACK_MATTER\x10\x05\x12\x1c\n\x18TEXT_PART_PAGE_FURNITURE\x10\x06\x12\x18\n\x14TEXT_PART_TEXT_BOXES\x10\x07\x12\x12\n\x0eTEXT_PART_CODE\x10\x08\x12\x14\n\x10TEXT_PART_HIDDEN\x10\t\x12\x16\n\x12TEXT_PART_SPEAKERS\x10\n\x12\x1c\n\x18TEXT_PART_STRUCK_THROUGH\x10\x0b\x12\x18\n\x14TEXT_PART_SIGNATURES\x10\x0c*Z\n\x08\x44istance\x12\x18\n\x14\x44ISTANCE_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x44ISTANCE_SHD\x10\x01\x12\x10\n\x0c\x44ISTANCE_MHD\x10\x02\x12\x10\n\x0c\x44ISTANCE_PHD\x10\x03*}\n\x08Strategy\x12\x18\n\x14STRATEGY_UNSPECIFIED\x10\x00\x12\x11\n\rSTRATEGY_AUTO\x10\x01\x12\x11\n\rSTRATEGY_SCAN\x10\x02\x12\x12\n\x0eSTRATEGY_RANGE\x10\x03\x12\x1d\n\x19STRATEGY_RANGE_UNFILTERED\x10\x04:E\n\x05right\x12\x1e.google.protobuf.MethodOptions\x18\xd1\x86\x03 \x01(\x0e\x32\x14.quillprint.v1.RightB<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,38 +35,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\rquillprint.v1P\001Z)quillprint/gen/quillprint/v1;quillprintv1'
   _globals['_DOCUMENT_METADATAENTRY']._loaded_options = None
   _globals['_DOCUMENT_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_REMEDY']._serialized_start=1539
-  _globals['_REMEDY']._serialized_end=2139
-  _globals['_REASON']._serialized_start=2142
-  _globals['_REASON']._serialized_end=2941
-  _globals['_TEXTPART']._serialized_start=2944
-  _globals['_TEXTPART']._serialized_end=3293
-  _globals['_DISTANCE']._serialized_start=3295
-  _globals['_DISTANCE']._serialized_end=3385
-  _globals['_STRATEGY']._serialized_start=3387
-  _globals['_STRATEGY']._serialized_end=3512
-  _globals['_FAILURE']._serialized_start=45
-  _globals['_FAILURE']._serialized_end=149
-  _globals['_VERSION']._serialized_start=151
-  _globals['_VERSION']._serialized_end=198
-  _globals['_DOCUMENT']._serialized_start=201
-  _globals['_DOCUMENT']._serialized_end=375
-  _globals['_DOCUMENT_METADATAENTRY']._serialized_start=328
-  _globals['_DOCUMENT_METADATAENTRY']._serialized_end=375
-  _globals['_OMISSION']._serialized_start=377
-  _globals['_OMISSION']._serialized_end=441
-  _globals['_LEFTOUT']._serialized_start=444
-  _globals['_LEFTOUT']._serialized_end=587
-  _globals['_PERCENTILERANGE']._serialized_start=589
-  _globals['_PERCENTILERANGE']._serialized_end=633
-  _globals['_SEARCHSETTINGS']._serialized_start=636
-  _globals['_SEARCHSETTINGS']._serialized_end=813
-  _globals['_VOTINGSETTINGS']._serialized_start=816
-  _globals['_VOTINGSETTINGS']._serialized_end=982
-  _globals['_PROFILE']._serialized_start=985
-  _globals['_PROFILE']._serialized_end=1252
-  _globals['_NEIGHBOUR']._serialized_start=1255
-  _globals['_NEIGHBOUR']._serialized_end=1383
-  _globals['_WORK']._serialized_start=1386
-  _globals['_WORK']._serialized_end=1536
+  _globals['_RIGHT']._serialized_start=1572
+  _globals['_RIGHT']._serialized_end=1650
+  _globals['_REMEDY']._serialized_start=1653
+  _globals['_REMEDY']._serialized_end=2253
+  _globals['_REASON']._serialized_start=2256
+  _globals['_REASON']._serialized_end=3076
+  _globals['_TEXTPART']._serialized_start=3079
+  _globals['_TEXTPART']._serialized_end=3428
+  _globals['_DISTANCE']._serialized_start=3430
+  _globals['_DISTANCE']._serialized_end=3520
+  _globals['_STRATEGY']._serialized_start=3522
+  _globals['_STRATEGY']._serialized_end=3647
+  _globals['_FAILURE']._serialized_start=79
+  _globals['_FAILURE']._serialized_end=183
+  _globals['_VERSION']._serialized_start=185
+  _globals['_VERSION']._serialized_end=232
+  _globals['_DOCUMENT']._serialized_start=235
+  _globals['_DOCUMENT']._serialized_end=409
+  _globals['_DOCUMENT_METADATAENTRY']._serialized_start=362
+  _globals['_DOCUMENT_METADATAENTRY']._serialized_end=409
+  _globals['_OMISSION']._serialized_start=411
+  _globals['_OMISSION']._serialized_end=475
+  _globals['_LEFTOUT']._serialized_start=478
+  _globals['_LEFTOUT']._serialized_end=621
+  _globals['_PERCENTILERANGE']._serialized_start=623
+  _globals['_PERCENTILERANGE']._serialized_end=667
+  _globals['_SEARCHSETTINGS']._serialized_start=670
+  _globals['_SEARCHSETTINGS']._serialized_end=847
+  _globals['_VOTINGSETTINGS']._serialized_start=850
+  _globals['_VOTINGSETTINGS']._serialized_end=1016
+  _globals['_PROFILE']._serialized_start=1019
+  _globals['_PROFILE']._serialized_end=1286
+  _globals['_NEIGHBOUR']._serialized_start=1289
+  _globals['_NEIGHBOUR']._serialized_end=1417
+  _globals['_WORK']._serialized_start=1420
+  _globals['_WORK']._serialized_end=1570
 # @@protoc_insertion_point(module_scope)

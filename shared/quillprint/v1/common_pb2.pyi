@@ -5,9 +5,11 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import descriptor_pb2 as _descriptor_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf.internal import extension_dict as _extension_dict
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,6 +20,38 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Right:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RightEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Right.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RIGHT_UNSPECIFIED: _Right.ValueType  # 0
+    RIGHT_ASK: _Right.ValueType  # 1
+    """Questions, and handing in. Answers quote no stored text, and name nobody but the claimed author and those of a
+    verdict or its candidates.
+    """
+    RIGHT_READ: _Right.ValueType  # 2
+    """Lists, stored texts, cases, exports, and evidence that quotes."""
+    RIGHT_WRITE: _Right.ValueType  # 3
+    """Every change."""
+
+class Right(_Right, metaclass=_RightEnumTypeWrapper):
+    """What a caller may do with a corpus. Each right includes those before it. A corpus on which the caller has none
+    looks absent.
+    """
+
+RIGHT_UNSPECIFIED: Right.ValueType  # 0
+RIGHT_ASK: Right.ValueType  # 1
+"""Questions, and handing in. Answers quote no stored text, and name nobody but the claimed author and those of a
+verdict or its candidates.
+"""
+RIGHT_READ: Right.ValueType  # 2
+"""Lists, stored texts, cases, exports, and evidence that quotes."""
+RIGHT_WRITE: Right.ValueType  # 3
+"""Every change."""
+Global___Right: _TypeAlias = Right  # noqa: Y015
 
 class _Remedy:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -178,8 +212,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: the language needs an extra that is not installed where the service runs."""
     REASON_BAD_TOKEN: _Reason.ValueType  # 23
     """UNAUTHENTICATED: the call has no token, or not one of the server's."""
+    REASON_ASK_ONLY: _Reason.ValueType  # 30
+    """PERMISSION_DENIED: the call would read the corpus, and its token may only ask questions of it."""
     REASON_READ_ONLY: _Reason.ValueType  # 24
-    """PERMISSION_DENIED: the call would write, and its token may only read."""
+    """PERMISSION_DENIED: the call would write, and its token may not write this corpus."""
     REASON_OVERLOADED: _Reason.ValueType  # 25
     """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
     REASON_ASSIGNMENT_NOT_FOUND: _Reason.ValueType  # 40
@@ -239,8 +275,10 @@ REASON_MISSING_EXTRA: Reason.ValueType  # 22
 """FAILED_PRECONDITION: the language needs an extra that is not installed where the service runs."""
 REASON_BAD_TOKEN: Reason.ValueType  # 23
 """UNAUTHENTICATED: the call has no token, or not one of the server's."""
+REASON_ASK_ONLY: Reason.ValueType  # 30
+"""PERMISSION_DENIED: the call would read the corpus, and its token may only ask questions of it."""
 REASON_READ_ONLY: Reason.ValueType  # 24
-"""PERMISSION_DENIED: the call would write, and its token may only read."""
+"""PERMISSION_DENIED: the call would write, and its token may not write this corpus."""
 REASON_OVERLOADED: Reason.ValueType  # 25
 """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
 REASON_ASSIGNMENT_NOT_FOUND: Reason.ValueType  # 40
@@ -779,3 +817,7 @@ class Work(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Work: _TypeAlias = Work  # noqa: Y015
+
+RIGHT_FIELD_NUMBER: _builtins.int
+right: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Right.ValueType]
+"""The right that a call needs on the corpus that it names. A call that states none is refused."""

@@ -28,7 +28,6 @@ if _version_not_supported:
 
 class IngestServiceStub:
     """Owns every write. A write that has been acknowledged survives a kill.
-    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
     """
 
     def __init__(self, channel):
@@ -176,7 +175,6 @@ class IngestServiceStub:
 
 class IngestServiceServicer:
     """Owns every write. A write that has been acknowledged survives a kill.
-    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
     """
 
     def CreateCorpus(self, request, context):
@@ -194,7 +192,7 @@ class IngestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListCorpora(self, request, context):
-        """Lists corpora by name.
+        """Lists by name the corpora on which the caller has a right.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -521,7 +519,6 @@ def add_IngestServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class IngestService:
     """Owns every write. A write that has been acknowledged survives a kill.
-    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
     """
 
     @staticmethod

@@ -28,9 +28,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class IngestServiceStub:
-    """Owns every write. A write that has been acknowledged survives a kill.
-    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
-    """
+    """Owns every write. A write that has been acknowledged survives a kill."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -41,7 +39,7 @@ class IngestServiceStub:
     GetCorpus: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.GetCorpusRequest, _ingest_pb2.GetCorpusResponse]
     """Describes a corpus."""
     ListCorpora: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListCorporaRequest, _ingest_pb2.ListCorporaResponse]
-    """Lists corpora by name."""
+    """Lists by name the corpora on which the caller has a right."""
     DeleteCorpus: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DeleteCorpusRequest, _ingest_pb2.DeleteCorpusResponse]
     """Deletes a corpus and all its documents."""
     AddDocument: _grpc.StreamUnaryMultiCallable[_ingest_pb2.AddDocumentRequest, _ingest_pb2.AddDocumentResponse]
@@ -102,9 +100,7 @@ class IngestServiceStub:
 
 @_typing.type_check_only
 class IngestServiceAsyncStub(IngestServiceStub):
-    """Owns every write. A write that has been acknowledged survives a kill.
-    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
-    """
+    """Owns every write. A write that has been acknowledged survives a kill."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateCorpus: _aio.UnaryUnaryMultiCallable[_ingest_pb2.CreateCorpusRequest, _ingest_pb2.CreateCorpusResponse]  # type: ignore[assignment]
@@ -112,7 +108,7 @@ class IngestServiceAsyncStub(IngestServiceStub):
     GetCorpus: _aio.UnaryUnaryMultiCallable[_ingest_pb2.GetCorpusRequest, _ingest_pb2.GetCorpusResponse]  # type: ignore[assignment]
     """Describes a corpus."""
     ListCorpora: _aio.UnaryUnaryMultiCallable[_ingest_pb2.ListCorporaRequest, _ingest_pb2.ListCorporaResponse]  # type: ignore[assignment]
-    """Lists corpora by name."""
+    """Lists by name the corpora on which the caller has a right."""
     DeleteCorpus: _aio.UnaryUnaryMultiCallable[_ingest_pb2.DeleteCorpusRequest, _ingest_pb2.DeleteCorpusResponse]  # type: ignore[assignment]
     """Deletes a corpus and all its documents."""
     AddDocument: _aio.StreamUnaryMultiCallable[_ingest_pb2.AddDocumentRequest, _ingest_pb2.AddDocumentResponse]  # type: ignore[assignment]
@@ -172,9 +168,7 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """Streams all submissions and then all cases, as of one revision, in the form that StoreCasework takes."""
 
 class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Owns every write. A write that has been acknowledged survives a kill.
-    A read-only token may make only the calls that are marked NO_SIDE_EFFECTS.
-    """
+    """Owns every write. A write that has been acknowledged survives a kill."""
 
     @_abc_1.abstractmethod
     def CreateCorpus(
@@ -198,7 +192,7 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ingest_pb2.ListCorporaRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ingest_pb2.ListCorporaResponse, _abc.Awaitable[_ingest_pb2.ListCorporaResponse]]:
-        """Lists corpora by name."""
+        """Lists by name the corpora on which the caller has a right."""
 
     @_abc_1.abstractmethod
     def DeleteCorpus(

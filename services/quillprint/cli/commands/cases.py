@@ -94,7 +94,7 @@ def _show_case(opened: "OpenedCase", target: Target) -> None:
         return
     show(f"Case {case.id}, asked on {moment(case.asked_at)} by {case.caller}.", style="bold")
     if grounds:
-        show(f"{case.author}, assignment {case.assignment!r}. Answered by Quillprint {grounds.release}.")
+        show(f"{case.author}, assignment {case.assignment!r}. Answered by Quillprint {grounds.answer.release}.")
         show_heading(File(Path(case.title), ()), grounds.answer)
         show_grounds(grounds.answer)
     else:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Security:
     token: Annotated[str, setting("token", "Lets a caller read and write. Best given by its variable.")] = ""
     read_token: Annotated[str, setting("read-token", "Lets a caller read.")] = ""
+    callers: Annotated[Path | None, setting("callers", "Named callers and their rights.", metavar="FILE")] = None
     tls_cert: Annotated[Path | None, setting("tls-cert", "The server's PEM certificate. Turns TLS on.")] = None
     tls_key: Annotated[Path | None, setting("tls-key", "Its key.")] = None
     tls_client_ca: Annotated[Path | None, setting("tls-client-ca", "Callers need a certificate from this CA.")] = None
@@ -35,6 +36,7 @@ class Security:
         return Access(
             token=self.token.strip(),
             read_token=self.read_token.strip(),
+            callers=self.callers,
             certificate=self.tls_cert,
             key=self.tls_key,
             client_ca=self.tls_client_ca,
@@ -69,7 +71,7 @@ def serve(
 ) -> None:
     """Run the gRPC services until stopped. Logs are JSON lines on standard error.
 
-    With no token it makes one, which only this user's commands and Python clients find.
+    With no token and no --callers it makes a token, which only this user's commands and Python clients find.
 
     A Qdrant server also takes --qdrant-shards, --qdrant-replicas, --qdrant-write-consistency,
     --qdrant-read-consistency, --qdrant-timeout and --lease: see docs/serving.md.

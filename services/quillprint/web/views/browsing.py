@@ -4,6 +4,7 @@ from flask import Blueprint, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 
 from quillprint.client import Client
+from quillprint.client.visible import visible_authors
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.names import name_key
 from quillprint.results import Document
@@ -24,7 +25,7 @@ def corpora() -> ResponseReturnValue:
 @pages.get("/corpus")
 def corpus() -> ResponseReturnValue:
     client = named_client()
-    info, listed = client.info(), sorted(client.authors(), key=lambda author: name_key(author.name))
+    info, listed = client.info(), sorted(visible_authors(client), key=lambda author: name_key(author.name))
     session["corpus"] = info.name
     authors = [(author.name, author.documents, author.words) for author in listed]
     return render_template("corpus.html", corpus=info, authors=authors, samples=samples() if is_demo(info) else None)

@@ -7,6 +7,7 @@ from functools import partial
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from quillprint.client.visible import visible_authors
 from quillprint.errors import require
 from quillprint.names import name_key
 from quillprint.web.drafts import Draft, propose
@@ -28,13 +29,13 @@ def uploaded_draft(corpus: str, view: str) -> Draft:
     refusals.require_any(files, "Choose the files, a folder or a zip archive first.")
     author = request.form.get("author", "").strip()
     require(not (author and request.files.get("labels")), "Give one author or a table, not both.")
-    stored = partial(site().client.using(corpus).authors, missing_ok=True)
+    stored = partial(visible_authors, site().client.using(corpus), missing_ok=True)
     entries, rule = propose(under_label_table(files), author, refusals, stored)
     return Draft(corpus, entries, refusals, rule, g.visitor, view)
 
 
 def authors_of(corpus: str) -> list[str]:
-    return sorted((author.name for author in site().client.using(corpus).authors()), key=name_key)
+    return sorted((author.name for author in visible_authors(site().client.using(corpus))), key=name_key)
 
 
 def strangers(draft: Draft, authors: Collection[str]) -> set[str]:

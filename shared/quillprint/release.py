@@ -1,0 +1,10 @@
+"""Which release of Quillprint this is."""
+
+from functools import cache
+
+
+@cache
+def release() -> str:
+    from importlib.metadata import version
+
+    return version("quillprint")
