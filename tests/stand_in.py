@@ -1,4 +1,5 @@
-"""The part of Qdrant's gRPC API that Quillprint uses, answered by Edge. It shows nothing about a cluster.
+"""The part of Qdrant's gRPC API that Quillprint uses, answered by Edge. It is no cluster, but can act as Qdrant's
+source says that a server does when it is full, has a peer down, holds snapshots, or is killed while it deletes files.
 
 Like a server in strict mode, it refuses filters on fields without an index. `python -m tests.stand_in FOLDER [PORT]`
 runs it as a process, and prints its URL.
@@ -8,6 +9,8 @@ import json
 import signal
 import sys
 import threading
+import time
+import uuid
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -20,10 +23,12 @@ from qdrant_client.conversions.conversion import grpc_to_payload, payload_to_grp
 
 from quillprint.errors import QuillprintError
 from quillprint.store.edge import EdgeQdrant
-from quillprint.store.qdrant import VECTOR, MissingCollectionError
+from quillprint.store.qdrant import VECTOR, MissingCollectionError, Where
 
 LARGEST_REQUEST = 32 * 2**20
 WRITES = {"Create", "Delete", "CreateFieldIndex", "Upsert"}
+FULL_DISK = "Service internal error: No space left on device: WAL buffer size exceeds available disk space"
+OVER_QUOTA = "Disk usage is at 95% of total capacity. Help: raise `max_disk_usage_percent` in the global quota config."
 
 
 class RefusalError(Exception):
@@ -39,9 +44,13 @@ class Root:
 
 class Collections:
     limit = 1000
+    peer_down = False
+    """The one with the highest id. Enough replicas are left."""
+    killed_while_deleting = False
+    """The files of dropped collections stay in `.deleted`."""
 
     def __init__(self, store, folder):
-        self.store, self.file = store, folder / "indexes.json"
+        self.store, self.folder, self.file = store, folder, folder / "indexes.json"
         self.indexes = json.loads(self.file.read_text()) if self.file.exists() else {}
         self.lock = threading.Lock()
 
@@ -65,14 +74,61 @@ class Collections:
             assert vector.distance == api.Distance.Euclid
             self.index(request.collection_name, [])
             self.store.create(request.collection_name, dimensions=vector.size)
+        if self.peer_down:  # it was given a replica too, which never reports
+            time.sleep(request.timeout or 10)
         return api.CollectionOperationResponse(result=True)
 
     def Delete(self, request):
+        if self.killed_while_deleting and request.collection_name in self.store.collections():
+            self.copy(request.collection_name, self.folder / ".deleted" / uuid.uuid4().hex)
         self.store.drop(request.collection_name)
         return api.CollectionOperationResponse(result=True)
 
+    def copy(self, collection, target):
+        """Its points, as one file."""
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(json.dumps(list(self.store.scroll(collection, Where()))))
+
+
+class Snapshots:
+    """Those of a collection outlive it, and can then be neither listed nor deleted."""
+
+    def __init__(self, collections):
+        self.collections, self.folder = collections, collections.folder / "snapshots"
+
+    def of(self, collection):
+        if collection not in self.collections.store.collections():
+            raise MissingCollectionError(collection)
+        return self.folder / collection
+
+    def take(self, collection):
+        self.collections.copy(collection, self.of(collection) / f"{uuid.uuid4().hex}.snapshot")
+
+    def take_full(self):
+        for collection in self.collections.store.collections():
+            self.collections.copy(collection, self.folder / "full.snapshot" / collection)
+
+    def List(self, request):
+        return listed(self.of(request.collection_name))
+
+    def ListFull(self, request):
+        return listed(self.folder)
+
+    def Delete(self, request):
+        (self.of(request.collection_name) / request.snapshot_name).unlink()
+        return api.DeleteSnapshotResponse()
+
+
+def listed(folder):
+    return api.ListSnapshotsResponse(snapshot_descriptions=[{"name": one.name} for one in folder.glob("*.snapshot")])
+
 
 class Points:
+    full = None
+    """`FULL_DISK`, which refuses every update, or `OVER_QUOTA`, which lets points be deleted."""
+    room = 0
+    """It is full only while it has more collections than this."""
+
     def __init__(self, collections):
         self.collections, self.shard = collections, collections.store._shard
 
@@ -91,6 +147,14 @@ class Points:
         return edge.Filter(must=list(map(condition, given.must)), must_not=list(map(condition, given.must_not)))
 
     def update(self, request, operation):
+        frees = self.full == OVER_QUOTA and isinstance(request, api.DeletePoints)
+        if self.full and not frees and len(self.collections.store.collections()) > self.room:
+            code = grpc.StatusCode.INTERNAL if self.full == FULL_DISK else grpc.StatusCode.RESOURCE_EXHAUSTED
+            raise RefusalError(code, self.full)
+        if self.collections.peer_down and request.ordering.type == api.WriteOrderingType.Strong:
+            raise RefusalError(
+                grpc.StatusCode.INTERNAL, "Failed to apply update with Strong ordering via leader peer 3"
+            )
         with self.shard(request.collection_name) as shard:
             shard.update(operation)
         status = api.UpdateStatus.Completed if request.wait else api.UpdateStatus.Acknowledged
@@ -180,6 +244,7 @@ class StandIn:
         self.store = EdgeQdrant(self.folder)
         self.collections = Collections(self.store, self.folder)
         self.points = Points(self.collections)
+        self.snapshots = Snapshots(self.collections)
         self.root = Root()
         self.start()
 
@@ -192,6 +257,7 @@ class StandIn:
         self.server = grpc.server(self.threads, options=[("grpc.max_receive_message_length", LARGEST_REQUEST)])
         api.add_CollectionsServicer_to_server(self.servicer(api.CollectionsServicer, self.collections), self.server)
         api.add_PointsServicer_to_server(self.servicer(api.PointsServicer, self.points), self.server)
+        api.add_SnapshotsServicer_to_server(self.servicer(api.SnapshotsServicer, self.snapshots), self.server)
         api.add_QdrantServicer_to_server(self.servicer(api.QdrantServicer, self.root), self.server)
         address = f"127.0.0.1:{self.port}"
         secure = self.credentials and self.server.add_secure_port(address, self.credentials)

@@ -32,6 +32,7 @@ class Reason(Enum):
     ASK_ONLY = "right", "PERMISSION_DENIED"
     READ_ONLY = "token", "PERMISSION_DENIED"
     OVERLOADED = "queue", "RESOURCE_EXHAUSTED"
+    CHANGED_SINCE = "precondition", "FAILED_PRECONDITION"
     ASSIGNMENT_NOT_FOUND = "assignment", "NOT_FOUND"
     CASE_NOT_FOUND = "case", "NOT_FOUND"
     NEEDS_CONFIRMATION = "confirmation", "FAILED_PRECONDITION"

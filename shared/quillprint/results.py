@@ -77,6 +77,15 @@ class Corpus:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Erasure:
+    complete: bool
+    revision: int
+    texts_remain: bool
+    learned_remains: bool
+    server_snapshots: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class DocumentHeader:
     author: str
     title: str = ""

@@ -126,3 +126,26 @@ def test_a_students_id_tells_namesakes_apart(school):
     for options in ({}, {"assignment": "A"}):
         results = school.screen(list(zip(headers, [WORK[LATE], BOUGHT], strict=True)), **options).results
         assert {one.author: bool(one.verification) for one in results} == {LATE: True, f"{LATE} (2002)": False}
+
+
+def test_a_late_retry_undoes_nothing(school, fails):
+    decided, labels = school.as_of(school.precondition()), {"author": LATE, "assignment": "A"}
+    school.verify(BOUGHT, **labels, retry_key="first")
+    assert decided.verify(BOUGHT, **labels).case, "nothing is left to do, so it is simply answered"
+    decided.verify(WORK[CHEAT], author=CHEAT, assignment="B")
+    school.verify(WORK[LATE], **labels)
+    with fails(Reason.CHANGED_SINCE):
+        school.verify(BOUGHT, **labels, retry_key="first")
+    with fails(Reason.CHANGED_SINCE):
+        decided.verify(BOUGHT, **labels)
+    for write in (lambda: decided.delete_assignment("A"), lambda: decided.accept("A", authors=LATE)):
+        with fails(Reason.CHANGED_SINCE):
+            write()
+    school.set_retention(400)
+    with fails(Reason.CHANGED_SINCE):
+        decided.set_retention(1)
+    decided = school.as_of(school.precondition())
+    school.remove(author=LATE)
+    with fails(Reason.CHANGED_SINCE):
+        decided.verify(WORK[LATE], **labels)
+    assert [one.author for one in school.submissions()] == [CHEAT]

@@ -37,7 +37,7 @@ def test_settings_reach_the_server(stand_in_server):
     create = sent["Create"]
     assert (create.shard_number, create.replication_factor, create.write_consistency_factor) == (6, 3, 2)
     assert sent["CreateFieldIndex"].field_name == "document"
-    assert sent["Upsert"].ordering.type == api.WriteOrderingType.Strong
+    assert sent["Upsert"].ordering.type == api.WriteOrderingType.Medium
     assert sent["Get"].read_consistency.type == api.ReadConsistencyType.All
     assert max(request.ByteSize() for _, request in stand_in_server.requests) < 4.1 * 2**20
 
@@ -96,7 +96,7 @@ def test_what_was_turned_away_is_sent_again(stand_in_server):
 
 def test_a_write_waits_for_a_shard_s_leader_and_less_for_other_faults(stand_in_server, monkeypatch, fails):
     monkeypatch.setattr("quillprint.store.link._PAUSES", (0.001,) * 3)
-    faults = ["Failed to apply update with Strong ordering via leader peer 7: transport error"] * 10
+    faults = ["Failed to apply update with Medium ordering via leader peer 7: transport error"] * 10
 
     def failing(method, request, context):
         if faults:
@@ -108,8 +108,8 @@ def test_a_write_waits_for_a_shard_s_leader_and_less_for_other_faults(stand_in_s
         qdrant.upsert("c", [Point(1, {"a": 1})])
         faults += ["1 of 2 read operations failed"] * 3
         assert qdrant.payloads("c", [1]) == {1: {"a": 1}}
-        faults += ["No space left on device"] * 5
-        with fails(Reason.STORE_UNAVAILABLE, "No space left"):
+        faults += ["Input/output error"] * 5
+        with fails(Reason.STORE_UNAVAILABLE, "Input/output error"):
             qdrant.upsert("c", [Point(2, {})])
     assert len(faults) == 1
 

@@ -7,9 +7,10 @@ from functools import cached_property, partial
 
 from quillprint.answers import Screened, ScreenSummary
 from quillprint.calls import current_call
-from quillprint.casework.register import Register, bulk_of, short_id
+from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Case, Grounds
 from quillprint.classifier.corpus_view import Recent
+from quillprint.classifier.handing_in import case_id
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member, Request, Wording
@@ -72,8 +73,8 @@ class StoredClass:
     ) -> list[Screened]:
         """A new case for each, but for one that is accepted, or was answered under this retry key before."""
         key, stored = key or secrets.token_hex(16), self.snapshot.casework.by_id(Shelf.CASE, self.name)
-        ids = {position: self._case_id(key, position) for position in positions}
-        earlier = {position: stored[case_id] for position, case_id in ids.items() if case_id in stored}
+        ids = {position: case_id(key, self.submissions[position]) for position in positions}
+        earlier = {position: stored[made] for position, made in ids.items() if made in stored}
         asked = set(filter(self._can_be_judged, ids.keys() - earlier.keys()))
         results = [*self._from_cases(earlier), *self.reviewed(ids.keys() - earlier.keys() - asked)]
         answered: list[tuple[Screened, ClassCheck | None]] = []
@@ -90,10 +91,6 @@ class StoredClass:
     @cached_property
     def _register(self) -> Register:
         return Register(self.snapshot)
-
-    def _case_id(self, key: str, position: int) -> str:
-        one = self.submissions[position]
-        return short_id(key, current_call().caller, one.filed.assignment, one.id, one.author, one.digest)
 
     def _can_be_judged(self, position: int) -> bool:
         submission = self.submissions[position]

@@ -7,6 +7,7 @@ from typing import Any
 from quillprint.answers import Screened
 from quillprint.calls import current_call
 from quillprint.casework.labels import checked_labels
+from quillprint.casework.register import short_id
 from quillprint.casework.values import Submission
 from quillprint.classifier.given_texts import read_all
 from quillprint.classifier.ingest_link import IngestLink
@@ -19,6 +20,8 @@ from quillprint.rpc.uploads import Upload
 from quillprint.rpc.wire import to_wire
 from quillprint.settings import FEWEST_WORDS
 from quillprint.store.parts import unpack_text
+from quillprint.store.preconditions import changed_since
+from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
 from quillprint.v1 import casework_pb2 as pb
 from quillprint.v1 import common_pb2
@@ -44,7 +47,7 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
 
     read = read_all(hashed(), workers, snapshot.manifest.language)
     items: dict[int, pb.Casework] = {}
-    refused, seen = [], set()
+    refused, seen, overtaken = [], set(), _overtaken(snapshot, read[0][0])
     authors = claimed_authors(snapshot, [header for header, _ in read])
     for position, ((header, text), author) in enumerate(zip(read, authors, strict=True)):
         try:
@@ -52,6 +55,8 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
                 if isinstance(outcome, QuillprintError):
                     raise outcome
             assert isinstance(author, str) and not isinstance(text, QuillprintError)
+            if text.digest in overtaken:
+                raise changed_since("The submission was replaced")
             if text.words < FEWEST_WORDS:
                 with saying_what_was_left_out(text.left_out):
                     raise too_short(text.words, FEWEST_WORDS, snapshot.manifest.profile.label)
@@ -85,3 +90,16 @@ def claimed_authors(snapshot: Snapshot, headers: Sequence[Any]) -> list[str | Qu
         else snapshot.spelled(claimant.name)
         for claimant in claimants
     ]
+
+
+def case_id(retry_key: str, item: Document) -> str:
+    """That of a question's case about a submission. Given such a case instead, it is the case's own id."""
+    filing = item.filed
+    return short_id(retry_key, current_call().caller, filing.assignment, filing.about or item.id, item.digest)
+
+
+def _overtaken(snapshot: Snapshot, header: Any) -> set[str]:
+    """The digests of the texts that an earlier attempt at this call handed in, and that have been replaced since."""
+    stored, cases = (snapshot.casework.by_id(shelf, header.assignment) for shelf in (Shelf.SUBMISSION, Shelf.CASE))
+    own = [case for case in cases.values() if case.id == case_id(header.retry_key, case)] if header.retry_key else []
+    return {case.digest for case in own if getattr(stored.get(case.filed.about), "digest", "") != case.digest}

@@ -216,7 +216,10 @@ class ClassifierService(ClassifierServiceServicer):
         """Stores the files, and answers for them or for every submission of their assignment."""
         name, rate = checked_assignment(first.assignment), _rate(first, "flag_rate", FLAG_RATE)
         before, ingest = self._calibrated(first.corpus).view.snapshot, self._ingest_for(first.corpus)
-        handed_in, scorer = hand_in(stream, before, self._workers, ingest), self._calibrated(first.corpus)
+        handed_in = hand_in(
+            stream, before, self._workers, ingest.as_of(first.precondition) if first.precondition else ingest
+        )
+        scorer = self._calibrated(first.corpus)
         if not scorer.view.snapshot.casework.spelling(name):
             return handed_in.refused
         sent, headers = handed_in.sent, len(handed_in.sent) + len(handed_in.refused)

@@ -23,6 +23,7 @@ from quillprint.roster import identifying
 from quillprint.settings import FEWEST_WORDS
 from quillprint.store.describing import describe_document
 from quillprint.store.generations import GenerationStore
+from quillprint.store.preconditions import Changes, changes_since
 from quillprint.store.records import Document
 from quillprint.store.snapshot import EXACT_NAME, Snapshot
 from quillprint.store.transaction import Transaction
@@ -50,12 +51,22 @@ class Editor:
     """By corpus, for the few that were last written to."""
 
     def add(
-        self, corpus: str, uploads: Sequence[tuple[DocumentHeader, StorableText]], *, accepting: bool = False
+        self,
+        corpus: str,
+        uploads: Sequence[tuple[DocumentHeader, StorableText]],
+        precondition: str = "",
+        own: set[int] | None = None,
+        *,
+        accepting: bool = False,
     ) -> list[AddResult]:
-        """One commit for them all. With a live generation, their vectors are part of it. Only in `accepting` can a
-        submission that is in doubt become known work."""
-        results, added = [], []
+        """One commit for them all. With a live generation, their vectors are part of it.
+
+        A call that makes several commits passes one set as `own`, which gathers their revisions. Only in
+        `accepting` can a submission that is in doubt become known work.
+        """
+        results, added, own = [], [], set() if own is None else own
         with self.writer.transaction(corpus) as transaction:
+            changes = changes_since(self.writer.catalog, transaction.manifest, precondition, own=own)
             language, found = self._languages(transaction.snapshot, [text for _, text in uploads])
             copies = self._copies.pop(transaction.manifest.uid, None) or Copies()
             copies.catch_up(transaction.snapshot)
@@ -66,7 +77,7 @@ class Editor:
                     if not (accepting or text.restored):
                         doubts.check(header, text)
                     first_new = transaction.manifest.next_number
-                    outcome, document = _add(transaction, copies, header, text)
+                    outcome, document = _add(transaction, copies, changes, header, text)
                 except QuillprintError as error:
                     if error.reason in (Reason.STORE_UNAVAILABLE, Reason.DEADLINE_EXCEEDED):
                         raise
@@ -84,6 +95,7 @@ class Editor:
                 transaction.set_language(language)
                 self._enrol(transaction, [document for document in added if document.number in transaction.records])
             transaction.after_commit.append(lambda: self._keep(transaction.manifest.uid, copies))
+        own |= {transaction.manifest.revision} - {transaction.snapshot.revision}
         return results
 
     def _enrol(self, transaction: Transaction, documents: Sequence[Document]) -> None:
@@ -107,16 +119,16 @@ class Editor:
         commonest, found = languages_of(texts, earlier)
         return language or commonest, found
 
-    def remove(self, corpus: str, *, ids: Sequence[str], author: str, title: str) -> int:
+    def remove(self, corpus: str, *, ids: Sequence[str], author: str, title: str, precondition: str = "") -> int:
         require(bool(ids) != bool(author or title), "Name what to remove: ids, or else an author, a title or both.")
         with self.writer.transaction(corpus) as transaction:
             snapshot = transaction.snapshot
+            changes = changes_since(self.writer.catalog, snapshot.manifest, precondition)
+            work = students_work(Register(snapshot), author) if author and not title else []
             documents = [snapshot.document(document_id) for document_id in dict.fromkeys(ids)]
-            if not (documents or title or snapshot.spellings(snapshot.spelled(author))):
-                if not students_work(Register(snapshot), author):  # a student may be known by submissions alone
-                    snapshot.documents_by(author)
-            elif not documents:
-                documents = _matching(snapshot, author, title)
+            only_handed_in = work and not snapshot.spellings(snapshot.spelled(author))
+            documents = documents or ([] if only_handed_in else _matching(snapshot, author, title))
+            changes.check_stored([*documents, *work])
             if author and not title:
                 erase_student(transaction, self.writer.catalog, author)
             for document in documents:
@@ -125,7 +137,7 @@ class Editor:
         current_call().touched += [document.id for document in documents]
         return len(documents)
 
-    def relabel(self, corpus: str, document_id: str, *, author: str, title: str) -> Document:
+    def relabel(self, corpus: str, document_id: str, *, author: str, title: str, precondition: str = "") -> Document:
         require(author or title, "Give the document's new author or title.")
         with self.writer.transaction(corpus) as transaction:
             old = transaction.snapshot.document(document_id)
@@ -133,6 +145,7 @@ class Editor:
                 checked_name(author or old.author, "author's name"),
                 checked_name(title or old.title, "title"),
             )
+            changes_since(self.writer.catalog, transaction.manifest, precondition).check(id=old.id, author=author)
             if transaction.known_author(author) == old.author_id:
                 return transaction.relabel(old, title=title)
             # The fit learned the text as its old author's, so it leaves as one document and comes as another.
@@ -145,11 +158,14 @@ class Editor:
             _protect_namesakes(transaction, [old], but=new.author_id)
         return new
 
-    def rename(self, corpus: str, author: str, new_name: str, *, merge: bool) -> int:
+    def rename(self, corpus: str, author: str, new_name: str, *, merge: bool, precondition: str = "") -> int:
         new_name = checked_name(new_name, "new name")
         with self.writer.transaction(corpus) as transaction:
             snapshot = transaction.snapshot
             documents = snapshot.documents_by(author)
+            changes = changes_since(self.writer.catalog, snapshot.manifest, precondition)
+            changes.check_stored(documents)
+            changes.check(author=new_name)
             old = documents[0].author_id
             new = snapshot.find_author(new_name) or old
             if new != old and not merge:
@@ -181,7 +197,7 @@ def _protect_namesakes(transaction: Transaction, gone: Sequence[Document], *, bu
 
 
 def _add(
-    transaction: Transaction, copies: Copies, header: DocumentHeader, text: StorableText
+    transaction: Transaction, copies: Copies, changes: Changes, header: DocumentHeader, text: StorableText
 ) -> tuple[Outcome, Document]:
     if text.restored:  # an earlier release took O'Brien with either apostrophe for two people
         transaction.keep_apart(header.author)
@@ -191,7 +207,7 @@ def _add(
         twin = old if old and old.digest == text.digest else None
     if twin and twin is not old:
         if twin.author_id == author_id and not header.id:
-            return _sent_again(transaction, _with_facts(transaction, twin, header, text), header)
+            return _sent_again(transaction, changes, _with_facts(transaction, twin, header, text), header)
         raise QuillprintError(
             Reason.DUPLICATE_TEXT,
             f"This text, sent as {header.title!r} by {header.author!r}, is already stored as {twin.title!r} by "
@@ -202,6 +218,7 @@ def _add(
         metadata = FileFacts.from_metadata(twin.metadata).to_metadata() | dict(header.metadata)
         if (twin.title, twin.metadata) == (header.title, metadata):
             return Outcome.UNCHANGED, twin
+        changes.check_stored([twin])
         return Outcome.REPLACED, transaction.relabel(twin, title=header.title, metadata=metadata)
     if header.replace and not old:
         old = _earlier_draft(transaction, header, text)
@@ -209,7 +226,9 @@ def _add(
         return Outcome.NEAR_COPY, original
     document_id = header.id or _new_id(transaction, header, text)
     require(old or document_id not in transaction.by_id, f"The id {document_id} is taken. Give the document another.")
+    changes.check(id=document_id, author=header.author, title=header.title, digest=text.digest)
     if old:
+        changes.check_stored([old])
         transaction.remove(old)
     document = transaction.add(
         text.packed,
@@ -233,12 +252,15 @@ def _with_facts(transaction: Transaction, stored: Document, header: DocumentHead
     return transaction.relabel(stored, metadata=metadata)
 
 
-def _sent_again(transaction: Transaction, stored: Document, header: DocumentHeader) -> tuple[Outcome, Document]:
+def _sent_again(
+    transaction: Transaction, changes: Changes, stored: Document, header: DocumentHeader
+) -> tuple[Outcome, Document]:
     """The document learns its student's ids, if it was stored without them. Other metadata changes only if asked."""
     known = identifying(header.metadata) | dict(stored.metadata)
     metadata = known | dict(header.metadata) if header.replace and header.title == stored.title else known
     if metadata != stored.metadata:
         replace(header, metadata=metadata).checked()
+        changes.check_stored([stored])
         stored = transaction.relabel(stored, metadata=metadata)
     return Outcome.UNCHANGED if metadata == known else Outcome.REPLACED, stored
 

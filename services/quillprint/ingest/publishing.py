@@ -73,6 +73,7 @@ class Publisher:
             documents=len(snapshot.records),
             words=snapshot.words,
             next_number=snapshot.manifest.next_number,
+            began=snapshot.revision,
             notes=(*[_UPGRADED] * snapshot.outdated, *notes, *fit_notes),
         )
         enrolment = Enrolment(self.writer.catalog, self.workers, store, model, generation)

@@ -29,6 +29,7 @@ from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.settings import DEFAULT_PROFILE, Overrides
 from quillprint.store.describing import describe_corpus, describe_document
 from quillprint.store.parts import unpack_text
+from quillprint.store.preconditions import changed_since, decided_at, precondition_of
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.writer import Writer
 from quillprint.v1 import common_pb2
@@ -76,8 +77,9 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
     def CreateCorpus(self, request: pb.CreateCorpusRequest, context: ServicerContext) -> pb.CreateCorpusResponse:
         name, overrides = checked_name(request.corpus, "corpus name", longest=100), overrides_from_wire(request.profile)
         language = checked_language(request.language)
-        if (manifest := self._catalog.find(name)) and not manifest.deleting:
+        if request.precondition or ((manifest := self._catalog.find(name)) and not manifest.deleting):
             snapshot = self._catalog.snapshot(name)
+            decided_at(request.precondition, snapshot.manifest)
         else:
             profile = DEFAULT_PROFILE.overridden(overrides)
             check_language(profile, language)
@@ -96,18 +98,27 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
     def ListCorpora(self, request: pb.ListCorporaRequest, context: ServicerContext) -> pb.ListCorporaResponse:
         visible = list(filter(current_call().rights.on, self._catalog.names()))
         names, token = page(visible, lambda name: [name], size=request.page_size, token=request.page_token, largest=100)
-        corpora = [to_wire(self._describe(name), pb.Corpus) for name in names]
+        corpora = [to_wire(corpus, pb.Corpus) for corpus in self._undeleted(names)]
         return pb.ListCorporaResponse(corpora=corpora, next_page_token=token)
 
     def DeleteCorpus(self, request: pb.DeleteCorpusRequest, context: ServicerContext) -> pb.DeleteCorpusResponse:
-        self._writer.delete(request.corpus)
+        self._writer.delete(request.corpus, request.precondition)
         return pb.DeleteCorpusResponse()
+
+    def GetPrecondition(
+        self, request: pb.GetPreconditionRequest, context: ServicerContext
+    ) -> pb.GetPreconditionResponse:
+        return pb.GetPreconditionResponse(precondition=precondition_of(self._writer.manifest(request.corpus)))
+
+    def GetErasure(self, request: pb.GetErasureRequest, context: ServicerContext) -> pb.GetErasureResponse:
+        erasure = self._writer.erasure(request.corpus, request.revision)
+        return pb.GetErasureResponse(erasure=to_wire(erasure, pb.Erasure))
 
     def AddDocument(
         self, requests: Iterator[pb.AddDocumentRequest], context: ServicerContext
     ) -> pb.AddDocumentResponse:
         upload = one_upload(requests)
-        (result,) = self._add(upload.header.corpus, [upload])
+        (result,) = self._add(upload.header, [upload])
         if result.failure:
             raise result.failure.as_error()
         return pb.AddDocumentResponse(result=to_wire(result, pb.AddResult), version=self._version(upload.header.corpus))
@@ -117,7 +128,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
     ) -> pb.AddDocumentsResponse:
         stream = uploads(requests)
         first = next(stream)
-        added = [to_wire(result, pb.AddResult) for result in self._add(first.header.corpus, chain([first], stream))]
+        added = [to_wire(result, pb.AddResult) for result in self._add(first.header, chain([first], stream))]
         return pb.AddDocumentsResponse(results=added, version=self._version(first.header.corpus))
 
     def ListDocuments(self, request: pb.ListDocumentsRequest, context: ServicerContext) -> pb.ListDocumentsResponse:
@@ -155,28 +166,48 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         self, request: pb.RemoveDocumentsRequest, context: ServicerContext
     ) -> pb.RemoveDocumentsResponse:
         with self._upkeep.writing(request.corpus):
-            removed = self._editor.remove(request.corpus, ids=request.ids, author=request.author, title=request.title)
+            removed = self._editor.remove(
+                request.corpus,
+                ids=request.ids,
+                author=request.author,
+                title=request.title,
+                precondition=request.precondition,
+            )
         return pb.RemoveDocumentsResponse(removed=removed, version=self._version(request.corpus))
 
     def RelabelDocument(
         self, request: pb.RelabelDocumentRequest, context: ServicerContext
     ) -> pb.RelabelDocumentResponse:
         with self._upkeep.writing(request.corpus):
-            document = self._editor.relabel(request.corpus, request.id, author=request.author, title=request.title)
+            document = self._editor.relabel(
+                request.corpus,
+                request.id,
+                author=request.author,
+                title=request.title,
+                precondition=request.precondition,
+            )
         described = to_wire(describe_document(document, with_facts=True), common_pb2.Document)
         return pb.RelabelDocumentResponse(document=described, version=self._version(request.corpus))
 
     def RenameAuthor(self, request: pb.RenameAuthorRequest, context: ServicerContext) -> pb.RenameAuthorResponse:
         with self._upkeep.writing(request.corpus):
-            documents = self._editor.rename(request.corpus, request.author, request.new_name, merge=request.merge)
+            documents = self._editor.rename(
+                request.corpus, request.author, request.new_name, merge=request.merge, precondition=request.precondition
+            )
         return pb.RenameAuthorResponse(documents=documents, version=self._version(request.corpus))
 
     def Publish(self, request: pb.PublishRequest, context: ServicerContext) -> pb.PublishResponse:
-        return pb.PublishResponse(job_id=self._start_job(self._catalog.snapshot(request.corpus).name))
+        manifest = self._catalog.snapshot(request.corpus).manifest
+        decided_at(request.precondition, manifest)
+        return pb.PublishResponse(job_id=self._start_job(manifest.name))
 
     def Refit(self, request: pb.RefitRequest, context: ServicerContext) -> pb.RefitResponse:
         snapshot, overrides = self._catalog.snapshot(request.corpus), overrides_from_wire(request.profile)
-        check_language(snapshot.manifest.profile.overridden(overrides), snapshot.manifest.language)
+        profile = snapshot.manifest.profile.overridden(overrides)
+        check_language(profile, snapshot.manifest.language)
+        decided = decided_at(request.precondition, snapshot.manifest)
+        if snapshot.generation and snapshot.generation.since > decided and profile != snapshot.manifest.profile:
+            raise changed_since(f"Corpus {snapshot.name!r} was refitted, with other settings than these,")
         return pb.RefitResponse(job_id=self._start_job(snapshot.name, overrides))
 
     def WatchJob(self, request: pb.WatchJobRequest, context: ServicerContext) -> Iterator[pb.WatchJobResponse]:
@@ -190,6 +221,15 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
 
     def _describe(self, corpus: str) -> results.Corpus:
         return describe_corpus(self._catalog.snapshot(corpus))
+
+    def _undeleted(self, names: Iterable[str]) -> Iterator[results.Corpus]:
+        """A corpus that is deleted meanwhile, or whose collections a full server has dropped, is left out."""
+        for name in names:
+            try:
+                yield self._describe(name)
+            except QuillprintError as error:
+                if error.reason not in (Reason.CORPUS_NOT_FOUND, Reason.VERSION_RETIRED):
+                    raise
 
     def _start_job(self, corpus: str, refit: Overrides | None = None) -> str:
         def work(progress: Progress) -> results.Corpus:
@@ -209,31 +249,35 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
 
         return self._jobs.start(corpus, work, task=(storage_key(corpus), refit))
 
-    def _add(self, corpus: str, stream: Iterable[Upload]) -> list[results.AddResult]:
+    def _add(self, first: pb.DocumentHeader, stream: Iterable[Upload]) -> list[results.AddResult]:
         """Workers read the files as they arrive. A commit follows every so many bytes, and the last file."""
-        manifest = self._catalog.snapshot(corpus).manifest
+        corpus, manifest = first.corpus, self._catalog.snapshot(first.corpus).manifest
+        decided_at(first.precondition, manifest)  # before any file is read
+        own: set[int] = set()
         added: list[results.AddResult] = []
         pending: list[Task] = []
         size = 0
         with self._upkeep.writing(corpus):
-            for task in reading_tasks(_checked(corpus, stream), self._workers, manifest):
+            for task in reading_tasks(_checked(first, stream), self._workers, manifest):
                 pending.append(task)
                 if (size := size + task.size) >= _COMMIT_BYTES:
                     half = (len(pending) + 1) // 2  # the workers go on with the rest meanwhile
-                    added += self._commit(corpus, pending[:half])
+                    added += self._commit(first, pending[:half], own)
                     pending, size = pending[half:], 0
-            return added + self._commit(corpus, pending)
+            return added + self._commit(first, pending, own)
 
-    def _commit(self, corpus: str, pending: list[Task]) -> list[results.AddResult]:
+    def _commit(self, first: pb.DocumentHeader, pending: list[Task], own: set[int]) -> list[results.AddResult]:
         read = [upload for task in pending for upload in task.awaited()]
-        stored = iter(self._editor.add(corpus, [upload for upload in read if isinstance(upload, tuple)]))
+        readable = [upload for upload in read if isinstance(upload, tuple)]
+        stored = iter(self._editor.add(first.corpus, readable, first.precondition, own))
         return [next(stored) if isinstance(upload, tuple) else refused(upload) for upload in read]
 
 
-def _checked(corpus: str, stream: Iterable[Upload]) -> Iterator[Upload]:
+def _checked(first: pb.DocumentHeader, stream: Iterable[Upload]) -> Iterator[Upload]:
     for count, upload in enumerate(stream, 1):
         require(count <= _MOST_DOCUMENTS, f"One call takes at most {_MOST_DOCUMENTS} documents.")
-        require(upload.header.corpus == corpus, "All documents of one call must name the same corpus.")
+        require(upload.header.corpus == first.corpus, "All documents of one call must name the same corpus.")
+        require(upload.header.precondition == first.precondition, "All documents of one call share one precondition.")
         if upload.header.HasField("size"):
             require(upload.size == upload.header.size, f"{upload.size:,} of {upload.header.size:,} bytes came.")
         yield upload

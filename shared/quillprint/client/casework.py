@@ -105,11 +105,10 @@ class CaseworkClient(IngestClient):
         return count
 
     def _store_casework(self, items: Sequence[pb.Casework], *, restoring: bool = False) -> list[str]:
-        header = pb.CaseworkHeader(corpus=self.corpus, restoring=restoring)
-        requests = (
-            part for item in items for part in pieces(pb.StoreCaseworkRequest, header, item.SerializeToString())
-        )
-        return list(self._write(self._ingest.StoreCasework, requests).ids)
+        precondition = "" if restoring else self._given_precondition
+        header = pb.CaseworkHeader(corpus=self.corpus, restoring=restoring, precondition=precondition)
+        parts = (part for item in items for part in pieces(pb.StoreCaseworkRequest, header, item.SerializeToString()))
+        return list(self._call(self._ingest_address, self._ingest.StoreCasework, parts).ids)
 
     def _remove_casework(self, **which: Any) -> Erased:
         request = pb.RemoveCaseworkRequest(corpus=self.corpus, **which)

@@ -193,7 +193,9 @@ class ClassifierClient(Connection):
         """What the headers of one question share. Its own retries must not store a second case."""
         key = assignment and (key or secrets.token_hex(16))
         shared: dict[str, Any] = {"corpus": self.corpus, "assignment": assignment, "retry_key": key}
-        return partial(pb.VerifyHeader, **shared, flag_rate=flag_rate, detailed=detailed)
+        return partial(
+            pb.VerifyHeader, **shared, precondition=self._given_precondition, flag_rate=flag_rate, detailed=detailed
+        )
 
     def _ask_about(self, method: Any, request: Any, header: Any, text: Texts) -> Any:
         if isinstance(text, str | bytes | PathLike):

@@ -32,6 +32,8 @@ class Connection:
 
     _PASSING: ClassVar = frozenset({Reason.SERVICE_UNAVAILABLE, Reason.OVERLOADED})
     """Failures after which a call that only reads is made again, perhaps to another replica."""
+    _as_of = ("", "")
+    """A corpus, and the precondition of every write to it."""
 
     def __init__(
         self,
@@ -77,6 +79,11 @@ class Connection:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    @property
+    def _given_precondition(self) -> str:
+        corpus, precondition = self._as_of
+        return precondition if corpus == self.corpus else ""
 
     def _options(self) -> dict[str, Any]:
         """A call that is made to answer another takes over its id, its caller and its deadline."""

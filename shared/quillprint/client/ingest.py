@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from quillprint.client.connection import Connection, Response, Source, as_bytes, name_of
-from quillprint.errors import QuillprintError, Reason
-from quillprint.results import AddResult, Author, Corpus, Document, DocumentHeader
+from quillprint.errors import QuillprintError, Reason, require
+from quillprint.results import AddResult, Author, Corpus, Document, DocumentHeader, Erasure
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
 from quillprint.rpc.wire import from_wire, overrides_to_wire, to_wire
@@ -27,10 +27,24 @@ class IngestClient(Connection):
     def _ingest(self) -> IngestServiceStub:
         return IngestServiceStub(self._channels[self._ingest_address])
 
+    def precondition(self) -> str:
+        """Names the corpus as it is now. Keep it with a write that may have to be repeated, and give it to `as_of`."""
+        request = pb.GetPreconditionRequest(corpus=self.corpus)
+        return str(self._read(self._ingest.GetPrecondition, request).precondition)
+
+    def as_of(self, precondition: str) -> Self:
+        """A client, on the same channels, whose writes fail with `CHANGED_SINCE` if what they touch has changed since
+        `precondition()` gave this. Otherwise each write is held to the moment at which it is called."""
+        require(precondition, "The precondition is empty. Give one that `precondition()` returned.")
+        other = self.using(self.corpus)
+        other._as_of = self.corpus, precondition
+        return other
+
     def create_corpus(self, settings: Overrides = NO_OVERRIDES, *, language: str = "") -> Corpus:
         """Makes the corpus unless it exists. Without a language, it takes that of its first texts."""
         request = pb.CreateCorpusRequest(corpus=self.corpus, profile=overrides_to_wire(settings), language=language)
-        return from_wire(self._write(self._ingest.CreateCorpus, request).corpus, Corpus)
+        request.precondition = self._given_precondition  # a corpus that is yet to be made has none
+        return from_wire(self._call(self._ingest_address, self._ingest.CreateCorpus, request).corpus, Corpus)
 
     def info(self) -> Corpus:
         return from_wire(self._read(self._ingest.GetCorpus, pb.GetCorpusRequest(corpus=self.corpus)).corpus, Corpus)
@@ -56,8 +70,8 @@ class IngestClient(Connection):
         header = DocumentHeader(
             author=author, title=title, id=id, replace=replace, metadata=metadata or {}, file_name=file_name
         )
-        requests = pieces(pb.AddDocumentRequest, *self._upload(header, text))
-        return from_wire(self._write(self._ingest.AddDocument, requests).result, AddResult)
+        response = self._send(self._ingest.AddDocument, pb.AddDocumentRequest, [self._upload(header, text)])
+        return from_wire(response.result, AddResult)
 
     def add_many(self, documents: Iterable[tuple[DocumentHeader, Source]]) -> Iterator[AddResult]:
         """Stores documents as the results are consumed: one for each, in order. A refusal is a result, not an error."""
@@ -97,6 +111,16 @@ class IngestClient(Connection):
         request = pb.RemoveDocumentsRequest(corpus=self.corpus, ids=ids, author=author, title=title)
         return int(self._write(self._ingest.RemoveDocuments, request).removed)
 
+    def erasure(self, revision: int = 0) -> Erasure:
+        """Whether what was removed has left the store's files. To follow one removal while others go on, ask again
+        with the first answer's `revision`."""
+        require(0 <= revision < 2**64, f"{revision} is not a revision.")
+        request = pb.GetErasureRequest(corpus=self.corpus, revision=revision)
+        response = self._retried(
+            lambda: self._call(self._ingest_address, self._ingest.GetErasure, request), Reason.VERSION_RETIRED
+        )
+        return from_wire(response.erasure, Erasure)
+
     def relabel(self, document_id: str, *, author: str = "", title: str = "") -> Document:
         """Gives a document another author or title."""
         request = pb.RelabelDocumentRequest(corpus=self.corpus, id=document_id, author=author, title=title)
@@ -128,7 +152,21 @@ class IngestClient(Connection):
 
     def _write(self, method: Callable[..., Response], request: Any) -> Response:
         """Made once: a removal or a rename that was done, but whose answer was lost, would fail the second time."""
+        request.precondition = self._given_precondition or self.precondition()
         return self._call(self._ingest_address, method, request)
+
+    def _send(
+        self, method: Callable[..., Response], part: Any, files: list[tuple[pb.DocumentHeader, bytes]]
+    ) -> Response:
+        """Every attempt has the first one's precondition, so that none undoes what came between them."""
+        precondition = self._given_precondition or self.precondition()
+        for header, _ in files:
+            header.precondition = precondition
+
+        def attempt() -> Response:
+            return self._call(self._ingest_address, method, (piece for file in files for piece in pieces(part, *file)))
+
+        return self._retried(attempt)
 
     def _upload(self, header: DocumentHeader, text: Source) -> tuple[pb.DocumentHeader, bytes]:
         message, content = to_wire(header, pb.DocumentHeader), as_bytes(text)
@@ -137,8 +175,8 @@ class IngestClient(Connection):
         return message, content
 
     def _add_batch(self, batch: list[tuple[pb.DocumentHeader, bytes]]) -> list[AddResult]:
-        requests = (piece for header, content in batch for piece in pieces(pb.AddDocumentsRequest, header, content))
-        return [from_wire(result, AddResult) for result in self._write(self._ingest.AddDocuments, requests).results]
+        response = self._send(self._ingest.AddDocuments, pb.AddDocumentsRequest, batch)
+        return [from_wire(result, AddResult) for result in response.results]
 
     def _watch(self, job_id: str, on_progress: OnProgress | None) -> Corpus:
         with translated(self._ingest_address):  # no deadline: a refit takes as long as its corpus needs

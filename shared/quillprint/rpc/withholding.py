@@ -30,6 +30,7 @@ SHOWN = _fields(
     Example="before found after",
     Failure="message",
     FileFacts="author last_editor created modified program",
+    GetPreconditionResponse="precondition",
     Habit="feature favours",
     ListCorporaResponse="next_page_token",
     Measure="mark",
@@ -73,6 +74,7 @@ _PLAIN_FAILURES = {
     Reason.READ_ONLY,
     Reason.ASK_ONLY,
     Reason.OVERLOADED,
+    Reason.CHANGED_SINCE,
     Reason.ASSIGNMENT_NOT_FOUND,
     Reason.CASE_NOT_FOUND,
 }

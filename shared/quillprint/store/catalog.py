@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from quillprint.calls import unhurried
 from quillprint.errors import QuillprintError, Reason, Remedy, version_retired
+from quillprint.store.corpus_names import CorpusNames
 from quillprint.store.history import History
 from quillprint.store.notes import read_notes
 from quillprint.store.parts import read_values
@@ -22,13 +23,15 @@ _MOMENT = 1.0  # seconds
 class Catalog:
     def __init__(self, qdrant: Qdrant) -> None:
         self.qdrant = qdrant
+        self._names = CorpusNames(qdrant)
         self._histories: dict[int, History] = {}
 
     def manifest_payloads(self) -> list[Payload]:
         """Of every corpus, in whatever format."""
         try:
             agreed = dict(self.qdrant.scroll(MANIFESTS, Where()))
-            return list((self.qdrant.disputed(MANIFESTS, Where()) | agreed).values())
+            payloads = map(self._names.named, (self.qdrant.disputed(MANIFESTS, Where()) | agreed).values())
+            return [payload for payload in payloads if payload["name"]]
         except MissingCollectionError:
             return []
 
@@ -40,7 +43,7 @@ class Catalog:
             payload = self.qdrant.payloads(MANIFESTS, [manifest_id(corpus)], agreed=agreed).get(manifest_id(corpus))
         except MissingCollectionError:
             return None
-        return Manifest.from_payload(payload) if payload else None
+        return Manifest.from_payload(self._names.named(payload, corpus)) if payload else None
 
     def snapshot(self, corpus: str, version: tuple[int, int] | None = None, *, keep_removed: bool = True) -> Snapshot:
         """The corpus now, or at a (generation, revision) that is still kept, perhaps less what was removed since."""

@@ -135,6 +135,9 @@ class EdgeQdrant:
         with self._guarded():
             self._remove(collection)
 
+    def full_snapshots(self) -> int:
+        return 0
+
     def _remove(self, collection: str) -> None:
         if collection in self._shards:
             self._shards.pop(collection).close()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from quillprint.store.catalog import still_kept
 from quillprint.store.parts import in_parts, read_values
 from quillprint.store.qdrant import Point, Qdrant, Where
-from quillprint.store.records import FORMAT_VERSION, Document, Kind, Manifest, Record, point_id
+from quillprint.store.records import Document, Kind, Manifest, Record, point_id
 from quillprint.store.recovery import create_documents
 
 _RETENTIONS = 3
@@ -19,10 +19,15 @@ _BATCH_DOCUMENTS = 256
 
 
 def erasure_due(manifest: Manifest, records: Sequence[Record], retention: float) -> bool:
-    if manifest.swept and not manifest.edition:  # release 0.1.0 left no record of what it swept
+    if swept_without_records(manifest):
         return True
     horizon = time.time() - _RETENTIONS * retention
     return any(record.removed_at <= horizon for record in records if is_swept(record, manifest))
+
+
+def swept_without_records(manifest: Manifest) -> bool:
+    """Release 0.1.0 left no record of what it swept, so a corpus that was swept and never copied owes an erasure."""
+    return bool(manifest.swept and not manifest.edition)
 
 
 def is_swept(record: Record, manifest: Manifest) -> bool:
@@ -42,7 +47,7 @@ class Edition:
 
     def adopted_by(self, manifest: Manifest) -> Manifest:
         """The revision rises, so that no manifest which was held up can lead back to the old collection."""
-        return replace(manifest, edition=self._name, revision=manifest.revision + 1, format_version=FORMAT_VERSION)
+        return replace(manifest, edition=self._name, revision=manifest.revision + 1)
 
     def catch_up(self, records: Sequence[Record]) -> None:
         """Copies what is new among these, which must be all the committed records. Texts are read by their ids, so

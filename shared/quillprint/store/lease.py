@@ -7,6 +7,7 @@ A write that reaches only some replicas leaves them disagreeing. The next step t
 raises the lower number or both, and only a value on which they agree makes a holder.
 """
 
+import copy
 import threading
 import time
 import uuid
@@ -57,6 +58,11 @@ class Lease:
         return self._taken.is_set() and not self._lost
 
     @property
+    def unfenced(self) -> Qdrant:
+        """The store, for a write that does no harm whoever holds the lease."""
+        return self._qdrant
+
+    @property
     def obstacle(self) -> str:
         """Why it is not held, if it is not."""
         return "" if self.held else self._failure.message if self._failure else "waiting for the lease"
@@ -73,8 +79,8 @@ class Lease:
         end = time.monotonic() + 2 * self._seconds + self._patience
         while not self._taken.wait(0.05):
             current_call().check_wanted()
-            if self._failure:
-                raise QuillprintError(self._failure.reason, self._failure.message, self._failure.remedy)
+            if failure := self._failure:
+                raise copy.copy(failure)
             if time.monotonic() > end:
                 raise QuillprintError(
                     Reason.STORE_UNAVAILABLE,

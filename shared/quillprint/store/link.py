@@ -11,7 +11,7 @@ from qdrant_client import grpc as api
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.store.location import QdrantServer
-from quillprint.store.qdrant import MissingCollectionError
+from quillprint.store.qdrant import MissingCollectionError, ServerFullError
 from quillprint.transport.channels import Credentials, channel_to
 
 _OLDEST = (1, 16)
@@ -19,6 +19,7 @@ _PAUSES = (0.1, 0.4, 1.5)
 _UNREACHED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 _PASSING = (*_UNREACHED, grpc.StatusCode.INTERNAL)  # Qdrant's code for a peer or replica that failed
 _REFUSED = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.PERMISSION_DENIED)
+_FULL = re.compile(r"No space left on device|max_(disk_usage|resident_memory)_percent")  # no status code tells
 
 
 class CollectionExistsError(Exception):
@@ -38,6 +39,7 @@ class Link:
         self._metadata = (("api-key", server.api_key),) if server.api_key else ()
         self.points: Any = api.PointsStub(self._channel)  # type: ignore[no-untyped-call]
         self.collections: Any = api.CollectionsStub(self._channel)  # type: ignore[no-untyped-call]
+        self.snapshots: Any = api.SnapshotsStub(self._channel)  # type: ignore[no-untyped-call]
 
     def read(self, method: Any, request: Any) -> Any:
         """Ends with the call that it is made for."""
@@ -83,7 +85,7 @@ class Link:
             except grpc.RpcError as error:
                 if pause and (asked := _retry_after(error)):
                     pause = min(asked, self._server.timeout)
-                elif error.code() not in _PASSING:
+                elif error.code() not in _PASSING or _FULL.search(error.details() or ""):
                     pause = 0
                 elif not pause and _lacks_leader(error) and time.monotonic() < end:
                     pause = _PAUSES[-1]
@@ -101,6 +103,9 @@ class Link:
             return self.failure("refuses the API key, or this use of it.", Remedy.QDRANT_KEY)
         if code in _UNREACHED:
             return self.failure(f"cannot be reached. Check that it runs, and that this is its gRPC port. ({details})")
+        if _FULL.search(details):
+            full = self.failure(f"is full. Delete a corpus that is no longer needed, or give it more room. ({details})")
+            return ServerFullError(full.reason, full.message)
         if limit := re.search(r"Max collections limit reached: (\d+)", details):
             return self.failure(
                 f"allows {int(limit[1]):,} collections, and all are taken. A corpus takes two, and more for a while "
@@ -112,7 +117,7 @@ class Link:
 
 
 def _lacks_leader(error: grpc.RpcError) -> bool:
-    """Strongly ordered writes to a shard go through one fixed peer, so they must wait for it to restart."""
+    """Ordered writes to a shard go through one peer. If that fails, they wait for another to lead, or for it."""
     return error.code() is grpc.StatusCode.INTERNAL and "leader" in (error.details() or "")
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
+from quillprint.errors import QuillprintError
 
 Payload = dict[str, Any]
 VECTOR = "style"
@@ -14,6 +15,10 @@ VECTOR = "style"
 
 class MissingCollectionError(LookupError):
     """The collection was never made, or has been dropped."""
+
+
+class ServerFullError(QuillprintError):
+    """A server's disk is full, or it is over a quota. It refuses writes, but still drops collections."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,10 @@ class Qdrant(Protocol):
         """Does nothing if the collection exists."""
 
     def drop(self, collection: str) -> None:
-        """Does nothing if the collection is missing."""
+        """With its snapshots. Does nothing if the collection is missing."""
+
+    def full_snapshots(self) -> int:
+        """How many snapshots of the whole store there are. They may hold anything that it ever held."""
 
     def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
         """A stored point that meets `unless` stays as it is, silently: read it back."""

@@ -152,6 +152,8 @@ class Generation:
     until: int = 0
     """The first and, once it is retired, the last revision for which it holds every vector."""
     retired_at: float = 0
+    began: int = 0
+    """Since format 3: the revision that it was fitted on. It holds nothing of what was removed until then."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,8 +186,12 @@ class Manifest:
     """Since format 2: which copy of the documents counts. See `erasure.py`."""
     retention_days: int = 0
     """Since format 3: after how many days cases and unaccepted submissions go. 0 means never."""
+    retention_since: int = 0
+    """The revision that last changed this period."""
     next_expiry: float = 0
     """With such a period: the time before which none is due to go, so that nobody need look at them until then."""
+    name_apart: bool = False
+    """Since format 3, on a server: the stored manifest has an empty name. See `corpus_names.py`."""
 
     @property
     def outdated(self) -> bool:
@@ -215,8 +221,9 @@ class Manifest:
         return f"{self.prefix}g{generation}"
 
     def to_payload(self) -> Payload:
-        optional = ("void", "visible", "edition", "retention_days", "next_expiry")
-        return {name: setting for name, setting in asdict(self).items() if name not in optional or setting}
+        optional = ("void", "visible", "edition", "name_apart", "retention_days", "retention_since", "next_expiry")
+        stored = replace(self, name="") if self.name_apart else self
+        return {name: setting for name, setting in asdict(stored).items() if name not in optional or setting}
 
     @classmethod
     def from_payload(cls, payload: Payload) -> "Manifest":

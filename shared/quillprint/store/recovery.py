@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from quillprint.store.corpus_names import write_name
 from quillprint.store.qdrant import MissingCollectionError, Qdrant, Where
 from quillprint.store.records import Manifest, Record
 from quillprint.store.transaction import write_records
@@ -14,6 +15,7 @@ _KEPT_VOIDS = 32
 
 def create_documents(qdrant: Qdrant, manifest: Manifest) -> None:
     qdrant.create(manifest.documents, indexed=("document", "changed"))
+    write_name(qdrant, manifest)
 
 
 def roll_back(qdrant: Qdrant, manifest: Manifest) -> None:

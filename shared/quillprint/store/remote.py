@@ -23,7 +23,10 @@ _RECORDS = 256
 _QUERIES = 16
 _SETTLING = (0, 0.05, 0.25)
 _ANY_REPLICA = api.ReadConsistency(factor=1)
-_IN_ORDER = api.WriteOrdering(type=api.WriteOrderingType.Strong)
+# Strong ordering goes through the highest peer even while that is down, and medium through the highest that is up. A
+# change of leader may leave replicas disagreeing, as a failed write may: commits and the lease are read back for that.
+_IN_ORDER = api.WriteOrdering(type=api.WriteOrderingType.Medium)
+_REPLICA_SECONDS = 10
 
 
 class RemoteQdrant:
@@ -61,7 +64,9 @@ class RemoteQdrant:
             shard_number=server.shards or None,
             replication_factor=server.replicas or None,
             write_consistency_factor=server.write_consistency or majority,
-            timeout=self._timeout,
+            # Qdrant puts replicas on peers that are down too. It waits this long for consensus and as long again for
+            # them, and then succeeds without them, which must be before our own deadline.
+            timeout=min(_REPLICA_SECONDS, max(1, self._timeout // 4)),
         )
         with suppress(CollectionExistsError):
             self._link.write(self._collections.Create, request, self._before_write)
@@ -70,9 +75,17 @@ class RemoteQdrant:
             self._update(self._points.CreateFieldIndex, collection, index)
 
     def drop(self, collection: str) -> None:
+        """Snapshots go first: they outlive their collection, and without it can be neither listed nor deleted."""
+        for snapshot in self._snapshots(collection):
+            deletion = api.DeleteSnapshotRequest(collection_name=collection, snapshot_name=snapshot, wait=True)
+            with suppress(MissingCollectionError):  # each node has its own, and another may answer
+                self._link.write(self._link.snapshots.Delete, deletion, self._before_write)
         request = api.DeleteCollection(collection_name=collection, timeout=self._timeout)
         with suppress(MissingCollectionError):
             self._link.write(self._collections.Delete, request, self._before_write)
+
+    def full_snapshots(self) -> int:
+        return len(self._link.read(self._link.snapshots.ListFull, api.ListFullSnapshotsRequest()).snapshot_descriptions)
 
     def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
         check_finite(points)
@@ -152,6 +165,13 @@ class RemoteQdrant:
 
     def close(self) -> None:
         self._link.close()
+
+    def _snapshots(self, collection: str) -> list[str]:
+        try:
+            listed = self._link.read(self._link.snapshots.List, api.ListSnapshotsRequest(collection_name=collection))
+        except MissingCollectionError:
+            return []
+        return [snapshot.name for snapshot in listed.snapshot_descriptions]
 
     def _payloads(self, collection: str, ids: Sequence[int], consistency: Any) -> dict[int, Payload]:
         points = self._get(collection, ids, consistency, vectors=False)

@@ -116,9 +116,12 @@ class Snapshot:
         enrolled = len(self.contents.new_authors)
         allowed = generation.authors // 10 if generation.authors >= _GENERAL_SPACE else 0
         authors_changed = enrolled > allowed or len(self.authors) - enrolled != generation.authors
-        # Only a new generation erases a removed text's words and hashes. Without a removal, the two sides are equal.
-        lost = self.words < generation.words + self.manifest.changed_words
-        return lost or authors_changed or self.manifest.changed_words * 10 >= generation.words
+        return self.lost_text or authors_changed or self.manifest.changed_words * 10 >= generation.words
+
+    @property
+    def lost_text(self) -> bool:
+        """Whether a text was removed since the fit began. Only a new generation erases its words and hashes."""
+        return bool(self.generation and self.words < self.generation.words + self.manifest.changed_words)
 
     def ready_generation(self) -> Generation:
         """The generation to put a question to."""

@@ -94,7 +94,8 @@ class Transaction:
 
     def set_retention(self, days: int, next_expiry: float) -> None:
         self._take_numbers(0)
-        self.manifest = replace(self.manifest, retention_days=days, next_expiry=next_expiry)
+        since = self.manifest.retention_since if days == self.manifest.retention_days else self._revision
+        self.manifest = replace(self.manifest, retention_days=days, retention_since=since, next_expiry=next_expiry)
 
     def set_language(self, language: str) -> None:
         self.manifest = replace(self.manifest, language=language)

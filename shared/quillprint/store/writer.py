@@ -11,19 +11,24 @@ from operator import attrgetter
 
 from quillprint.calls import current_call, unhurried
 from quillprint.errors import QuillprintError, Reason, version_retired
+from quillprint.results import Erasure
 from quillprint.settings import Profile
 from quillprint.store.catalog import Catalog
 from quillprint.store.erasure import Edition, erasure_due, is_swept
 from quillprint.store.generations import GenerationStore
 from quillprint.store.lease import Lease
 from quillprint.store.notes import without_notes
-from quillprint.store.qdrant import MissingCollectionError, Point, Where
+from quillprint.store.preconditions import decided_at, precondition_of
+from quillprint.store.qdrant import MissingCollectionError, Point, Qdrant, ServerFullError, Where
 from quillprint.store.records import FORMAT_VERSION, MANIFESTS, Manifest, Record, manifest_id
 from quillprint.store.recovery import fenced_off, roll_back
+from quillprint.store.remains import erasure_of, remains_of
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.transaction import Transaction
 
 _MANIFEST_FIELDS = ("revision",)
+_FREEING_PAUSES = (0.2, 1, 2, 4, 8)
+"""Seconds. A server deletes a dropped collection's files in the background, and measures its disk only now and then."""
 
 
 class Writer:
@@ -37,8 +42,9 @@ class Writer:
         self._retention = retention
         self._locks: defaultdict[int, threading.RLock] = defaultdict(threading.RLock)
         self._clean: set[str] = set()
-        self._building: set[str] = set()
+        self._building: dict[str, int] = {}  # the revision that each fit began at
         self._erasing: set[str] = set()
+        self._owed: dict[str, float] = {}  # since when each corpus has owed an erasure
 
     @property
     def may_write(self) -> bool:
@@ -52,7 +58,9 @@ class Writer:
                 self._delete(manifest)
             if manifest is None or manifest.deleting:
                 self._qdrant.create(MANIFESTS, indexed=_MANIFEST_FIELDS)
-                manifest = Manifest(name=corpus, uid=uuid.uuid4().hex, language=language, profile=profile)
+                manifest = Manifest(
+                    name=corpus, uid=uuid.uuid4().hex, language=language, profile=profile, name_apart=bool(self._lease)
+                )
                 self._put(manifest, over=-1)
                 try:
                     roll_back(self._qdrant, manifest)
@@ -63,9 +71,41 @@ class Writer:
                 self._clean.add(manifest.uid)
             return self.catalog.snapshot(corpus)
 
-    def delete(self, corpus: str) -> None:
-        with self._alone(corpus), unhurried():
-            self._delete(self.catalog.find(corpus) or self.catalog.snapshot(corpus).manifest)
+    def manifest(self, corpus: str, precondition: str = "") -> Manifest:
+        """Also of a corpus whose deletion is unfinished."""
+        manifest = self.catalog.find(corpus) or self.catalog.snapshot(corpus).manifest
+        decided_at(precondition, manifest)
+        return manifest
+
+    def delete(self, corpus: str, precondition: str = "") -> None:
+        """A full server takes neither the lease nor the mark of a deletion, so there the collections go first."""
+        try:
+            self._delete_named(corpus, precondition)
+        except ServerFullError:
+            with self._locked(corpus), unhurried():
+                manifest = self.manifest(corpus, precondition)
+                self._drop_all(self._lease.unfenced if self._lease else self._qdrant, manifest)
+                self.catalog.forget(corpus)
+                for pause in _FREEING_PAUSES:
+                    time.sleep(pause)
+                    with suppress(ServerFullError):
+                        return self._delete_named(corpus, precondition_of(manifest))
+            raise ServerFullError(
+                Reason.STORE_UNAVAILABLE,
+                f"The texts of corpus {corpus!r} are deleted, but Qdrant is still too full to record that. Delete "
+                "another corpus or give Qdrant more room, and then delete this one again.",
+            ) from None
+
+    def erasure(self, corpus: str, revision: int = 0) -> Erasure:
+        """Whether everything that was removed up to this revision, or until now, has left the store's files."""
+        manifest = self.manifest(corpus)
+        return erasure_of(
+            self.catalog, manifest, revision or manifest.revision, fit_began=self._building.get(manifest.uid)
+        )
+
+    def pending_erasures(self, *, older_than: float = 0) -> int:
+        """How many corpora have owed an erasure for this many seconds, as of their last sweeps. It makes no request."""
+        return sum(since <= time.time() - older_than for since in list(self._owed.values()))
 
     @contextmanager
     def transaction(self, corpus: str) -> Iterator[Transaction]:
@@ -95,14 +135,14 @@ class Writer:
             snapshot = self._settled(corpus)
             store = GenerationStore(self._qdrant, snapshot.manifest, snapshot.manifest.next_generation)
             self._qdrant.drop(store.collection)
-            self._building.add(snapshot.manifest.uid)
+            self._building[snapshot.manifest.uid] = snapshot.revision
         try:
             yield snapshot, store
         except BaseException:
             self._clean.discard(snapshot.manifest.uid)  # its writes may yet arrive
             raise
         finally:
-            self._building.discard(snapshot.manifest.uid)
+            self._building.pop(snapshot.manifest.uid, None)
             manifest = self.catalog.find(corpus)
             if manifest is None or manifest.uid != snapshot.manifest.uid:  # deleted meanwhile
                 self._qdrant.drop(store.collection)
@@ -124,10 +164,14 @@ class Writer:
             manifest = self.catalog.find(corpus)
             if manifest and manifest.deleting:
                 self._delete(manifest)
-            if not manifest or manifest.deleting or manifest.uid in self._building | self._erasing:
+            if not manifest or manifest.deleting:
+                return
+            self._note_owed(corpus, swept=False)  # first, so that a sweep which keeps failing shows
+            if manifest.uid in self._building or manifest.uid in self._erasing:
                 return
             manifest = self._sweep(self._settled(corpus).manifest)
             if not erasure_due(manifest, self.catalog.closed_records(corpus), self._retention):
+                self._note_owed(corpus, swept=True)
                 return
             records = self.catalog.records(corpus)
             edition = Edition(self._qdrant, manifest)
@@ -141,6 +185,11 @@ class Writer:
     def _alone(self, corpus: str) -> Iterator[None]:
         if self._lease:
             self._lease.hold()
+        with self._locked(corpus):
+            yield
+
+    @contextmanager
+    def _locked(self, corpus: str) -> Iterator[None]:
         lock = self._locks[manifest_id(corpus)]
         while not lock.acquire(timeout=0.05):
             current_call().check_wanted()
@@ -148,6 +197,16 @@ class Writer:
             yield
         finally:
             lock.release()
+
+    def _note_owed(self, corpus: str, *, swept: bool) -> None:
+        """Only a sweep that has dropped every collection that is not needed can clear the debt."""
+        snapshot = self.catalog.snapshot(corpus)
+        remains, uid = remains_of(self.catalog, snapshot, snapshot.revision), snapshot.manifest.uid
+        if remains.texts or remains.learned:
+            noticed = self._owed.get(uid, time.time())
+            self._owed[uid] = min((record.removed_at for record in remains.records), default=noticed)
+        elif swept:
+            self._owed.pop(uid, None)
 
     def _settled(self, corpus: str) -> Snapshot:
         """The corpus, with nothing left of a write that was cut short."""
@@ -208,6 +267,8 @@ class Writer:
         with self._alone(manifest.name):
             self.catalog.forget(manifest.name)
             self._drop(manifest, [manifest.documents])
+            if (now := self.catalog.find(manifest.name)) and not now.deleting:
+                self._note_owed(manifest.name, swept=True)
 
     def _flush(self, manifest: Manifest) -> None:
         for collection in manifest.live_collections:
@@ -218,7 +279,7 @@ class Writer:
         """It replaces no revision later than `over`, so a request that was held up cannot undo a commit."""
         self._confirm_lease()
         try:
-            point = Point(manifest_id(manifest.name), manifest.to_payload())
+            point = Point(manifest_id(manifest.name), replace(manifest, format_version=FORMAT_VERSION).to_payload())
             self._qdrant.upsert(MANIFESTS, [point], unless=Where(above={"revision": over}))
             self._qdrant.flush(MANIFESTS)
             stored = self.catalog.find(manifest.name, agreed=True)
@@ -235,15 +296,25 @@ class Writer:
         if self._lease:
             self._lease.confirm()
 
+    def _delete_named(self, corpus: str, precondition: str) -> None:
+        with self._alone(corpus), unhurried():
+            self._delete(self.manifest(corpus, precondition))
+
     def _delete(self, manifest: Manifest) -> None:
         """Marks it even if it was read as marked, since only one replica may have taken that."""
         self._put(replace(fenced_off(manifest), deleting=True), over=manifest.revision + 1)
-        for collection in self._collections(manifest):
-            self._qdrant.drop(collection)
+        self._owed.setdefault(manifest.uid, time.time())
+        self._drop_all(self._qdrant, manifest)
         self._qdrant.delete(MANIFESTS, [manifest_id(manifest.name)])
         self._qdrant.flush(MANIFESTS)
         self.catalog.forget(manifest.name)
         self._qdrant.rewrite(MANIFESTS, indexed=_MANIFEST_FIELDS)
+
+    def _drop_all(self, qdrant: Qdrant, manifest: Manifest) -> None:
+        """The documents go last, since a sweep needs the name that lies among them to finish a deletion."""
+        for collection in sorted(self._collections(manifest), key=manifest.documents.__eq__):
+            qdrant.drop(collection)
+        self._owed.pop(manifest.uid, None)
 
     def _collections(self, manifest: Manifest) -> list[str]:
         return [collection for collection in self._qdrant.collections() if collection.startswith(manifest.prefix)]

@@ -402,18 +402,22 @@ class CaseworkHeader(_message.Message):
 
     CORPUS_FIELD_NUMBER: _builtins.int
     RESTORING_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     restoring: _builtins.bool
     """The items come from an export. Each keeps its id, time and caller, and one that the corpus has is passed over."""
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     def __init__(
         self,
         *,
         corpus: _builtins.str = ...,
         restoring: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "restoring", b"restoring"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "precondition", b"precondition", "restoring", b"restoring"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -750,11 +754,14 @@ class AddNoteRequest(_message.Message):
     CASE_ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     case_id: _builtins.str
     text: _builtins.str
     """As in Note. Repeating the case's latest note changes nothing."""
     outcome: _builtins.str
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     def __init__(
         self,
         *,
@@ -762,10 +769,11 @@ class AddNoteRequest(_message.Message):
         case_id: _builtins.str = ...,
         text: _builtins.str = ...,
         outcome: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["case_id", b"case_id", "corpus", b"corpus", "outcome", b"outcome", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["case_id", b"case_id", "corpus", b"corpus", "outcome", b"outcome", "precondition", b"precondition", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -799,12 +807,15 @@ class AcceptSubmissionsRequest(_message.Message):
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     AUTHORS_FIELD_NUMBER: _builtins.int
     CONFIRMED_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     assignment: _builtins.str
     confirmed: _builtins.bool
     """Needed for a submission that is flagged or matches another text. Without it, such a one fails the whole call with
     NEEDS_CONFIRMATION.
     """
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     @_builtins.property
     def authors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Empty: every submission whose latest case is CONSISTENT. Otherwise these students' submissions, whatever their
@@ -818,10 +829,11 @@ class AcceptSubmissionsRequest(_message.Message):
         assignment: _builtins.str = ...,
         authors: _abc.Iterable[_builtins.str] | None = ...,
         confirmed: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "authors", b"authors", "confirmed", b"confirmed", "corpus", b"corpus"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "authors", b"authors", "confirmed", b"confirmed", "corpus", b"corpus", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -896,8 +908,11 @@ class UndoAcceptanceRequest(_message.Message):
     CORPUS_FIELD_NUMBER: _builtins.int
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     AUTHORS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     assignment: _builtins.str
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     @_builtins.property
     def authors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Empty: everybody's."""
@@ -908,10 +923,11 @@ class UndoAcceptanceRequest(_message.Message):
         corpus: _builtins.str = ...,
         assignment: _builtins.str = ...,
         authors: _abc.Iterable[_builtins.str] | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "authors", b"authors", "corpus", b"corpus"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "authors", b"authors", "corpus", b"corpus", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -948,11 +964,14 @@ class RelabelSubmissionRequest(_message.Message):
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     assignment: _builtins.str
     id: _builtins.str
     author: _builtins.str
     """Who really handed it in."""
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     def __init__(
         self,
         *,
@@ -960,10 +979,11 @@ class RelabelSubmissionRequest(_message.Message):
         assignment: _builtins.str = ...,
         id: _builtins.str = ...,
         author: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "author", b"author", "corpus", b"corpus", "id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "author", b"author", "corpus", b"corpus", "id", b"id", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1003,9 +1023,12 @@ class RemoveCaseworkRequest(_message.Message):
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     SUBMISSION_IDS_FIELD_NUMBER: _builtins.int
     CASE_ID_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     assignment: _builtins.str
     case_id: _builtins.str
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     @_builtins.property
     def submission_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -1015,10 +1038,11 @@ class RemoveCaseworkRequest(_message.Message):
         assignment: _builtins.str = ...,
         submission_ids: _abc.Iterable[_builtins.str] | None = ...,
         case_id: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "case_id", b"case_id", "corpus", b"corpus", "submission_ids", b"submission_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "case_id", b"case_id", "corpus", b"corpus", "precondition", b"precondition", "submission_ids", b"submission_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1056,18 +1080,22 @@ class SetRetentionRequest(_message.Message):
 
     CORPUS_FIELD_NUMBER: _builtins.int
     DAYS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     days: _builtins.int
     """At most 36,500. 0: for good."""
+    precondition: _builtins.str
+    """Optional: see IngestService.GetPrecondition."""
     def __init__(
         self,
         *,
         corpus: _builtins.str = ...,
         days: _builtins.int = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "days", b"days"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "days", b"days", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

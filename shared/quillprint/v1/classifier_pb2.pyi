@@ -363,6 +363,7 @@ class VerifyHeader(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     METADATA_FIELD_NUMBER: _builtins.int
     RETRY_KEY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     file_name: _builtins.str
     """Optional. Its extension tells the format."""
@@ -386,6 +387,8 @@ class VerifyHeader(_message.Message):
     """Optional: any text that is new for each question, and the same when its call is made again. A retry then gets the
     case that was stored the first time. Read from the first header.
     """
+    precondition: _builtins.str
+    """Optional, for handing in: see IngestService.GetPrecondition. Read from the first header."""
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """As a document's. A student's id in it, such as `student_id`, tells namesakes apart."""
@@ -403,10 +406,11 @@ class VerifyHeader(_message.Message):
         id: _builtins.str = ...,
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         retry_key: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "flag_rate", b"flag_rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "assignment", b"assignment", "author", b"author", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "flag_rate", b"flag_rate", "id", b"id", "metadata", b"metadata", "retry_key", b"retry_key", "together", b"together"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate", "assignment", b"assignment", "author", b"author", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "flag_rate", b"flag_rate", "id", b"id", "metadata", b"metadata", "precondition", b"precondition", "retry_key", b"retry_key", "together", b"together"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__flag_rate: _TypeAlias = _typing.Literal["flag_rate"]  # noqa: Y015
     _WhichOneofArgType__flag_rate: _TypeAlias = _typing.Literal["_flag_rate", b"_flag_rate"]  # noqa: Y015

@@ -218,6 +218,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED: the call would write, and its token may not write this corpus."""
     REASON_OVERLOADED: _Reason.ValueType  # 25
     """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
+    REASON_CHANGED_SINCE: _Reason.ValueType  # 26
+    """FAILED_PRECONDITION: what the write touches has changed since its precondition was given. It was not made."""
     REASON_ASSIGNMENT_NOT_FOUND: _Reason.ValueType  # 40
     """NOT_FOUND: the assignment, or that submission of it."""
     REASON_CASE_NOT_FOUND: _Reason.ValueType  # 41
@@ -281,6 +283,8 @@ REASON_READ_ONLY: Reason.ValueType  # 24
 """PERMISSION_DENIED: the call would write, and its token may not write this corpus."""
 REASON_OVERLOADED: Reason.ValueType  # 25
 """RESOURCE_EXHAUSTED: the server's queue is full. Nothing was done; ask again after a pause."""
+REASON_CHANGED_SINCE: Reason.ValueType  # 26
+"""FAILED_PRECONDITION: what the write touches has changed since its precondition was given. It was not made."""
 REASON_ASSIGNMENT_NOT_FOUND: Reason.ValueType  # 40
 """NOT_FOUND: the assignment, or that submission of it."""
 REASON_CASE_NOT_FOUND: Reason.ValueType  # 41

@@ -138,10 +138,13 @@ class CreateCorpusRequest(_message.Message):
     CORPUS_FIELD_NUMBER: _builtins.int
     PROFILE_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     """Up to 100 characters. Names are never used as paths."""
     language: _builtins.str
     """An ISO 639 code such as "en", or "mis" for a language that has none here. Empty: that of the first texts."""
+    precondition: _builtins.str
+    """With one, no corpus is made: the call fails if the one that it was given for has been deleted."""
     @_builtins.property
     def profile(self) -> _common_pb2.Profile: ...
     def __init__(
@@ -150,10 +153,11 @@ class CreateCorpusRequest(_message.Message):
         corpus: _builtins.str = ...,
         profile: _common_pb2.Profile | None = ...,
         language: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "language", b"language", "profile", b"profile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "language", b"language", "precondition", b"precondition", "profile", b"profile"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -270,15 +274,19 @@ class DeleteCorpusRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CORPUS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
+    precondition: _builtins.str
+    """It spares a corpus that was made again under this name. Changes to documents do not matter."""
     def __init__(
         self,
         *,
         corpus: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -298,6 +306,126 @@ class DeleteCorpusResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteCorpusResponse: _TypeAlias = DeleteCorpusResponse  # noqa: Y015
+
+@_typing.final
+class GetPreconditionRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPreconditionRequest: _TypeAlias = GetPreconditionRequest  # noqa: Y015
+
+@_typing.final
+class GetPreconditionResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRECONDITION_FIELD_NUMBER: _builtins.int
+    precondition: _builtins.str
+    """Opaque. It holds no name, and stays valid through restarts."""
+    def __init__(
+        self,
+        *,
+        precondition: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPreconditionResponse: _TypeAlias = GetPreconditionResponse  # noqa: Y015
+
+@_typing.final
+class GetErasureRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORPUS_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    corpus: _builtins.str
+    revision: _builtins.int
+    """Ask only about removals up to this revision, such as the one that RemoveDocuments returned. 0: all so far."""
+    def __init__(
+        self,
+        *,
+        corpus: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetErasureRequest: _TypeAlias = GetErasureRequest  # noqa: Y015
+
+@_typing.final
+class Erasure(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMPLETE_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    TEXTS_REMAIN_FIELD_NUMBER: _builtins.int
+    LEARNED_REMAINS_FIELD_NUMBER: _builtins.int
+    SERVER_SNAPSHOTS_FIELD_NUMBER: _builtins.int
+    complete: _builtins.bool
+    """Neither texts nor anything learned from them remain."""
+    revision: _builtins.int
+    """The answer is about removals up to this revision. Ask again with it, so that later ones do not count."""
+    texts_remain: _builtins.bool
+    """Texts or labels are still in the store's files."""
+    learned_remains: _builtins.bool
+    """A fit that may have seen the texts is still stored."""
+    server_snapshots: _builtins.int
+    """Snapshots of the whole Qdrant server, on the node that answered. Quillprint neither reads nor deletes them, so
+    any from before the erasure still holds the texts, whatever `complete` says.
+    """
+    def __init__(
+        self,
+        *,
+        complete: _builtins.bool = ...,
+        revision: _builtins.int = ...,
+        texts_remain: _builtins.bool = ...,
+        learned_remains: _builtins.bool = ...,
+        server_snapshots: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "learned_remains", b"learned_remains", "revision", b"revision", "server_snapshots", b"server_snapshots", "texts_remain", b"texts_remain"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Erasure: _TypeAlias = Erasure  # noqa: Y015
+
+@_typing.final
+class GetErasureResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ERASURE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def erasure(self) -> Global___Erasure: ...
+    def __init__(
+        self,
+        *,
+        erasure: Global___Erasure | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["erasure", b"erasure"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erasure", b"erasure"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetErasureResponse: _TypeAlias = GetErasureResponse  # noqa: Y015
 
 @_typing.final
 class DocumentHeader(_message.Message):
@@ -331,6 +459,7 @@ class DocumentHeader(_message.Message):
     METADATA_FIELD_NUMBER: _builtins.int
     FILE_NAME_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     author: _builtins.str
     """Names are one author if they differ only in case or in what cannot be seen: runs of space, Unicode form, kinds of
@@ -351,6 +480,8 @@ class DocumentHeader(_message.Message):
     """
     size: _builtins.int
     """The bytes that follow. Give it: without it, an upload that is cancelled at the wrong moment looks complete."""
+    precondition: _builtins.str
+    """The same in all headers of one call. A document that is stored already, just as it is sent, is UNCHANGED."""
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """At most 400 keys, and 2,000 characters in all."""
@@ -366,10 +497,11 @@ class DocumentHeader(_message.Message):
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         file_name: _builtins.str = ...,
         size: _builtins.int | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_size", b"_size", "size", b"size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_size", b"_size", "author", b"author", "corpus", b"corpus", "file_name", b"file_name", "id", b"id", "metadata", b"metadata", "replace", b"replace", "size", b"size", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_size", b"_size", "author", b"author", "corpus", b"corpus", "file_name", b"file_name", "id", b"id", "metadata", b"metadata", "precondition", b"precondition", "replace", b"replace", "size", b"size", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
@@ -714,9 +846,12 @@ class RemoveDocumentsRequest(_message.Message):
     IDS_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     author: _builtins.str
     title: _builtins.str
+    precondition: _builtins.str
+    """Nothing is removed if any of the documents was stored or changed since."""
     @_builtins.property
     def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -726,10 +861,11 @@ class RemoveDocumentsRequest(_message.Message):
         ids: _abc.Iterable[_builtins.str] | None = ...,
         author: _builtins.str = ...,
         title: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "ids", b"ids", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "ids", b"ids", "precondition", b"precondition", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -766,12 +902,14 @@ class RelabelDocumentRequest(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     id: _builtins.str
     author: _builtins.str
     """Empty: as it is."""
     title: _builtins.str
     """Empty: as it is."""
+    precondition: _builtins.str
     def __init__(
         self,
         *,
@@ -779,10 +917,11 @@ class RelabelDocumentRequest(_message.Message):
         id: _builtins.str = ...,
         author: _builtins.str = ...,
         title: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "id", b"id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "id", b"id", "precondition", b"precondition", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -820,11 +959,13 @@ class RenameAuthorRequest(_message.Message):
     AUTHOR_FIELD_NUMBER: _builtins.int
     NEW_NAME_FIELD_NUMBER: _builtins.int
     MERGE_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     author: _builtins.str
     new_name: _builtins.str
     merge: _builtins.bool
     """Allows `new_name` to be another author's. A merge cannot be undone."""
+    precondition: _builtins.str
     def __init__(
         self,
         *,
@@ -832,10 +973,11 @@ class RenameAuthorRequest(_message.Message):
         author: _builtins.str = ...,
         new_name: _builtins.str = ...,
         merge: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "merge", b"merge", "new_name", b"new_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "corpus", b"corpus", "merge", b"merge", "new_name", b"new_name", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -869,15 +1011,19 @@ class PublishRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CORPUS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
+    precondition: _builtins.str
+    """Only the deletion of the corpus matters."""
     def __init__(
         self,
         *,
         corpus: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -908,7 +1054,10 @@ class RefitRequest(_message.Message):
 
     CORPUS_FIELD_NUMBER: _builtins.int
     PROFILE_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
+    precondition: _builtins.str
+    """The settings are not changed if the corpus was refitted since. Changes to documents do not matter."""
     @_builtins.property
     def profile(self) -> _common_pb2.Profile: ...
     def __init__(
@@ -916,10 +1065,11 @@ class RefitRequest(_message.Message):
         *,
         corpus: _builtins.str = ...,
         profile: _common_pb2.Profile | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "profile", b"profile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "precondition", b"precondition", "profile", b"profile"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

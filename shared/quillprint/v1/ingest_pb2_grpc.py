@@ -28,6 +28,7 @@ if _version_not_supported:
 
 class IngestServiceStub:
     """Owns every write. A write that has been acknowledged survives a kill.
+    Every write takes a precondition, which makes it safe to send again: see GetPrecondition.
     """
 
     def __init__(self, channel):
@@ -55,6 +56,16 @@ class IngestServiceStub:
                 '/quillprint.v1.IngestService/DeleteCorpus',
                 request_serializer=quillprint_dot_v1_dot_ingest__pb2.DeleteCorpusRequest.SerializeToString,
                 response_deserializer=quillprint_dot_v1_dot_ingest__pb2.DeleteCorpusResponse.FromString,
+                _registered_method=True)
+        self.GetPrecondition = channel.unary_unary(
+                '/quillprint.v1.IngestService/GetPrecondition',
+                request_serializer=quillprint_dot_v1_dot_ingest__pb2.GetPreconditionRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_ingest__pb2.GetPreconditionResponse.FromString,
+                _registered_method=True)
+        self.GetErasure = channel.unary_unary(
+                '/quillprint.v1.IngestService/GetErasure',
+                request_serializer=quillprint_dot_v1_dot_ingest__pb2.GetErasureRequest.SerializeToString,
+                response_deserializer=quillprint_dot_v1_dot_ingest__pb2.GetErasureResponse.FromString,
                 _registered_method=True)
         self.AddDocument = channel.stream_unary(
                 '/quillprint.v1.IngestService/AddDocument',
@@ -175,6 +186,7 @@ class IngestServiceStub:
 
 class IngestServiceServicer:
     """Owns every write. A write that has been acknowledged survives a kill.
+    Every write takes a precondition, which makes it safe to send again: see GetPrecondition.
     """
 
     def CreateCorpus(self, request, context):
@@ -199,7 +211,27 @@ class IngestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteCorpus(self, request, context):
-        """Deletes a corpus and all its documents.
+        """Deletes a corpus and all its documents. It also works on a Qdrant server that is full.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPrecondition(self, request, context):
+        """Gives the precondition for a write that is decided now. Send the same one with every attempt at that write.
+        The write then fails with CHANGED_SINCE if what it touches has changed meanwhile: the document was stored,
+        replaced, relabelled or removed, its author was removed or renamed, or the corpus was deleted and made again.
+        Writes to other documents do not matter until, ten minutes after one has removed or relabelled something, the
+        server forgets what that was. From then on it refuses every write that was decided before.
+        A write with an empty precondition is made whatever has changed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetErasure(self, request, context):
+        """Tells whether what was removed or replaced has left the store's files. While a corpus is being
+        deleted the erasure is not complete, and afterwards this fails with CORPUS_NOT_FOUND.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -394,6 +426,16 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.DeleteCorpusRequest.FromString,
                     response_serializer=quillprint_dot_v1_dot_ingest__pb2.DeleteCorpusResponse.SerializeToString,
             ),
+            'GetPrecondition': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPrecondition,
+                    request_deserializer=quillprint_dot_v1_dot_ingest__pb2.GetPreconditionRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_ingest__pb2.GetPreconditionResponse.SerializeToString,
+            ),
+            'GetErasure': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetErasure,
+                    request_deserializer=quillprint_dot_v1_dot_ingest__pb2.GetErasureRequest.FromString,
+                    response_serializer=quillprint_dot_v1_dot_ingest__pb2.GetErasureResponse.SerializeToString,
+            ),
             'AddDocument': grpc.stream_unary_rpc_method_handler(
                     servicer.AddDocument,
                     request_deserializer=quillprint_dot_v1_dot_ingest__pb2.AddDocumentRequest.FromString,
@@ -519,6 +561,7 @@ def add_IngestServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class IngestService:
     """Owns every write. A write that has been acknowledged survives a kill.
+    Every write takes a precondition, which makes it safe to send again: see GetPrecondition.
     """
 
     @staticmethod
@@ -619,6 +662,60 @@ class IngestService:
             '/quillprint.v1.IngestService/DeleteCorpus',
             quillprint_dot_v1_dot_ingest__pb2.DeleteCorpusRequest.SerializeToString,
             quillprint_dot_v1_dot_ingest__pb2.DeleteCorpusResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPrecondition(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/GetPrecondition',
+            quillprint_dot_v1_dot_ingest__pb2.GetPreconditionRequest.SerializeToString,
+            quillprint_dot_v1_dot_ingest__pb2.GetPreconditionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetErasure(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/quillprint.v1.IngestService/GetErasure',
+            quillprint_dot_v1_dot_ingest__pb2.GetErasureRequest.SerializeToString,
+            quillprint_dot_v1_dot_ingest__pb2.GetErasureResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class IngestServiceStub:
-    """Owns every write. A write that has been acknowledged survives a kill."""
+    """Owns every write. A write that has been acknowledged survives a kill.
+    Every write takes a precondition, which makes it safe to send again: see GetPrecondition.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -41,7 +43,19 @@ class IngestServiceStub:
     ListCorpora: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListCorporaRequest, _ingest_pb2.ListCorporaResponse]
     """Lists by name the corpora on which the caller has a right."""
     DeleteCorpus: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DeleteCorpusRequest, _ingest_pb2.DeleteCorpusResponse]
-    """Deletes a corpus and all its documents."""
+    """Deletes a corpus and all its documents. It also works on a Qdrant server that is full."""
+    GetPrecondition: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.GetPreconditionRequest, _ingest_pb2.GetPreconditionResponse]
+    """Gives the precondition for a write that is decided now. Send the same one with every attempt at that write.
+    The write then fails with CHANGED_SINCE if what it touches has changed meanwhile: the document was stored,
+    replaced, relabelled or removed, its author was removed or renamed, or the corpus was deleted and made again.
+    Writes to other documents do not matter until, ten minutes after one has removed or relabelled something, the
+    server forgets what that was. From then on it refuses every write that was decided before.
+    A write with an empty precondition is made whatever has changed.
+    """
+    GetErasure: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.GetErasureRequest, _ingest_pb2.GetErasureResponse]
+    """Tells whether what was removed or replaced has left the store's files. While a corpus is being
+    deleted the erasure is not complete, and afterwards this fails with CORPUS_NOT_FOUND.
+    """
     AddDocument: _grpc.StreamUnaryMultiCallable[_ingest_pb2.AddDocumentRequest, _ingest_pb2.AddDocumentResponse]
     """Stores one document: a header, then its bytes in pieces. Sending it again changes nothing.
     A document by a published author is searchable on return.
@@ -100,7 +114,9 @@ class IngestServiceStub:
 
 @_typing.type_check_only
 class IngestServiceAsyncStub(IngestServiceStub):
-    """Owns every write. A write that has been acknowledged survives a kill."""
+    """Owns every write. A write that has been acknowledged survives a kill.
+    Every write takes a precondition, which makes it safe to send again: see GetPrecondition.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateCorpus: _aio.UnaryUnaryMultiCallable[_ingest_pb2.CreateCorpusRequest, _ingest_pb2.CreateCorpusResponse]  # type: ignore[assignment]
@@ -110,7 +126,19 @@ class IngestServiceAsyncStub(IngestServiceStub):
     ListCorpora: _aio.UnaryUnaryMultiCallable[_ingest_pb2.ListCorporaRequest, _ingest_pb2.ListCorporaResponse]  # type: ignore[assignment]
     """Lists by name the corpora on which the caller has a right."""
     DeleteCorpus: _aio.UnaryUnaryMultiCallable[_ingest_pb2.DeleteCorpusRequest, _ingest_pb2.DeleteCorpusResponse]  # type: ignore[assignment]
-    """Deletes a corpus and all its documents."""
+    """Deletes a corpus and all its documents. It also works on a Qdrant server that is full."""
+    GetPrecondition: _aio.UnaryUnaryMultiCallable[_ingest_pb2.GetPreconditionRequest, _ingest_pb2.GetPreconditionResponse]  # type: ignore[assignment]
+    """Gives the precondition for a write that is decided now. Send the same one with every attempt at that write.
+    The write then fails with CHANGED_SINCE if what it touches has changed meanwhile: the document was stored,
+    replaced, relabelled or removed, its author was removed or renamed, or the corpus was deleted and made again.
+    Writes to other documents do not matter until, ten minutes after one has removed or relabelled something, the
+    server forgets what that was. From then on it refuses every write that was decided before.
+    A write with an empty precondition is made whatever has changed.
+    """
+    GetErasure: _aio.UnaryUnaryMultiCallable[_ingest_pb2.GetErasureRequest, _ingest_pb2.GetErasureResponse]  # type: ignore[assignment]
+    """Tells whether what was removed or replaced has left the store's files. While a corpus is being
+    deleted the erasure is not complete, and afterwards this fails with CORPUS_NOT_FOUND.
+    """
     AddDocument: _aio.StreamUnaryMultiCallable[_ingest_pb2.AddDocumentRequest, _ingest_pb2.AddDocumentResponse]  # type: ignore[assignment]
     """Stores one document: a header, then its bytes in pieces. Sending it again changes nothing.
     A document by a published author is searchable on return.
@@ -168,7 +196,9 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """Streams all submissions and then all cases, as of one revision, in the form that StoreCasework takes."""
 
 class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Owns every write. A write that has been acknowledged survives a kill."""
+    """Owns every write. A write that has been acknowledged survives a kill.
+    Every write takes a precondition, which makes it safe to send again: see GetPrecondition.
+    """
 
     @_abc_1.abstractmethod
     def CreateCorpus(
@@ -200,7 +230,31 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ingest_pb2.DeleteCorpusRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ingest_pb2.DeleteCorpusResponse, _abc.Awaitable[_ingest_pb2.DeleteCorpusResponse]]:
-        """Deletes a corpus and all its documents."""
+        """Deletes a corpus and all its documents. It also works on a Qdrant server that is full."""
+
+    @_abc_1.abstractmethod
+    def GetPrecondition(
+        self,
+        request: _ingest_pb2.GetPreconditionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ingest_pb2.GetPreconditionResponse, _abc.Awaitable[_ingest_pb2.GetPreconditionResponse]]:
+        """Gives the precondition for a write that is decided now. Send the same one with every attempt at that write.
+        The write then fails with CHANGED_SINCE if what it touches has changed meanwhile: the document was stored,
+        replaced, relabelled or removed, its author was removed or renamed, or the corpus was deleted and made again.
+        Writes to other documents do not matter until, ten minutes after one has removed or relabelled something, the
+        server forgets what that was. From then on it refuses every write that was decided before.
+        A write with an empty precondition is made whatever has changed.
+        """
+
+    @_abc_1.abstractmethod
+    def GetErasure(
+        self,
+        request: _ingest_pb2.GetErasureRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ingest_pb2.GetErasureResponse, _abc.Awaitable[_ingest_pb2.GetErasureResponse]]:
+        """Tells whether what was removed or replaced has left the store's files. While a corpus is being
+        deleted the erasure is not complete, and afterwards this fails with CORPUS_NOT_FOUND.
+        """
 
     @_abc_1.abstractmethod
     def AddDocument(

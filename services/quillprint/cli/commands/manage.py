@@ -109,6 +109,32 @@ def remove(
         show_done(target, f"Removed {counted(removed, 'document')}.", removed=removed)
 
 
+def erasure(
+    target: Target,
+    revision: Annotated[
+        int,
+        typer.Option(
+            min=0, help="Only removals up to this revision, as an earlier answer gave it.", show_default=False
+        ),
+    ] = 0,
+) -> None:
+    """Tell whether everything that was removed has left the store's files. Exits with 1 if not."""
+    with connected(target) as client:
+        found = client.erasure(revision)
+    remains = ["texts or labels"] * found.texts_remain + ["what a fit learned from them"] * found.learned_remains
+    state = "is complete" if found.complete else f"is not complete. Still stored: {', and '.join(remains)}"
+    show_done(target, f"The erasure of what was removed up to revision {found.revision} {state}.", **asdict(found))
+    if found.server_snapshots:
+        say(
+            f"Qdrant also has {counted(found.server_snapshots, 'snapshot')} of the whole server. Any from before the "
+            "erasure still holds the texts, until Qdrant's operator deletes it.",
+            style="yellow",
+        )
+    if not found.complete:
+        say("A running server finishes it by itself. Without one, `quillprint refit` erases what is due.")
+        raise typer.Exit(1)
+
+
 def rename(
     target: Target,
     author: Annotated[str, typer.Argument(help="The author's present name.")],
@@ -161,13 +187,15 @@ def delete_corpus(
 ) -> None:
     """Delete a corpus and all its documents."""
     target = replace(target, corpus=target.corpus if name is None else name)
-    with connected(target) as client:
+    with connected(target) as connection:
+        client = connection.as_of(connection.precondition())  # the question below may stay open for long
         try:
             corpus = client.info()
         except QuillprintError as error:
-            if not yes or error.reason is not Reason.CORPUS_NOT_FOUND:
+            if error.reason not in (Reason.CORPUS_NOT_FOUND, Reason.VERSION_RETIRED):
                 raise
-            client.delete_corpus()  # finishes a deletion that was killed, or says that there is no such corpus
+            require(yes, f"Corpus {target.corpus!r} is partly deleted. Add --yes to delete the rest.")
+            client.delete_corpus()
             show_done(target, f"Deleted corpus {target.corpus}.", deleted=True)
             return
         confirm_erasure(f"corpus {corpus.name!r} and its {counted(corpus.documents, 'document')}", yes=yes)
@@ -179,6 +207,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_documents,
     "info": info,
     "remove": remove,
+    "erasure": erasure,
     "rename": rename,
     "refit": refit,
     "export": export,

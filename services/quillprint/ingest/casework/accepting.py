@@ -12,29 +12,43 @@ from quillprint.model.extraction import StorableText, storable_text
 from quillprint.names import name_key
 from quillprint.results import DocumentHeader, Failure
 from quillprint.settings import Profile
+from quillprint.store.preconditions import Changes
 from quillprint.store.records import Document, Shelf
 from quillprint.store.transaction import Transaction
 
 _MOST_LISTED = 500
 
 
-def accept(editor: Editor, corpus: str, assignment: str, authors: Sequence[str], *, confirmed: bool) -> Acceptance:
-    """Without names, it takes the submissions whose latest case is consistent."""
-    with editor.writer.transaction(corpus) as unchanged:  # it keeps other writes out between the choice and the commit
-        snapshot = unchanged.snapshot
-        register, manifest = Register(snapshot), snapshot.manifest
-        waiting = [one for one in register.items(Shelf.SUBMISSION, assignment) if not register.accepted_as(one)]
-        if authors:
-            named = {one.number for author in authors for one in _handed_in(register, assignment, author)}
-            chosen = [one for one in waiting if one.number in named]
-        else:
-            chosen = [one for one in waiting if _verdict(register, one) == Consistency.CONSISTENT]
-        for submission in () if confirmed else chosen:
-            _check_no_doubt(register, submission)
-        stored = bulk_of(editor.writer.catalog, snapshot, chosen)
-        tasks = ((len(one.text), (one.text, manifest.profile, manifest.language)) for one in stored)
-        uploads = zip((_header(register, one) for one in chosen), editor.workers.map(_storable, tasks), strict=True)
-        results = editor.add(corpus, list(uploads), accepting=True) if chosen else []
+def accept(
+    editor: Editor,
+    unchanged: Transaction,
+    changes: Changes,
+    assignment: str,
+    authors: Sequence[str],
+    *,
+    confirmed: bool,
+) -> Acceptance:
+    """Without names, it takes the submissions whose latest case is consistent.
+
+    The transaction only keeps other writes out between the choice and the commit, which is the editor's own.
+    """
+    snapshot = unchanged.snapshot
+    register, manifest = Register(snapshot), snapshot.manifest
+    waiting = [one for one in register.items(Shelf.SUBMISSION, assignment) if not register.accepted_as(one)]
+    if authors:
+        named = {one.number for author in authors for one in _handed_in(register, assignment, author)}
+        chosen = [one for one in waiting if one.number in named]
+    else:
+        chosen = [one for one in waiting if _verdict(register, one) == Consistency.CONSISTENT]
+    for submission in chosen:
+        changes.check(id=known_id(submission))
+        changes.check_stored(filter(None, [submission, register.latest_case(submission)]))
+    for submission in () if confirmed else chosen:
+        _check_no_doubt(register, submission)
+    stored = bulk_of(editor.writer.catalog, snapshot, chosen)
+    tasks = ((len(one.text), (one.text, manifest.profile, manifest.language)) for one in stored)
+    uploads = zip((_header(register, one) for one in chosen), editor.workers.map(_storable, tasks), strict=True)
+    results = editor.add(snapshot.name, list(uploads), accepting=True) if chosen else []
     refused = [
         NotAccepted(submission.author, submission.title, Failure.of(error))
         for submission, result in zip(chosen, results, strict=True)
@@ -44,7 +58,7 @@ def accept(editor: Editor, corpus: str, assignment: str, authors: Sequence[str],
     return Acceptance(accepted, len(waiting) - accepted, tuple(refused[:_MOST_LISTED]))
 
 
-def undo(transaction: Transaction, assignment: str, authors: Sequence[str]) -> int:
+def undo(transaction: Transaction, changes: Changes, assignment: str, authors: Sequence[str]) -> int:
     """Returns how many known texts it removed. Those whose submissions have since been replaced go too."""
     snapshot = transaction.snapshot
     register = Register(snapshot)
@@ -56,6 +70,7 @@ def undo(transaction: Transaction, assignment: str, authors: Sequence[str]) -> i
         for known in documents
         if known.id.startswith(ACCEPTED) and name_key(known.metadata.get(ASSIGNMENT, "")) == key
     }
+    changes.check_stored(accepted.values())
     for known in accepted.values():
         transaction.remove(known)
     return len(accepted)

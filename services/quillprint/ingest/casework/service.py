@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -20,7 +21,9 @@ from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import pieces, uploads
 from quillprint.rpc.wire import to_wire
 from quillprint.store.describing import version_of
+from quillprint.store.preconditions import Changes, changed_since, changes_since, decided_at
 from quillprint.store.records import FORMAT_VERSION, Document, Shelf
+from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
 from quillprint.v1 import casework_pb2 as pb
 from quillprint.v1 import common_pb2
@@ -39,7 +42,7 @@ class CaseworkCalls:
     def expire_due(self) -> None:
         """Erases what has outlived its retention period, in every corpus."""
         for manifest in self._writer.catalog.manifest_payloads():
-            usable = manifest["format_version"] <= FORMAT_VERSION and not manifest.get("deleting")
+            usable = manifest["name"] and manifest["format_version"] <= FORMAT_VERSION and not manifest.get("deleting")
             if usable and 0 < manifest.get("next_expiry", 0) <= time.time():
                 with self._writer.transaction(manifest["name"]) as transaction:
                     expire(transaction, transaction.manifest.retention_days)
@@ -77,34 +80,33 @@ class CaseworkCalls:
         return pb.GetCaseResponse(case=whole.case, grounds=grounds, notes=whole.notes, others=others)
 
     def AddNote(self, request: pb.AddNoteRequest, context: ServicerContext) -> pb.AddNoteResponse:
-        with self._writer.transaction(request.corpus) as transaction:
+        with self._writing(request) as (transaction, changes):
             case = Register(transaction.snapshot).case(request.case_id)
-            Clerk(transaction).note(case, Note(text=request.text, outcome=request.outcome))
+            Clerk(transaction, changes).note(case, Note(text=request.text, outcome=request.outcome))
         return pb.AddNoteResponse(version=self._version(request.corpus))
 
     def AcceptSubmissions(
         self, request: pb.AcceptSubmissionsRequest, context: ServicerContext
     ) -> pb.AcceptSubmissionsResponse:
         require(request.assignment, "Name the assignment.")
-        with self._upkeep.writing(request.corpus):
-            done = accept(
-                self._editor, request.corpus, request.assignment, request.authors, confirmed=request.confirmed
-            )
+        with self._upkeep.writing(request.corpus), self._writing(request) as (transaction, changes):
+            which = request.assignment, request.authors
+            done = accept(self._editor, transaction, changes, *which, confirmed=request.confirmed)
         response = to_wire(done, pb.AcceptSubmissionsResponse)
         response.version.CopyFrom(self._version(request.corpus))
         return response
 
     def UndoAcceptance(self, request: pb.UndoAcceptanceRequest, context: ServicerContext) -> pb.UndoAcceptanceResponse:
-        with self._upkeep.writing(request.corpus), self._writer.transaction(request.corpus) as transaction:
-            removed = undo(transaction, request.assignment, request.authors)
+        with self._upkeep.writing(request.corpus), self._writing(request) as (transaction, changes):
+            removed = undo(transaction, changes, request.assignment, request.authors)
         return pb.UndoAcceptanceResponse(removed=removed, version=self._version(request.corpus))
 
     def RelabelSubmission(
         self, request: pb.RelabelSubmissionRequest, context: ServicerContext
     ) -> pb.RelabelSubmissionResponse:
-        with self._writer.transaction(request.corpus) as transaction:
+        with self._writing(request) as (transaction, changes):
             submission = Register(transaction.snapshot).submission(request.assignment, request.id)
-            Clerk(transaction).relabel(submission, request.author)
+            Clerk(transaction, changes).relabel(submission, request.author)
         register = self._register(request.corpus)
         described = register.described_submission(register.submission(request.assignment, request.id))
         return pb.RelabelSubmissionResponse(
@@ -113,7 +115,7 @@ class CaseworkCalls:
 
     def RemoveCasework(self, request: pb.RemoveCaseworkRequest, context: ServicerContext) -> pb.RemoveCaseworkResponse:
         require(bool(request.assignment) != bool(request.case_id), "Name either an assignment or a case.")
-        with self._writer.transaction(request.corpus) as transaction:
+        with self._writing(request) as (transaction, changes):
             register, name = Register(transaction.snapshot), request.assignment
             if request.case_id:
                 items = [register.case(request.case_id)]
@@ -122,6 +124,7 @@ class CaseworkCalls:
                 items += [case for submission in items for case in register.cases_of(submission)]
             else:
                 items = [*register.items(Shelf.SUBMISSION, name), *register.items(Shelf.CASE, name)]
+            changes.check_stored(items)
             erased = erase(transaction, items)
         self._writer.sweep(request.corpus)
         return pb.RemoveCaseworkResponse(**vars(erased), version=self._version(request.corpus))
@@ -129,6 +132,12 @@ class CaseworkCalls:
     def SetRetention(self, request: pb.SetRetentionRequest, context: ServicerContext) -> pb.SetRetentionResponse:
         require(request.days <= _LONGEST_RETENTION, f"The period is at most {_LONGEST_RETENTION:,} days.")
         with self._writer.transaction(request.corpus) as transaction:
+            manifest = transaction.manifest
+            if (
+                decided_at(request.precondition, manifest) < manifest.retention_since
+                and request.days != manifest.retention_days
+            ):
+                raise changed_since("The retention period was changed")
             erased = expire(transaction, request.days)
         self._writer.sweep(request.corpus)
         return pb.SetRetentionResponse(**vars(erased), version=self._version(request.corpus))
@@ -144,8 +153,8 @@ class CaseworkCalls:
             if (size := size + upload.size) > _MOST_BYTES or len(items) > _MOST_ITEMS:
                 raise too_large(f"One call takes at most {_MOST_ITEMS:,} items, or {_MOST_BYTES >> 20} MiB.")
         require(len(items) + sum(len(item.notes) for item in items) <= 3 * _MOST_ITEMS, "Send fewer notes at once.")
-        with self._writer.transaction(headers[0].corpus) as transaction:
-            ids = Clerk(transaction, headers[0].restoring).store(items)
+        with self._writing(headers[0]) as (transaction, changes):
+            ids = Clerk(transaction, changes, headers[0].restoring).store(items)
         return pb.StoreCaseworkResponse(ids=ids, version=self._version(headers[0].corpus))
 
     def ExportCasework(
@@ -158,6 +167,11 @@ class CaseworkCalls:
             items = [*register.items(Shelf.SUBMISSION), *register.items(Shelf.CASE)]
         for whole in self._whole(register, items):
             yield from pieces(pb.ExportCaseworkResponse, header, whole.SerializeToString())
+
+    @contextmanager
+    def _writing(self, request: Any) -> Iterator[tuple[Transaction, Changes]]:
+        with self._writer.transaction(request.corpus) as transaction:
+            yield transaction, changes_since(self._writer.catalog, transaction.manifest, request.precondition)
 
     def _version(self, corpus: str) -> common_pb2.Version:
         return to_wire(version_of(self._writer.catalog.snapshot(corpus)), common_pb2.Version)

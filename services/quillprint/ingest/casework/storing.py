@@ -17,6 +17,7 @@ from quillprint.names import checked_name, name_key, printable
 from quillprint.roster import identifying
 from quillprint.rpc.wire import from_wire
 from quillprint.store.parts import pack_bytes
+from quillprint.store.preconditions import Changes, changed_since
 from quillprint.store.records import Document, Filing, Shelf
 from quillprint.store.transaction import Transaction
 from quillprint.text.normalising import content_digest
@@ -37,6 +38,8 @@ class Clerk:
     """Does one call's writes. With `restoring`, an item keeps its id, time and caller, and replaces nothing."""
 
     transaction: Transaction
+    changes: Changes
+    """Since the writes were decided."""
     restoring: bool = False
 
     def store(self, items: Sequence[pb.Casework]) -> list[str]:
@@ -61,7 +64,8 @@ class Clerk:
         )
         said, earlier = {"text": text, "outcome": outcome}, self._register.notes_on(case)
         require(len(earlier) < _MOST_NOTES, f"A case takes at most {_MOST_NOTES} notes.")
-        if not earlier or earlier[-1].metadata != said:
+        lately = [*earlier[-1:], *(one for one in earlier if one.number in self.changes.casework)]
+        if said not in (one.metadata for one in lately):
             filing = self._filing(Shelf.NOTE, case.filed.assignment, note.written_at, note.caller, about=case.id)
             labels = {"id": secrets.token_hex(8), "author": "", "title": "", "digest": "", "words": 0}
             self.transaction.file(b"", filing, metadata=said, **labels)
@@ -72,6 +76,7 @@ class Clerk:
         author = snapshot.spelled(checked_name(author, "author's name"))
         if author == snapshot.spelled(submission.author):
             return
+        self.changes.check_stored([submission])
         if self._register.accepted_as(submission):
             message = "This submission has been accepted as known work. Undo that before you change its name."
             raise QuillprintError(Reason.SETTINGS_CONFLICT, message)
@@ -113,10 +118,20 @@ class Clerk:
             if same or self.restoring:
                 return item_id
             self.transaction.remove(old)
+        self.changes.check(author=given.author)
+        if (assignment, given.id or name_key(given.author)) in self._overtaken:
+            raise changed_since("The student's submission was handed in, changed or removed")
         filing = self._filing(Shelf.SUBMISSION, assignment, given.handed_in_at, given.caller)
         filing = replace(filing, file_digest=given.file_sha256[:64])
         self.transaction.file(packed_bulk(item), filing, id=item_id, words=given.words, **labels)
         return item_id
+
+    @cached_property
+    def _overtaken(self) -> set[tuple[str, str]]:
+        """For each submission that changed after the writes were decided: its assignment, with its id and with the key
+        of its author's name."""
+        changed = (one for one in self.changes.casework.values() if one.filed.shelf is Shelf.SUBMISSION)
+        return {(one.filed.assignment, key) for one in changed for key in (one.id, name_key(one.author))}
 
     @cached_property
     def _ids(self) -> Callable[[str], dict[tuple[str, str], str]]:
