@@ -32,6 +32,7 @@ from benchmarks import (
     sizing,
     speed,
     splices,
+    term,
     thai,
     wrong_reference,
 )
@@ -46,6 +47,9 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "modern-svm": modern.rival,
     "modern-function-words": lambda bench: modern.run(bench.with_features(Features.FUNCTION_WORDS)),
     "classes": classes.run,
+    "term": term.run,
+    "term-late": term.late,
+    "term-size": term.size,
     "likelihood-ratios": likelihood_ratios.run,
     "shifts": shifts.false_flags,
     "lone-subject": shifts.lone_subject,

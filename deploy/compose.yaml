@@ -22,11 +22,24 @@ x-service: &service
     start_period: 60s
   depends_on: [qdrant]
   networks: [default, store]
+  volumes: # the folder, since an editor that replaces the file would leave a mount of the file behind
+    - ./callers:/etc/quillprint/callers:ro
+
+x-command: &command # run with `docker compose run --rm NAME`
+  <<: *service
+  profiles: [commands]
+  restart: "no"
+  healthcheck: {disable: true}
+  depends_on: [ingest]
+  networks: [default]
+  volumes:
+    - {type: bind, source: "${BACKUP_FOLDER:-./backups}", target: /backups, bind: {create_host_path: false}}
 
 x-environment: &environment
   QUILLPRINT_LISTEN: 0.0.0.0:50051
   QUILLPRINT_HEALTH_LISTEN: 127.0.0.1:50052
   QUILLPRINT_METRICS_LISTEN: 0.0.0.0:9090
+  QUILLPRINT_CALLERS: &callers ${CALLERS_FILE:+/etc/quillprint/callers/$CALLERS_FILE}
   QUILLPRINT_READ_TOKEN: &read-token ${QUILLPRINT_READ_TOKEN:?set it to a random string of 16 characters or more}
   QUILLPRINT_QDRANT_URL: http://qdrant:6334
   QUILLPRINT_QDRANT_API_KEY: &qdrant-read-key ${QDRANT_READ_KEY:?set it to a random string}
@@ -53,9 +66,10 @@ services:
     command: [serve, classifier]
     environment:
       <<: *environment
-      QUILLPRINT_TOKEN: *token # a client sends one token to both ingest and the classifier
+      QUILLPRINT_TOKEN: *token
+      QUILLPRINT_INGEST: ingest:50051
       QUILLPRINT_SEARCH: search:50051
-    depends_on: [qdrant, search]
+    depends_on: [qdrant, ingest, search]
     ports: ["127.0.0.1:50051:50051"]
 
   web: # only with `--profile web`
@@ -69,6 +83,7 @@ services:
       QUILLPRINT_INGEST_SERVER: ingest:50051
       QUILLPRINT_TOKEN: *token
       QUILLPRINT_READ_TOKEN: *read-token
+      QUILLPRINT_CALLERS: *callers
       MPLCONFIGDIR: /tmp/matplotlib
     healthcheck: # it answers nothing without a token, so this only connects
       test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8080), 5)"]
@@ -77,6 +92,30 @@ services:
     depends_on: [ingest, classifier]
     networks: [default]
     ports: ["127.0.0.1:8080:8080"]
+
+  check:
+    <<: *command
+    command: [check, --wait, "120"]
+    environment:
+      QUILLPRINT_SERVER: classifier:50051
+      QUILLPRINT_INGEST_SERVER: ingest:50051
+      QUILLPRINT_TOKEN: *token
+    depends_on: [ingest, classifier]
+    volumes: []
+
+  backup:
+    <<: *command
+    command: [backup, /backups, --keep, "${BACKUP_KEEP:-7}"]
+    environment:
+      QUILLPRINT_INGEST_SERVER: ingest:50051
+      QUILLPRINT_TOKEN: *read-token
+
+  restore:
+    <<: *command
+    command: [restore, /backups]
+    environment:
+      QUILLPRINT_INGEST_SERVER: ingest:50051
+      QUILLPRINT_TOKEN: *token
 
   qdrant:
     <<: *hardened

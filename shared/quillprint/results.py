@@ -43,6 +43,7 @@ class Document:
     title: str
     words: int
     metadata: Mapping[str, str]
+    text_sha256: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,7 @@ from pathlib import Path
 import httpx
 import pytest
 import trustme
+import yaml
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy/helm/quillprint"
@@ -26,6 +27,8 @@ CONTROLLERS = "deployment,replicaset,statefulset,horizontalpodautoscaling,disrup
 GROUPS = {
     "deployments": "apis/apps/v1",
     "statefulsets": "apis/apps/v1",
+    "cronjobs": "apis/batch/v1",
+    "ingresses": "apis/networking.k8s.io/v1",
     "horizontalpodautoscalers": "apis/autoscaling/v2",
     "poddisruptionbudgets": "apis/policy/v1",
     "networkpolicies": "apis/networking.k8s.io/v1",
@@ -142,6 +145,16 @@ class Cluster:
         self.api.post("/api/v1/namespaces", json={"metadata": {"name": name, "labels": labels}}).raise_for_status()
         return Namespace(self, name)
 
+    def define(self, kind):
+        """Lets the cluster store a kind of the Prometheus Operator's. It does not know that kind's fields."""
+        plural, group = f"{kind.lower()}s", "monitoring.coreos.com"
+        schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+        spec = {"group": group, "scope": "Namespaced", "names": {"kind": kind, "plural": plural}}
+        spec["versions"] = [{"name": "v1", "served": True, "storage": True, "schema": schema}]
+        definition = {"metadata": {"name": f"{plural}.{group}"}, "spec": spec}
+        self.api.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=definition).raise_for_status()
+        eventually(lambda: plural in self.api.get(f"/apis/{group}/v1").text)
+
 
 @dataclass
 class Namespace:
@@ -185,6 +198,11 @@ class Namespace:
         return {key: base64.b64decode(value).decode() for key, value in self.all("secrets")[name]["data"].items()}
 
     def template(self, component):
+        if component == "check":
+            hooks = yaml.safe_load_all(self.run("get", "hooks", "quillprint"))
+            return next(hook for hook in hooks if hook["kind"] == "Pod")
+        if component in ("backup", "restore"):
+            return self.all("cronjobs")[f"quillprint-{component}"]["spec"]["jobTemplate"]["spec"]["template"]
         workloads = self.all("statefulsets" if component == "qdrant" else "deployments")
         return workloads[f"quillprint-{component}"]["spec"]["template"]
 

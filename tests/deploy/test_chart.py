@@ -8,7 +8,9 @@ from collections import Counter
 import pytest
 import yaml
 
+from quillprint.client.connection import LONGEST_CALL
 from quillprint.store.location import QdrantServer
+from quillprint.web.limits import LARGEST_UPLOAD
 from tests.deploy.cluster import CHART, IMAGE, ROLES, ROOT, eventually
 
 COMPONENT = "app.kubernetes.io/component"
@@ -34,6 +36,7 @@ def wait_for_pods(namespace, **counts):
 
 def allowed(namespace, direction, others, components=COMPONENTS):
     """What the policies let through, as (component, peer, port). `others` has the labels of more pods beside them."""
+    components = (*components, "check")
     pods = {name: namespace.template(name)["metadata"]["labels"] for name in components} | others
 
     def selected(selector):
@@ -52,6 +55,10 @@ def allowed(namespace, direction, others, components=COMPONENTS):
     return found
 
 
+def policies_of_services(namespace):
+    return [namespace.all("networkpolicies")[f"quillprint-{role}"] for role in ROLES]
+
+
 def test_the_chart_lints_and_has_the_project_s_version(namespace):
     assert "0 chart(s) failed" in namespace.run("lint", "--strict", CHART, f"--set=image.repository={IMAGE}")
     chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
@@ -60,7 +67,7 @@ def test_the_chart_lints_and_has_the_project_s_version(namespace):
 
 
 def test_restricted_pod_security_admits_every_pod(installed):
-    wait_for_pods(installed, ingest=1, search=2, classifier=2, qdrant=1)  # the second search pod is the autoscaler's
+    wait_for_pods(installed, ingest=1, search=2, classifier=2, qdrant=1)  # each second pod is an autoscaler's
     for pod in installed.all("pods").values():
         (container,) = pod["spec"]["containers"]
         assert container["securityContext"]["readOnlyRootFilesystem"]
@@ -74,7 +81,7 @@ def test_restricted_pod_security_admits_every_pod(installed):
     assert "violates PodSecurity" in installed.cluster.api.post(installed.path("pods"), json=plain).text
 
 
-def test_services_and_the_disruption_budget_find_their_pods(installed):
+def test_services_and_the_disruption_budgets_find_their_pods(installed):
     wait_for_pods(installed, ingest=1, search=2, classifier=2, qdrant=1)
     services = installed.all("services")
     for component in COMPONENTS:
@@ -85,10 +92,11 @@ def test_services_and_the_disruption_budget_find_their_pods(installed):
         # A headless Service maps no ports.
         assert [ports[port["targetPort"]] for port in service["ports"]] == [port["port"] for port in service["ports"]]
 
-    def budget():
-        return installed.all("poddisruptionbudgets")["quillprint-search"]["status"]
+    def budgets():
+        found = installed.all("poddisruptionbudgets").items()
+        return {name: (one["status"]["expectedPods"], one["status"]["desiredHealthy"]) for name, one in found}
 
-    eventually(lambda: (budget()["expectedPods"], budget()["desiredHealthy"]) == (2, 1), budget)
+    eventually(lambda: budgets() == {"quillprint-search": (2, 1), "quillprint-classifier": (2, 1)}, budgets)
 
 
 def test_two_ingest_pods_never_overlap(installed):
@@ -112,13 +120,14 @@ def test_each_pod_gets_only_the_secrets_that_it_needs(installed):
 
 def test_network_policies_open_only_the_paths_in_use(installed, namespace):
     others = {"caller": {"app": "caller"}, "prometheus": {"app": "prometheus"}}
+    calls = [("classifier", "search"), ("classifier", "ingest"), ("check", "ingest"), ("check", "classifier")]
     assert allowed(installed, "egress", others) == {
-        *((role, "anyone", port) for role in ROLES for port in (53, 5353)),
+        *((role, "anyone", port) for role in (*ROLES, "check") for port in (53, 5353)),
         *((role, "qdrant", 6334) for role in ROLES),
-        ("classifier", "search", 50051),
+        *((caller, called, 50051) for caller, called in calls),
     }
-    inner = {("search", "classifier", 50051), *(("qdrant", role, 6334) for role in ROLES)}
-    neighbours = {(role, peer, 50051) for role in ROLES for peer in (*COMPONENTS, *others)}
+    inner = {*((called, caller, 50051) for caller, called in calls), *(("qdrant", role, 6334) for role in ROLES)}
+    neighbours = {(role, peer, 50051) for role in ROLES for peer in (*COMPONENTS, "check", *others)}
     assert allowed(installed, "ingress", others) == inner | neighbours
 
     namespace.deploy({"networkPolicy": {"clients": []}})
@@ -179,9 +188,10 @@ def test_a_replaced_token_does_not_come_back(namespace):
 
 
 def test_an_upgrade_keeps_the_autoscaler_s_replicas(namespace):
-    namespace.deploy({"search": {"autoscaling": {"minReplicas": 3}}})
-    wait_for_pods(namespace, ingest=1, search=3, classifier=2, qdrant=1)
+    namespace.deploy({"search": {"autoscaling": {"minReplicas": 3}}, "classifier": {"autoscaling": {"minReplicas": 4}}})
+    wait_for_pods(namespace, ingest=1, search=3, classifier=4, qdrant=1)
     namespace.deploy({"search": {"memoryBudget": 512}})
+    assert namespace.all("deployments")["quillprint-classifier"]["spec"]["replicas"] == 4
     assert namespace.all("deployments")["quillprint-search"]["spec"]["replicas"] == 3
     namespace.deploy({"search": {"autoscaling": {"enabled": False}, "replicas": 4}})
     assert namespace.all("deployments")["quillprint-search"]["spec"]["replicas"] == 4
@@ -233,14 +243,14 @@ def test_an_external_qdrant(namespace):
     external["readKeyKey"] = "reader"
     namespace.deploy({"qdrant": {"external": external}, "networkPolicy": {"externalQdrant": peers}})
     assert [namespace.environment(role)["QUILLPRINT_QDRANT_API_KEY"] for role in ROLES] == ["writes", "reads", "reads"]
-    for policy in namespace.all("networkpolicies").values():
+    for policy in policies_of_services(namespace):
         assert {"to": peers, "ports": [{"port": 7334, "protocol": "TCP"}]} in policy["spec"]["egress"]
 
 
 def test_the_port_that_is_opened_is_the_one_dialled_and_the_layout_is_the_cluster_s(namespace):
     url = "https://qdrant.example.com:6333/"
     namespace.deploy({"qdrant": {"external": {"url": url}}})
-    for policy in namespace.all("networkpolicies").values():
+    for policy in policies_of_services(namespace):
         assert {"ports": [{"port": QdrantServer(url).port, "protocol": "TCP"}]} in policy["spec"]["egress"]
     assert {namespace.environment("ingest")[f"QUILLPRINT_QDRANT_{name}"] for name in ("SHARDS", "REPLICAS")} == {"0"}
 
@@ -277,7 +287,8 @@ def test_values_reach_the_pods(namespace):
     )
     assert namespace.all("deployments")["quillprint-search"]["spec"]["replicas"] == 5
     assert namespace.all("poddisruptionbudgets")["quillprint-search"]["spec"]["maxUnavailable"] == "25%"
-    assert namespace.all("horizontalpodautoscalers") == namespace.all("networkpolicies") == {}
+    assert namespace.all("horizontalpodautoscalers").keys() == {"quillprint-classifier"}
+    assert namespace.all("networkpolicies") == {}
     metadata, pod = map(namespace.template("search").get, ("metadata", "spec"))
     assert {"team": "a", COMPONENT: "search"}.items() <= metadata["labels"].items()
     assert metadata["annotations"] == {"note": "b"}
@@ -291,7 +302,7 @@ def test_values_reach_the_pods(namespace):
 
 def test_releases_with_the_longest_names_share_a_namespace(namespace):
     for last in "ab":
-        namespace.deploy(release="x" * 52 + last)
+        namespace.deploy({"backup": {"enabled": True}}, release="x" * 52 + last)
     wait_for_pods(namespace, ingest=2, search=4, classifier=4, qdrant=2)
     for service in namespace.all("services").values():
         pods = namespace.all("pods", service["spec"]["selector"])
@@ -311,6 +322,11 @@ def test_releases_with_the_longest_names_share_a_namespace(namespace):
         ("search.resources.requests=null", "search.resources.requests.cpu"),
         ("search.autoscaling.minReplicas=9", "above maxReplicas"),
         ("classifier.replicas=-1", "classifier.replicas"),
+        ("classifier.autoscaling.maxReplicas=1", "classifier.autoscaling.minReplicas is above"),
+        ("backup.keep=0", "backup.keep"),
+        ("monitoring.serviceMonitor.enabled=true", "needs networkPolicy.monitoring"),
+        ("web.enabled=true,web.ingress.enabled=true", "starts with https"),
+        ("web.enabled=true,web.ingress.enabled=true,web.publicUrl=https://a.edu", "needs networkPolicy.visitors"),
         ("web.replicas=2", "replicas"),
         ("web.publicUrl=https://example.edu/quillprint", "web.publicUrl"),
         ("podSecurityContext.runAsUser=0", "podSecurityContext.runAsUser"),
@@ -342,9 +358,45 @@ def test_the_manual_s_values_install(namespace):
     for example in examples:
         for name, group in yaml.safe_load(example).items():
             values[name] = values.get(name, {}) | group
+    for kind in ("ServiceMonitor", "PrometheusRule"):
+        namespace.cluster.define(kind)
     namespace.deploy(values)
     ingress = namespace.all("networkpolicies")["quillprint-ingest"]["spec"]["ingress"]
     peers = [values["networkPolicy"][name] for name in ("clients", "monitoring")]
-    assert [rule["from"] for rule in ingress[1:]] == peers  # after the page's
+    assert [rule["from"] for rule in ingress[1:]] == peers  # after the chart's own callers
     assert namespace.environment("web")["QUILLPRINT_PUBLIC_URL"] == values["web"]["publicUrl"]
     assert not namespace.all("statefulsets")
+
+    page = namespace.all("ingresses")["quillprint-web"]
+    assert f"https://{page['spec']['rules'][0]['host']}" == values["web"]["publicUrl"]
+    nginx = {name.rpartition("/proxy-")[2]: value for name, value in page["metadata"]["annotations"].items()}
+    assert (nginx["request-buffering"], nginx["buffering"]) == ("off", "off")
+    assert nginx["body-size"] == f"{LARGEST_UPLOAD >> 20}m"
+    assert int(nginx["read-timeout"]) > LONGEST_CALL
+
+
+def test_the_file_of_callers_is_mounted_so_that_a_change_arrives(namespace):
+    namespace.add_secret("callers", {"mine.toml": "[office]"})
+    values = {"auth": {"callersSecret": "callers", "callersKey": "mine.toml"}, "web": {"enabled": True}}
+    namespace.deploy(values)
+    for component in (*ROLES, "web"):
+        assert namespace.files(component) == {namespace.environment(component)["QUILLPRINT_CALLERS"]: "[office]"}
+        assert not any("subPath" in mount for mount in namespace.container(component)["volumeMounts"])
+
+    namespace.deploy(values | {"web": {"enabled": True, "readOnly": True}})  # a named caller might write
+    assert "QUILLPRINT_CALLERS" not in namespace.environment("web")
+
+
+def test_the_backup_only_reads_and_its_volume_outlives_the_release(namespace):
+    namespace.deploy({"backup": {"enabled": True}, "networkPolicy": {"clients": []}})
+    jobs, tokens = ("backup", "restore"), namespace.secret()
+    held = [[key for key in tokens if tokens[key] in namespace.environment(job).values()] for job in jobs]
+    assert held == [["read-token"], ["token"]]
+    assert [namespace.all("cronjobs")[f"quillprint-{job}"]["spec"]["suspend"] for job in jobs] == [False, True]
+    for direction, expected in (("egress", "{job} ingest"), ("ingress", "ingest {job}")):
+        paths = allowed(namespace, direction, {}, (*COMPONENTS, *jobs))
+        calls = {f"{one} {other}" for one, other, port in paths if port == 50051 and {one, other} & set(jobs)}
+        assert calls == {expected.format(job=job) for job in jobs}
+
+    namespace.run("uninstall", "quillprint")
+    assert "deletionTimestamp" not in namespace.all("persistentvolumeclaims")["quillprint-backup"]["metadata"]

@@ -1,5 +1,6 @@
 """What the Dockerfile and the compose file show without a Docker engine."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -111,3 +112,12 @@ def test_compose_runs_the_page_only_on_request_and_keeps_it_from_qdrant(compose,
     assert not web["networks"].keys() & compose["services"]["qdrant"]["networks"].keys()
     assert [port["host_ip"] for port in web["ports"]] == ["127.0.0.1"]
     assert (web["read_only"], web["tmpfs"]) == (True, ["/tmp"])
+
+
+def test_compose_mounts_the_folder_of_the_callers_file_on_request(compose_config, compose_secrets, compose_with_page):
+    named = json.loads(compose_config(compose_secrets | {"CALLERS_FILE": "ours.toml"}, "--profile", "web").stdout)
+    for name in (*ROLES, "web"):
+        assert compose_with_page["services"][name]["environment"]["QUILLPRINT_CALLERS"] == ""
+        (mount,) = named["services"][name]["volumes"]
+        assert (mount["source"], mount["read_only"]) == (str(ROOT / "deploy/callers"), True)
+        assert named["services"][name]["environment"]["QUILLPRINT_CALLERS"] == f"{mount['target']}/ours.toml"

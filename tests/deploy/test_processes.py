@@ -3,8 +3,11 @@
 Only addresses and paths are changed: to loopback, and into a folder for each container. Qdrant is the stand-in.
 """
 
+import json
 import re
 import ssl
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 
@@ -60,15 +63,29 @@ class Host:
             if target[0] == "qdrant" or listeners.get(target, "").startswith("0.0.0.0:"):
                 self.names[name] = self.ports.get(target)
         for role, container in containers.items():
-            root = self.folder / role
-            (root / "tmp").mkdir(parents=True)
-            for path, content in container.files.items():
-                (root / path[1:]).parent.mkdir(parents=True, exist_ok=True)
-                (root / path[1:]).write_text(content)
-            environment = {name: self.moved(role, name, value) for name, value in container.environment.items()}
-            environment |= {"HOME": str(root / "home"), "TMPDIR": str(root / "tmp")}
-            command = [self.executable, *container.arguments]
-            self.processes[role] = self.stack.enter_context(running(command, root / "log", environment))
+            command, environment = [self.executable, *container.arguments], self.prepared(role, container)
+            self.processes[role] = self.stack.enter_context(running(command, self.folder / role / "log", environment))
+
+    def run(self, role, container):
+        """Runs a container's command to its end. The containers share the volume /backups."""
+        command = [
+            self.executable,
+            *(re.sub("^/backups", f"{self.folder}/backups", one) for one in container.arguments),
+        ]
+        finished = subprocess.run(command, env=self.prepared(role, container), capture_output=True, text=True)
+        assert finished.returncode == 0, finished.stdout + finished.stderr
+        assert not (self.folder / role / "home").exists()
+        return finished.stdout
+
+    def prepared(self, role, container):
+        """Writes its files, and returns its variables."""
+        root = self.folder / role
+        (root / "tmp").mkdir(parents=True)
+        for path, content in container.files.items():
+            (root / path[1:]).parent.mkdir(parents=True, exist_ok=True)
+            (root / path[1:]).write_text(content)
+        environment = {name: self.moved(role, name, value) for name, value in container.environment.items()}
+        return environment | {"HOME": str(root / "home"), "TMPDIR": str(root / "tmp")}
 
     def moved(self, role, name, value):
         if name.endswith("LISTEN"):
@@ -94,6 +111,35 @@ def host(tmp_path, executable):
         yield Host(stack, tmp_path, executable)
 
 
+def pod(namespace, role):
+    container = namespace.container(role)
+    assert "command" not in container  # so the image's entry point runs
+    return Container(container["args"], namespace.environment(role), namespace.files(role))
+
+
+def helm_test(host, namespace):
+    """Does the kubelet's part for the pod that Helm makes. Returns what that pod printed."""
+    with ThreadPoolExecutor(1) as thread:
+        helm = thread.submit(namespace.run, "test", "quillprint", "--timeout=2m")
+        eventually(lambda: "quillprint-check" in namespace.all("pods") or (helm.done() and helm.result()))
+        phase = "Failed"
+        try:
+            printed, phase = host.run("check", pod(namespace, "check")), "Succeeded"
+        finally:
+            namespace.patch("pods", "quillprint-check/status", {"status": {"phase": phase}})
+        assert re.search(r"Phase: +Succeeded", helm.result())
+    return printed
+
+
+def survives_its_deletion(client, run):
+    """`run` takes the name of a container."""
+    before = list(client.documents())
+    assert "Saved 1 corpus" in run("backup")
+    client.delete_corpus()
+    assert "restored: 1 of 1" in run("restore")
+    return list(client.documents()) == before and client.attribute(held_back("Coolidge"), closed_set=True).author
+
+
 def start_pods(host, namespace, routes):
     """`routes` is for what is outside the cluster."""
     for name, service in namespace.all("services").items():
@@ -103,9 +149,7 @@ def start_pods(host, namespace, routes):
             routes[f"{name}.{namespace.name}.svc:{port['port']}"] = component, targets[port["targetPort"]]
     pods = {}
     for role in (name.removeprefix("quillprint-") for name in namespace.all("deployments")):
-        container = namespace.container(role)
-        assert "command" not in container  # so the image's entry point runs
-        pods[role] = Container(container["args"], namespace.environment(role), namespace.files(role))
+        container, pods[role] = namespace.container(role), pod(namespace, role)
         routes |= {f"{role}-pod:{port['containerPort']}": (role, port["containerPort"]) for port in container["ports"]}
     host.start(pods, routes)
 
@@ -182,8 +226,7 @@ def test_the_chart_with_tokens_and_the_bundled_qdrant(host, namespace, tmp_path,
         assert answer.lines[0]["author"] == "Coolidge"
 
     metrics = host.names[f"quillprint-search.{namespace.name}.svc:9090"]
-    headers = {"Authorization": f"Bearer {tokens['read-token']}"}
-    assert "quillprint_calls_total{" in httpx.get(f"http://{metrics}/metrics", headers=headers, trust_env=False).text
+    assert "quillprint_calls_total{" in httpx.get(f"http://{metrics}/metrics", trust_env=False).text
     assert not any(secret in host.logs() for secret in tokens.values())
     assert not any((tmp_path / role / "home").exists() for role in ROLES)
 
@@ -204,7 +247,7 @@ def test_the_chart_with_client_certificates_and_an_external_qdrant(host, namespa
     external |= {"caSecret": "qdrant", "shards": 6, "replicas": 3}
     tls = {"existingSecret": "tls", "clientCertificates": True}
     web = {"enabled": True, "readOnly": True, "publicUrl": "https://quillprint.example.edu"}
-    notes = namespace.deploy({"tls": tls, "qdrant": {"external": external}, "web": web})
+    notes = namespace.deploy({"tls": tls, "qdrant": {"external": external}, "web": web, "backup": {"enabled": True}})
 
     identity = grpc.ssl_server_credentials([(store.private_key_pem.bytes(), store.cert_chain_pems[0].bytes())])
     qdrant = host.start_qdrant(api_key="writes", read_key="reads", credentials=identity)
@@ -222,6 +265,8 @@ def test_the_chart_with_client_certificates_and_an_external_qdrant(host, namespa
     classifier, ingest = map(in_notes(host, notes).get, ("QUILLPRINT_SERVER", "QUILLPRINT_INGEST_SERVER"))
     with Client(classifier, ingest=ingest, credentials=credentials) as client:
         assert ingest_and_attribute(client) == "Coolidge"
+        assert helm_test(host, namespace).endswith("The deployment works.\n")
+        assert survives_its_deletion(client, lambda job: host.run(job, pod(namespace, job))) == "Coolidge"
     made = {(one.shard_number, one.replication_factor) for method, one in qdrant.requests if method == "Create"}
     assert (6, 3) in made
     page, token = host.names[f"quillprint-web.{namespace.name}.svc:8080"], namespace.secret()["read-token"]
@@ -233,19 +278,23 @@ def test_the_chart_with_client_certificates_and_an_external_qdrant(host, namespa
         client.create_corpus()
 
     context = ssl.create_default_context(cafile=credentials.ca)
-    context.load_cert_chain(credentials.certificate, credentials.key)
     url = f"https://{host.names[f'quillprint-ingest.{namespace.name}.svc:9090']}/metrics"
-    assert "quillprint_ready 1" in httpx.get(url, headers=credentials.metadata, verify=context, trust_env=False).text
+    assert "quillprint_ready 1" in httpx.get(url, verify=context, trust_env=False).text
 
 
-def test_the_compose_file(host, compose_with_page, compose_secrets, cli):
-    services, names = compose_with_page["services"], (*ROLES, "web")
+def test_the_compose_file(host, compose_config, compose_secrets, cli):
+    services = json.loads(compose_config(compose_secrets, "--profile=web", "--profile=commands").stdout)["services"]
+    names = (*ROLES, "web")
+
+    def container(name):
+        return Container(services[name]["command"], services[name]["environment"])
+
     keys = services["qdrant"]["environment"]
     host.start_qdrant(api_key=keys["QDRANT__SERVICE__API_KEY"], read_key=keys["QDRANT__SERVICE__READ_ONLY_API_KEY"])
     routes = {"qdrant:6334": ("qdrant", 6334), **{f"{role}:50051": (role, 50051) for role in ROLES}}
     for role in names:
         routes |= {f"localhost:{one['published']}": (role, one["target"]) for one in services[role].get("ports", [])}
-    host.start({role: Container(services[role]["command"], services[role]["environment"]) for role in names}, routes)
+    host.start({role: container(role) for role in names}, routes)
     host.wait_for(lambda: all(is_serving(host.ports[role, 50052]) for role in ROLES))
     for role in ROLES:
         assert services[role]["healthcheck"]["test"] == ["CMD", "quillprint", "health"]
@@ -254,4 +303,6 @@ def test_the_compose_file(host, compose_with_page, compose_secrets, cli):
     credentials = Credentials(token=compose_secrets["QUILLPRINT_TOKEN"])
     with Client(host.names["localhost:50051"], ingest=host.names["localhost:50061"], credentials=credentials) as client:
         assert ingest_and_attribute(client) == "Coolidge"
+        assert host.run("check", container("check")).endswith("The deployment works.\n")
+        assert survives_its_deletion(client, lambda name: host.run(name, container(name))) == "Coolidge"
     assert page_shows_the_corpus(host, host.names["localhost:8080"], credentials.token, "localhost:8080")

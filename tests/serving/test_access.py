@@ -95,10 +95,8 @@ def test_every_call_needs_a_token_and_every_write_the_stronger(tmp_path):
         assert refused(READ, grpc.StatusCode.PERMISSION_DENIED) == WRITES
         assert not refused(WRITE, grpc.StatusCode.PERMISSION_DENIED) | refused(READ, grpc.StatusCode.UNAUTHENTICATED)
         assert until(lambda: ready(at["address"]))
-        with pytest.raises(urllib.error.HTTPError, match="401"):
-            scrape(f"http://{at['metrics']}/metrics")
         refusals = 'quillprint_calls_total{method="/quillprint.v1.IngestService/Refit",status="BAD_TOKEN"} 3.0'
-        assert until(lambda: refusals in scrape(f"http://{at['metrics']}/metrics", READ))
+        assert until(lambda: refusals in scrape(f"http://{at['metrics']}/metrics"))
 
 
 def test_client_certificates(tmp_path, certificates, cli, fails):
@@ -125,9 +123,6 @@ def test_client_certificates(tmp_path, certificates, cli, fails):
         with Client(at["health"]) as client, fails(Reason.SETTINGS_CONFLICT, "does not offer"):
             client.info()
         context = ssl.create_default_context(cafile=ca)
-        with pytest.raises(OSError):
-            scrape(f"https://{at['metrics']}/metrics", context=context)
-        context.load_cert_chain(own["certificate"], own["key"])
         assert "quillprint_ready 1.0" in scrape(f"https://{at['metrics']}/metrics", context=context)
     cli("health", at["health"], status=1)
 

@@ -12,6 +12,9 @@ auth:
   # A Secret with the keys `token` and `read-token` and, for the bundled Qdrant, `qdrant-api-key` and
   # `qdrant-read-key`. Empty: the chart generates one. Required where `helm template` renders the chart, as in Argo CD.
   existingSecret: ""
+  # A Secret with the file of named callers, and its key for that. A change needs no restart. Empty: only the two tokens.
+  callersSecret: ""
+  callersKey: callers.toml
 
 tls:
   # A Secret with `tls.crt` and `tls.key`, for all three Services' names. Empty: no TLS.
@@ -67,8 +70,17 @@ search:
   tolerations: []
   affinity: {}
 
+# It does most of the work of a question. These values mean what they do for search.
 classifier:
   replicas: 2
+  autoscaling:
+    enabled: true
+    minReplicas: 2
+    maxReplicas: 8
+    targetCPU: 70
+  disruptionBudget:
+    enabled: true
+    maxUnavailable: 1
   workers: 0
   drainDelay: 10
   grace: 20
@@ -82,12 +94,28 @@ classifier:
   tolerations: []
   affinity: {}
 
-# The page for browsers. Visitors sign in with one of the two tokens.
+# The page for browsers. Visitors sign in with their own token, or one of the two in `auth`.
 web:
   enabled: false
-  # Its address behind an Ingress of your own, such as https://quillprint.example.edu. Empty: a forwarded port only.
+  # Its address behind an Ingress, such as https://quillprint.example.edu. Empty: a forwarded port only.
   publicUrl: ""
-  # Whether it gets only the read-only token, so that no visitor can change a corpus.
+  # An Ingress for that address.
+  ingress:
+    enabled: false
+    # Empty: the cluster's default class, and its controller's default certificate.
+    className: ""
+    tlsSecret: ""
+    # These are for ingress-nginx. Give any other controller the same settings in its own words.
+    annotations:
+      nginx.ingress.kubernetes.io/proxy-body-size: 256m
+      # A call may take 600 s, and nginx would give up after 60.
+      nginx.ingress.kubernetes.io/proxy-read-timeout: "660"
+      nginx.ingress.kubernetes.io/proxy-send-timeout: "660"
+      # Otherwise nginx writes uploads and reports to the controller's disk, where no removal erases them.
+      nginx.ingress.kubernetes.io/proxy-request-buffering: "off"
+      nginx.ingress.kubernetes.io/proxy-http-version: "1.1"
+      nginx.ingress.kubernetes.io/proxy-buffering: "off"
+  # Whether it gets only the read-only token, and no file of callers, so that no visitor can change a corpus.
   readOnly: false
   workers: 0
   resources:
@@ -100,7 +128,58 @@ web:
   tolerations: []
   affinity: {}
 
-# For the three services and the page. Where the platform assigns ids, as OpenShift does, set each to null.
+# A CronJob that runs `quillprint backup`, and a suspended one from which to start `quillprint restore`.
+backup:
+  enabled: false
+  schedule: "0 2 * * *"
+  # Such as Europe/Berlin.
+  timeZone: Etc/UTC
+  # How many good backups stay. A text that is removed stays in them until they go.
+  keep: 7
+  # Seconds after which a backup is given up.
+  deadline: 21600
+  # The PersistentVolumeClaim that holds them. Empty: the chart makes one, which outlives the release.
+  existingClaim: ""
+  storage: 20Gi
+  storageClass: ""
+  resources:
+    requests: {cpu: 250m, memory: 512Mi}
+    limits: {memory: 2Gi}
+  extraEnv: []
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+# The pod in which `helm test` runs `quillprint check`.
+check:
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 512Mi}
+  extraEnv: []
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+# The first two need the Prometheus Operator. `labels` are those by which it, or Grafana's sidecar, finds each.
+monitoring:
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  alerts:
+    enabled: false
+    # Hours without a good backup. Keep it above the time between two backups.
+    backupHours: 26
+    labels: {}
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
+
+# For every pod but Qdrant's. Where the platform assigns ids, as OpenShift does, set each to null.
 podSecurityContext:
   runAsUser: 10001
   runAsGroup: 10001
@@ -156,7 +235,7 @@ networkPolicy:
   # Who may call the three services. By default, every pod of the release's namespace. Empty: nobody.
   clients:
     - podSelector: {}
-  # Who may read their metrics. Empty: nobody.
+  # Who may read their metrics, which need no token. Empty: nobody.
   monitoring: []
   # Who may reach the page, such as the Ingress controller. Empty: nobody, but through a forwarded port.
   visitors: []

@@ -10,7 +10,9 @@ import typer
 from quillprint.cli.commands import (
     assignments,
     attribute,
+    backup,
     cases,
+    check,
     compare,
     demo,
     evaluate,
@@ -55,10 +57,13 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "contrast": explore.contrast,
     "features": features.features,
     **manage.COMMANDS,
+    "backup": backup.backup,
+    "restore": backup.restore,
     "web": web.web,
     "serve": serve.serve,
     "token": token.token,
     "health": serve.health,
+    "check": check.check,
 }
 for name, function in _COMMANDS.items():
     app.command(name)(command(function))

@@ -1,7 +1,7 @@
 """The ports of a server that listens on the network: calls with health and reflection, probes, and metrics."""
 
 import time
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
 
 import grpc
@@ -46,8 +46,11 @@ def open_ports(stack: ExitStack, services: Services, options: ServerOptions) -> 
         addresses["health"] = _on_port(options.health_listen, port)
     if options.metrics_listen:
         from quillprint.rpc.metrics import Metrics, exposed
+        from quillprint.store.census import Census
 
-        metrics = Metrics(services.admission, lambda: health.ready)
+        writes = options.role in (Role.ALL, Role.INGEST)
+        census = stack.enter_context(closing(Census(services.catalog))) if writes else None
+        metrics = Metrics(services.admission, lambda: health.ready, census)
         stack.enter_context(listening(metrics.record))
         port = stack.enter_context(exposed(metrics, options.metrics_listen, options.access))
         addresses["metrics"] = _on_port(options.metrics_listen, port)

@@ -1,6 +1,6 @@
 """Calls to the ingest service about assignments, submissions and cases. `verify` and `screen` hand texts in."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -89,7 +89,7 @@ class CaseworkClient(IngestClient):
         request = pb.SetRetentionRequest(corpus=self.corpus, days=days)
         return from_wire(self._write(self._ingest.SetRetention, request), Erased)
 
-    def export_casework(self, case_id: str = "") -> Iterator[pb.Casework]:
+    def export_casework(self, case_id: str = "") -> Generator[pb.Casework, None, None]:
         """Every submission and case, or just this case, as messages that `restore_casework` takes."""
         request = pb.ExportCaseworkRequest(corpus=self.corpus, case_id=case_id)
         with translated(self._ingest_address):

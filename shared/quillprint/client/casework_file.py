@@ -4,7 +4,7 @@ It has one JSON object a line. The first holds the corpus's retention period, an
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -15,19 +15,18 @@ from quillprint.results import Corpus
 from quillprint.v1.casework_pb2 import Casework
 
 
-def write_casework(client: CaseworkClient, corpus: Corpus, path: Path) -> int:
-    """Returns how many items it wrote. With none and no retention period, it leaves no file."""
+def write_casework(path: Path, corpus: Corpus, items: Iterable[Casework]) -> None:
+    """With no items and no retention period, it leaves no file."""
     from google.protobuf.json_format import MessageToDict
 
-    count = 0
+    is_needed = bool(corpus.retention_days)
     with path.open("w", encoding="utf-8", newline="\n") as file:
         print(json.dumps({"retention_days": corpus.retention_days}), file=file)
-        for item in client.export_casework():
+        for item in items:
             print(json.dumps(MessageToDict(item, preserving_proto_field_name=True)), file=file)
-            count += 1
-    if not (count or corpus.retention_days):
+            is_needed = True
+    if not is_needed:
         path.unlink()
-    return count
 
 
 def restore_casework(client: CaseworkClient, file: File) -> None:

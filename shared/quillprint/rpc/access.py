@@ -95,10 +95,10 @@ class Access:
 
     @cached_property
     def https(self) -> "Reloaded[SSLContext]":
-        """The same TLS for a server of HTTP, which should take the current one for each connection."""
+        """The certificate for a server of HTTP, which should take the current one for each connection."""
         from quillprint.transport.pem import server_context
 
-        files = self.certificate, self.key, self.client_ca
+        files = self.certificate, self.key
         return Reloaded(partial(server_context, *files), *files)
 
     @cached_property

@@ -18,6 +18,7 @@ from quillprint.rpc.audit import Trail
 from quillprint.rpc.callers import Caller, Callers
 from quillprint.rpc.failures import status_of
 from quillprint.rpc.permits import JobCorpora, Permit
+from quillprint.rpc.verdicts import count_verdict
 from quillprint.transport.channels import ON_BEHALF_OF, REQUEST_ID
 
 LARGEST_REPLY = 4 * 2**20 - 1024
@@ -53,6 +54,7 @@ class _Checks:
         """None if it is not to be sent."""
         if self.permit and (reply := self.permit.shown(reply)) is not None:
             self.trail.note(_small_enough(reply))
+            count_verdict(reply)
         return reply
 
 

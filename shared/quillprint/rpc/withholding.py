@@ -46,7 +46,7 @@ SHOWN = _fields(
 """The fields of text that stay, as far as `_trim` leaves them."""
 WITHHELD = _fields(
     Corpus="notes",
-    Document="id title metadata",
+    Document="id title metadata text_sha256",
     Evidence="passages",
     ScreenSummary="absent absent_authors",
     Screened="document name matches",

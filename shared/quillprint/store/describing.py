@@ -14,7 +14,12 @@ def describe_document(document: Document, *, with_facts: bool = False) -> result
     """A file's facts may name other people, so they are for listings, and stay out of the documents in an answer."""
     metadata = document.metadata if with_facts else without_facts(document.metadata)
     return results.Document(
-        id=document.id, author=document.author, title=document.title, words=document.words, metadata=metadata
+        id=document.id,
+        author=document.author,
+        title=document.title,
+        words=document.words,
+        metadata=metadata,
+        text_sha256=document.digest,
     )
 
 

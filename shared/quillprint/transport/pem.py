@@ -28,15 +28,12 @@ def identity(certificate: Path | None, key: Path | None) -> tuple[bytes, bytes] 
         raise _unusable(f"{key} as the PEM key of {certificate}, with no password", error) from None
 
 
-def server_context(certificate: Path | None, key: Path | None, client_ca: Path | None) -> ssl.SSLContext:
+def server_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         context.load_cert_chain(certificate or "", key, password=b"")
-        if client_ca:
-            context.load_verify_locations(client_ca)
-            context.verify_mode = ssl.CERT_REQUIRED
     except OSError as error:
-        raise _unusable(f"{certificate} with its key and CA", error) from None
+        raise _unusable(f"{certificate} with its key", error) from None
     return context
 
 

@@ -492,12 +492,15 @@ class Document(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
     METADATA_FIELD_NUMBER: _builtins.int
+    TEXT_SHA256_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The caller's id, or else one derived from the content."""
     author: _builtins.str
     title: _builtins.str
     words: _builtins.int
     """Runs of characters between white space; in Thai, words. Places in a text are counted in the same unit, from 0."""
+    text_sha256: _builtins.str
+    """The SHA-256 of the stored text without its white space. It tells a text from another that replaces it."""
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     def __init__(
@@ -508,10 +511,11 @@ class Document(_message.Message):
         title: _builtins.str = ...,
         words: _builtins.int = ...,
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        text_sha256: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "id", b"id", "metadata", b"metadata", "title", b"title", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "id", b"id", "metadata", b"metadata", "text_sha256", b"text_sha256", "title", b"title", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,6 +13,10 @@
 {{- $_ = set $plain "GRACE" $own.grace -}}
 {{- $_ = set $plain "QDRANT_TIMEOUT" $root.Values.qdrant.timeout -}}
 {{- $secret := dict "READ_TOKEN" (list $auth "read-token") -}}
+{{- /* The classifier stores cases with the read-write token. Search never sees that one. */ -}}
+{{- if ne $role "search" -}}
+  {{- $_ = set $secret "TOKEN" (list $auth "token") -}}
+{{- end -}}
 
 {{- if eq $role "ingest" -}}
   {{- $_ = set $plain "PUBLISH_AFTER" $own.publishAfter -}}
@@ -20,11 +24,11 @@
   {{- $_ = set $plain "MEMORY_BUDGET" $own.memoryBudget -}}
 {{- else -}}
   {{- $_ = set $plain "SEARCH" (printf "%s:50051" (include "quillprint.host" (list $root "search"))) -}}
+  {{- $_ = set $plain "INGEST" (printf "%s:50051" (include "quillprint.host" (list $root "ingest"))) -}}
 {{- end -}}
 
-{{- /* A client sends one token to both ingest and the classifier. Search never sees the read-write one. */ -}}
-{{- if ne $role "search" -}}
-  {{- $_ = set $secret "TOKEN" (list $auth "token") -}}
+{{- if $root.Values.auth.callersSecret -}}
+  {{- $_ = set $plain "CALLERS" "/etc/quillprint/callers/callers.toml" -}}
 {{- end -}}
 
 {{- if $tls.existingSecret -}}

@@ -1,4 +1,4 @@
-{{/* What every name starts with. At most 45 characters, since a StatefulSet's name may have 52. */}}
+{{/* What every name starts with. At most 45 characters, since a StatefulSet's or CronJob's name may have 52. */}}
 {{- define "quillprint.prefix" -}}
 {{- $name := ternary .Release.Name (printf "%s-quillprint" .Release.Name) (contains "quillprint" .Release.Name) -}}
 {{- if gt (len $name) 45 -}}
@@ -35,4 +35,9 @@ labels:
   {{- include "quillprint.selector" . | nindent 2 }}
   app.kubernetes.io/version: {{ $root.Chart.AppVersion | quote }}
   app.kubernetes.io/managed-by: {{ $root.Release.Service }}
+{{- end -}}
+
+{{/* The same with further labels. Takes (list $ COMPONENT LABELS). */}}
+{{- define "quillprint.labelled" -}}
+{{- merge (include "quillprint.metadata" (initial .) | fromYaml) (dict "labels" (last .)) | toYaml -}}
 {{- end -}}

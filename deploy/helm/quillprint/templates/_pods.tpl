@@ -49,6 +49,22 @@ capabilities:
     secretKeyRef: {name: {{ index . 1 | quote }}, key: {{ index . 2 | quote }}}
 {{- end -}}
 
+{{/* The file of callers. It is mounted as a folder, since the kubelet never updates a file mounted by subPath. */}}
+{{- define "quillprint.callersVolume" -}}
+- name: callers
+  secret:
+    secretName: {{ quote .Values.auth.callersSecret }}
+    items:
+      - {key: {{ quote .Values.auth.callersKey }}, path: callers.toml}
+{{- end -}}
+
+{{/* A peer of a NetworkPolicy. Takes (list $ COMPONENT). */}}
+{{- define "quillprint.peer" -}}
+- podSelector:
+    matchLabels:
+      {{- include "quillprint.selector" . | nindent 6 }}
+{{- end -}}
+
 {{/* A rule of egress. */}}
 {{- define "quillprint.dns" -}}
 # DNS, at any address: clusters differ in where their resolver is. OpenShift's pods take it on 5353.

@@ -4,12 +4,26 @@
     {{- fail "tls.clientCertificates needs tls.existingSecret and tls.caKey." -}}
   {{- end -}}
 {{- end -}}
-{{- with .Values.search.autoscaling -}}
-  {{- if and .enabled (gt (int .minReplicas) (int .maxReplicas)) -}}
-    {{- fail "search.autoscaling.minReplicas is above maxReplicas." -}}
+{{- range $role, $own := pick .Values "search" "classifier" -}}
+  {{- with $own.autoscaling -}}
+    {{- if and .enabled (gt (int .minReplicas) (int .maxReplicas)) -}}
+      {{- fail (printf "%s.autoscaling.minReplicas is above maxReplicas." $role) -}}
+    {{- end -}}
+    {{- if and .enabled (not (dig "requests" "cpu" "" $own.resources)) -}}
+      {{- fail (printf "%s.autoscaling needs %s.resources.requests.cpu, of which targetCPU is a share." $role $role) -}}
+    {{- end -}}
   {{- end -}}
-  {{- if and .enabled (not (dig "requests" "cpu" "" $.Values.search.resources)) -}}
-    {{- fail "search.autoscaling needs search.resources.requests.cpu, of which targetCPU is a share." -}}
+{{- end -}}
+{{- $policy := .Values.networkPolicy -}}
+{{- if and .Values.monitoring.serviceMonitor.enabled $policy.enabled (not $policy.monitoring) -}}
+  {{- fail "monitoring.serviceMonitor needs networkPolicy.monitoring, or Prometheus could not reach the metrics." -}}
+{{- end -}}
+{{- with .Values.web -}}
+  {{- if and .ingress.enabled (not (and .enabled (hasPrefix "https://" .publicUrl))) -}}
+    {{- fail "web.ingress needs web.enabled, and a web.publicUrl that starts with https://." -}}
+  {{- end -}}
+  {{- if and .ingress.enabled $policy.enabled (not $policy.visitors) -}}
+    {{- fail "web.ingress needs networkPolicy.visitors, or its controller could not reach the page." -}}
   {{- end -}}
 {{- end -}}
 {{- with .Values.qdrant.external -}}

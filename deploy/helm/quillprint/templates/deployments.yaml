@@ -73,12 +73,18 @@ spec:
             {{- if $tls.existingSecret }}
             - {name: tls, mountPath: /etc/quillprint/tls, readOnly: true}
             {{- end }}
+            {{- if $.Values.auth.callersSecret }}
+            - {name: callers, mountPath: /etc/quillprint/callers, readOnly: true}
+            {{- end }}
             {{- if $external.caSecret }}
             - {name: qdrant-ca, mountPath: /etc/quillprint/qdrant, readOnly: true}
             {{- end }}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
+        {{- if $.Values.auth.callersSecret }}
+        {{- include "quillprint.callersVolume" $ | nindent 8 }}
+        {{- end }}
         {{- if $tls.existingSecret }}
         - name: tls
           secret:

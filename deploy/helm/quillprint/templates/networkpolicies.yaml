@@ -2,6 +2,12 @@
 {{- $policy := .Values.networkPolicy }}
 {{- $url := .Values.qdrant.external.url }}
 {{- $roles := list "ingest" "search" "classifier" }}
+{{- /* The chart's own callers of ingest and the classifier. */}}
+{{- $clients := list "check" }}
+{{- if .Values.web.enabled }}{{ $clients = append $clients "web" }}{{ end }}
+{{- if .Values.backup.enabled }}{{ $clients = concat $clients (list "backup" "restore") }}{{ end }}
+{{- $callers := dict "search" (list "classifier") "ingest" (append $clients "classifier") }}
+{{- $_ := set $callers "classifier" (without $clients "backup" "restore") }}
 {{- if $policy.enabled }}
 {{- range $role := $roles }}
 ---
@@ -14,16 +20,12 @@ spec:
     matchLabels:
       {{- include "quillprint.selector" (list $ $role) | nindent 6 }}
   policyTypes: [Ingress, Egress]
-  {{- $caller := eq $role "search" | ternary "classifier" ($.Values.web.enabled | ternary "web" "") }}
-  {{- if or $caller $policy.clients $policy.monitoring }}
   ingress:
-    {{- with $caller }}
     - ports: [{port: 50051}]
       from:
-        - podSelector:
-            matchLabels:
-              {{- include "quillprint.selector" (list $ .) | nindent 14 }}
-    {{- end }}
+        {{- range get $callers $role }}
+        {{- include "quillprint.peer" (list $ .) | nindent 8 }}
+        {{- end }}
     {{- with $policy.clients }}
     - ports: [{port: 50051}]
       from:
@@ -34,7 +36,6 @@ spec:
       from:
         {{- toYaml . | nindent 8 }}
     {{- end }}
-  {{- end }}
   egress:
     {{- include "quillprint.dns" . | nindent 4 }}
     {{- if $url }}
@@ -48,43 +49,40 @@ spec:
     {{- else }}
     - ports: [{port: 6334}]
       to:
-        - podSelector:
-            matchLabels:
-              {{- include "quillprint.selector" (list $ "qdrant") | nindent 14 }}
+        {{- include "quillprint.peer" (list $ "qdrant") | nindent 8 }}
     {{- end }}
     {{- if eq $role "classifier" }}
     - ports: [{port: 50051}]
       to:
-        - podSelector:
-            matchLabels:
-              {{- include "quillprint.selector" (list $ "search") | nindent 14 }}
+        {{- include "quillprint.peer" (list $ "search") | nindent 8 }}
+        {{- include "quillprint.peer" (list $ "ingest") | nindent 8 }}
     {{- end }}
 {{- end }}
-{{- if .Values.web.enabled }}
+{{- range $client := $clients }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  {{- include "quillprint.metadata" (list . "web") | nindent 2 }}
+  {{- include "quillprint.metadata" (list $ $client) | nindent 2 }}
 spec:
   podSelector:
     matchLabels:
-      {{- include "quillprint.selector" (list . "web") | nindent 6 }}
+      {{- include "quillprint.selector" (list $ $client) | nindent 6 }}
   policyTypes: [Ingress, Egress]
-  {{- with $policy.visitors }}
+  {{- if and (eq $client "web") $policy.visitors }}
   ingress:
     - ports: [{port: 8080}]
       from:
-        {{- toYaml . | nindent 8 }}
+        {{- toYaml $policy.visitors | nindent 8 }}
   {{- end }}
   egress:
     {{- include "quillprint.dns" . | nindent 4 }}
     - ports: [{port: 50051}]
       to:
-        {{- range list "ingest" "classifier" }}
-        - podSelector:
-            matchLabels:
-              {{- include "quillprint.selector" (list $ .) | nindent 14 }}
+        {{- range $role := $roles }}
+        {{- if has $client (get $callers $role) }}
+        {{- include "quillprint.peer" (list $ $role) | nindent 8 }}
+        {{- end }}
         {{- end }}
 {{- end }}
 {{- if not $url }}
@@ -102,9 +100,7 @@ spec:
     - ports: [{port: 6334}]
       from:
         {{- range $roles }}
-        - podSelector:
-            matchLabels:
-              {{- include "quillprint.selector" (list $ .) | nindent 14 }}
+        {{- include "quillprint.peer" (list $ .) | nindent 8 }}
         {{- end }}
 {{- end }}
 {{- end }}

@@ -1,24 +1,9 @@
 {{- if .Values.web.enabled }}
 {{- $this := list . "web" }}
 {{- $own := .Values.web }}
-{{- $tls := .Values.tls }}
 {{- $auth := include "quillprint.authSecret" . }}
-{{- $plain := dict "WEB_LISTEN" "0.0.0.0:8080" "PUBLIC_URL" $own.publicUrl "WORKERS" (toJson $own.workers) }}
-{{- $_ := set $plain "SERVER" (printf "%s:50051" (include "quillprint.host" (list . "classifier"))) }}
-{{- $_ = set $plain "INGEST_SERVER" (printf "%s:50051" (include "quillprint.host" (list . "ingest"))) }}
-{{- /* It gets the services' key only where it must show a certificate. */}}
-{{- $files := dict }}
-{{- if $tls.existingSecret }}
-  {{- $_ = set $plain "TLS" "true" }}
-  {{- with $tls.caKey }}
-    {{- $_ = set $plain "TLS_CA" "/etc/quillprint/tls/ca.crt" }}
-    {{- $_ = set $files "ca.crt" . }}
-  {{- end }}
-  {{- if $tls.clientCertificates }}
-    {{- $_ = merge $plain (dict "TLS_CERT" "/etc/quillprint/tls/tls.crt" "TLS_KEY" "/etc/quillprint/tls/tls.key") }}
-    {{- $_ = merge $files (dict "tls.crt" "tls.crt" "tls.key" "tls.key") }}
-  {{- end }}
-{{- end }}
+{{- $tlsVolume := include "quillprint.clientTlsVolume" . }}
+{{- $callers := and .Values.auth.callersSecret (not $own.readOnly) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -40,11 +25,15 @@ spec:
           args: [web, --no-browser]
           env:
             - {name: MPLCONFIGDIR, value: /tmp/matplotlib}
-            {{- range $name, $value := $plain }}
-            {{- if $value }}
-            - {name: QUILLPRINT_{{ $name }}, value: {{ quote $value }}}
+            - {name: QUILLPRINT_WEB_LISTEN, value: "0.0.0.0:8080"}
+            - {name: QUILLPRINT_WORKERS, value: {{ toJson $own.workers | quote }}}
+            {{- with $own.publicUrl }}
+            - {name: QUILLPRINT_PUBLIC_URL, value: {{ quote . }}}
             {{- end }}
+            {{- if $callers }}
+            - {name: QUILLPRINT_CALLERS, value: /etc/quillprint/callers/callers.toml}
             {{- end }}
+            {{- include "quillprint.clientEnvironment" . | nindent 12 }}
             {{- include "quillprint.fromSecret" (list "QUILLPRINT_READ_TOKEN" $auth "read-token") | nindent 12 }}
             {{- if not $own.readOnly }}
             {{- include "quillprint.fromSecret" (list "QUILLPRINT_TOKEN" $auth "token") | nindent 12 }}
@@ -72,21 +61,21 @@ spec:
             {{- include "quillprint.containerSecurity" . | nindent 12 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
-            {{- if $files }}
+            {{- if $callers }}
+            - {name: callers, mountPath: /etc/quillprint/callers, readOnly: true}
+            {{- end }}
+            {{- if $tlsVolume }}
             - {name: tls, mountPath: /etc/quillprint/tls, readOnly: true}
             {{- end }}
       volumes:
         # Uploads pass through it, and so never reach the node's disk.
         - name: tmp
           emptyDir: {medium: Memory, sizeLimit: 2Gi}
-        {{- if $files }}
-        - name: tls
-          secret:
-            secretName: {{ quote $tls.existingSecret }}
-            items:
-              {{- range $path, $key := $files }}
-              - {key: {{ quote $key }}, path: {{ $path }}}
-              {{- end }}
+        {{- if $callers }}
+        {{- include "quillprint.callersVolume" . | nindent 8 }}
+        {{- end }}
+        {{- with $tlsVolume }}
+        {{- nindent 8 . }}
         {{- end }}
 ---
 apiVersion: v1
@@ -98,4 +87,33 @@ spec:
     {{- include "quillprint.selector" $this | nindent 4 }}
   ports:
     - {name: http, port: 8080, targetPort: http, appProtocol: http}
+{{- if $own.ingress.enabled }}
+{{- $host := (urlParse $own.publicUrl).hostname }}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  {{- include "quillprint.metadata" $this | nindent 2 }}
+  annotations:
+    {{- toYaml $own.ingress.annotations | nindent 4 }}
+spec:
+  {{- with $own.ingress.className }}
+  ingressClassName: {{ quote . }}
+  {{- end }}
+  tls:
+    - hosts: [{{ lower $host | quote }}]
+      {{- with $own.ingress.tlsSecret }}
+      secretName: {{ quote . }}
+      {{- end }}
+  rules:
+    - host: {{ lower $host | quote }}
+      http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend:
+              service:
+                name: {{ include "quillprint.name" $this }}
+                port: {name: http}
+{{- end }}
 {{- end }}

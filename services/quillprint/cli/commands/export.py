@@ -1,8 +1,9 @@
 """`quillprint export`"""
 
 import re
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +14,10 @@ from quillprint.corpus_files.files import EXPORT_CASEWORK, EXPORT_TABLE
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.names import name_key, printable, tidy
 from quillprint.report.numbers import counted
-from quillprint.results import Document
+from quillprint.results import Corpus, Document
+
+if TYPE_CHECKING:
+    from quillprint.client import Client
 
 _UNSAFE = re.compile(r'[\\/:*?"<>|]|^[\s.~_]+|[\s.]+$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.I)
 _LONGEST_NAME = 120  # bytes
@@ -24,41 +28,46 @@ def export(
     target: Target,
 ) -> None:
     """Write a corpus's texts, labels, submissions and cases to a folder that `ingest` reads back."""
+    try:
+        require(not folder.exists() or not any(folder.iterdir()), f"{folder} is not empty. Name a new folder.")
+        with connected(target) as client:
+            corpus = write_export(client, folder)
+    except OSError as error:
+        message = f"The export to {folder} is not complete: {error.strerror}. Name a folder that can be written."
+        raise QuillprintError(Reason.STORE_UNAVAILABLE, message) from None
+    if target.json:
+        show_json(corpus=corpus.name, folder=folder, documents=corpus.documents)
+    else:
+        settings = f"--profile {corpus.profile.name} --features {corpus.profile.features}"
+        language = f" --language {corpus.language}" if corpus.language else ""
+        show(f"Wrote {counted(corpus.documents, 'document')} and {EXPORT_TABLE} to {folder}.")
+        if (folder / EXPORT_CASEWORK).exists():
+            show(f"{EXPORT_CASEWORK} holds its submissions and cases.")
+        show(f"To read them back: quillprint ingest {folder} {settings}{language}")
+
+
+def write_export(client: "Client", folder: Path) -> Corpus:
+    """Writes one revision of the corpus, even while writes go on, and returns the corpus as it then was."""
     from quillprint.client.casework_file import write_casework
+    from quillprint.client.revisions import read_revision
     from quillprint.corpus_files.tables import Row, write_table
     from quillprint.text.normalising import content_digest
 
     rows: list[Row] = []
     taken: set[str] = set()
-    try:
-        require(not folder.exists() or not any(folder.iterdir()), f"{folder} is not empty. Name a new folder.")
-        with connected(target) as client, progress_bar() as progress:
-            corpus, documents = client.info(), list(client.documents())
-            for done, document in enumerate(documents):
-                progress("Writing texts", done, len(documents))
-                file, text = _free_path(document, taken), client.text(document.id)
-                # An id that is given replaces its namesake, so only one that a caller chose is written.
-                chosen = "" if document.id == content_digest(text)[:16] else document.id
-                rows.append(
-                    Row(file=file, author=document.author, title=document.title, id=chosen, metadata=document.metadata)
-                )
-                (folder / file).parent.mkdir(parents=True, exist_ok=True)
-                (folder / file).write_bytes(text.encode())
-            folder.mkdir(parents=True, exist_ok=True)
-            items = write_casework(client, corpus, folder / EXPORT_CASEWORK)
-        write_table(folder / EXPORT_TABLE, rows)
-    except OSError as error:
-        message = f"The export to {folder} is not complete: {error.strerror}. Name a folder that can be written."
-        raise QuillprintError(Reason.STORE_UNAVAILABLE, message) from None
-    if target.json:
-        show_json(corpus=corpus.name, folder=folder, documents=len(rows), submissions_and_cases=items)
-    else:
-        settings = f"--profile {corpus.profile.name} --features {corpus.profile.features}"
-        language = f" --language {corpus.language}" if corpus.language else ""
-        show(f"Wrote {counted(len(rows), 'document')} and {EXPORT_TABLE} to {folder}.")
-        if items:
-            show(f"{EXPORT_CASEWORK} holds its {items:,} submissions and cases.")
-        show(f"To read them back: quillprint ingest {folder} {settings}{language}")
+    client.info()  # so that no folder is made for a corpus that does not exist
+    folder.mkdir(parents=True, exist_ok=True)
+    with progress_bar() as progress:
+        revision = read_revision(client, progress, partial(write_casework, folder / EXPORT_CASEWORK))
+    for document, text in revision.texts():
+        file = _free_path(document, taken)
+        # An id that is given replaces its namesake, so only one that a caller chose is written.
+        chosen = "" if document.id == content_digest(text)[:16] else document.id
+        rows.append(Row(file=file, author=document.author, title=document.title, id=chosen, metadata=document.metadata))
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_bytes(text.encode())
+    write_table(folder / EXPORT_TABLE, rows)
+    return revision.corpus
 
 
 def _free_path(document: Document, taken: set[str]) -> str:
