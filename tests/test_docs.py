@@ -13,8 +13,8 @@ from tests.texts import held_back, known, write_folder
 ROOT = Path(__file__).parents[1]
 
 
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)
+def examples(language, page="api.md"):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S)
 
 
 @pytest.fixture(scope="module")

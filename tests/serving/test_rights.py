@@ -275,7 +275,7 @@ def test_the_log_has_a_verdicts_caller_corpus_hash_and_release(site):
 def test_the_log_follows_a_document_without_its_names(site):
     client, lines = site.write.using("history-2"), []
     client.create_corpus()
-    with listening(lambda event, fields: lines.append(fields)):
+    with listening(lambda event, fields: "ids" in fields and lines.append(fields)):
         made = client.add(site.texts[0][1], author="Ann Lee", title=TITLE, file_name="Secret.txt").document.id
         client.add(site.texts[1][1], author="Ann Lee", title=TITLE, id=ID)
         client.text(ID)

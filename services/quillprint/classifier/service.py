@@ -47,6 +47,7 @@ from quillprint.model.cache import Models
 from quillprint.model.extraction import TokenisedFile, tokenised_file
 from quillprint.model.workers import Workers
 from quillprint.results import Failure
+from quillprint.rights import Right
 from quillprint.rpc.uploads import Upload, one_upload, uploads
 from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.settings import NO_OVERRIDES, Overrides
@@ -122,7 +123,10 @@ class ClassifierService(ClassifierServiceServicer):
     def Screen(self, requests: Iterator[pb.ScreenRequest], context: ServicerContext) -> Iterator[pb.ScreenResponse]:
         first, stream = _first_of(_of_one_class(uploads(requests)))
         header = first.header
-        results = self._hand_in(header, stream, whole_class=True) if header.assignment else self._screen(header, stream)
+        may_read = current_call().rights.on(header.corpus) >= Right.READ
+        results = (
+            self._hand_in(header, stream, whole_class=may_read) if header.assignment else self._screen(header, stream)
+        )
         yield from self._class_replies(header.corpus, results, pb.ScreenResponse)
 
     def ScreenAssignment(

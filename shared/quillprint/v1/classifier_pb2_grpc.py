@@ -109,7 +109,8 @@ class ClassifierServiceServicer:
         """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
         that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
         submissions are one another's reference. Streams the results, those most in need of review first, and then a
-        summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
+        summary. With an assignment, it hands the files in and then answers as ScreenAssignment does or, for a caller who
+        may only ask, for those files alone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -47,7 +47,8 @@ class ClassifierServiceStub:
     """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
     that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
     submissions are one another's reference. Streams the results, those most in need of review first, and then a
-    summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
+    summary. With an assignment, it hands the files in and then answers as ScreenAssignment does or, for a caller who
+    may only ask, for those files alone.
     """
     ScreenAssignment: _grpc.UnaryStreamMultiCallable[_classifier_pb2.ScreenAssignmentRequest, _classifier_pb2.ScreenAssignmentResponse]
     """Judges every submission of an assignment, and stores each answer as a new case. One that has been accepted keeps
@@ -88,7 +89,8 @@ class ClassifierServiceAsyncStub(ClassifierServiceStub):
     """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
     that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
     submissions are one another's reference. Streams the results, those most in need of review first, and then a
-    summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
+    summary. With an assignment, it hands the files in and then answers as ScreenAssignment does or, for a caller who
+    may only ask, for those files alone.
     """
     ScreenAssignment: _aio.UnaryStreamMultiCallable[_classifier_pb2.ScreenAssignmentRequest, _classifier_pb2.ScreenAssignmentResponse]  # type: ignore[assignment]
     """Judges every submission of an assignment, and stores each answer as a new case. One that has been accepted keeps
@@ -144,7 +146,8 @@ class ClassifierServiceServicer(metaclass=_abc_1.ABCMeta):
         """Verify for up to 2,000 submissions to one corpus, or 100 million words, each starting with its header. Passages
         that several authors' submissions share do not count. Where at least six authors of one kind hand in, their
         submissions are one another's reference. Streams the results, those most in need of review first, and then a
-        summary. With an assignment, it hands the files in and then answers as ScreenAssignment does.
+        summary. With an assignment, it hands the files in and then answers as ScreenAssignment does or, for a caller who
+        may only ask, for those files alone.
         """
 
     @_abc_1.abstractmethod
