@@ -79,6 +79,7 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "explore": exploration.accuracy,
     "explore-groups": exploration.groups,
     "explore-hard": exploration.hard_cases,
+    "explore-inflected": exploration.inflected,
     "explore-speed": exploration.speed,
     "delta": tables.delta,
     "aaiw": tables.aaiw,

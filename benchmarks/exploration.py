@@ -1,4 +1,8 @@
-"""Grouping texts without labels. Defaults were chosen on the 2nd, 4th... sets of 33 authors; these use the others."""
+"""Grouping texts without labels.
+
+Defaults were chosen on the 2nd, 4th... sets of 33 authors, and these use the others. The rule for groups was also
+chosen on the Federalist, the first four Japanese authors and the even ones, and the English and French fan fiction.
+"""
 
 import time
 from collections import defaultdict
@@ -13,12 +17,12 @@ from benchmarks.bench import Bench, quillprint, report, share
 from benchmarks.protocols import linked, works
 from quillprint.corpus_files.files import File, Problems
 from quillprint.exploration.deltas import deltas, profiles
-from quillprint.exploration.explore import STABLE, explore_files
+from quillprint.exploration.explore import STABLE, Exploration, explore_files
 from quillprint.exploration.frequencies import TermCounts, frequencies
-from quillprint.exploration.grouping import cut
+from quillprint.exploration.grouping import main_branches, membership
 from quillprint.exploration.method import Delta, Method
 from quillprint.exploration.reading import Reader, untagged_tokens
-from quillprint.exploration.trees import ward
+from quillprint.exploration.trees import Tree, ward
 from quillprint.model.extraction import file_tokens
 from quillprint.text.reading import read_text
 
@@ -37,17 +41,60 @@ def _flat(authors: Authors) -> list[Path]:
     return [file for own in authors for file in own]
 
 
+def _fan_fiction(problem: Path) -> Authors:
+    known, questioned = works(problem / "known"), works(problem / "questioned")
+    return [[*files, *questioned.get(author, ())] for author, files in known.items()]
+
+
+def _counts(text: str, language: str) -> TermCounts:
+    return TermCounts.of(untagged_tokens(text, language), language)
+
+
+def _told_index(texts: Sequence[TermCounts], writers: Sequence[str], method: Method) -> float:
+    scores = profiles(frequencies(texts, method).rates, method.distance)
+    tree = Tree.of(ward(deltas(scores, method.distance)))
+    return float(adjusted_rand_score(writers, membership(tree, main_branches(tree, len(set(writers))))))
+
+
+def _index(found: Exploration) -> float:
+    """A text in no group counts as a group of its own."""
+    groups = [text.group or -number for number, text in enumerate(found.texts)]
+    return float(adjusted_rand_score([text.file.parent.name for text in found.texts], groups))
+
+
+def _joined(texts: Sequence[str], parts: int) -> list[str]:
+    return ["\n\n".join(texts[len(texts) * part // parts : len(texts) * (part + 1) // parts]) for part in range(parts)]
+
+
+def inflected(bench: Bench) -> None:
+    """Told the number of authors. One set's index is noisy, so this also averages random sets of 70% of them. Each
+    author's texts are taken singly, and joined into 2, 3 or 4 longer ones."""
+    methods, random = (Method(), Method(distance=Delta.WURZBURG)), np.random.default_rng(0)
+    for problem in ("pl-7", "fr-3", "it-5", "sp-9", "pl-8", "fr-4", "it-6", "sp-10"):
+        files = _fan_fiction(bench.corpora / f"fanfiction/pan18-{problem}")
+        single = [[read_text(file.read_bytes()) for file in own] for own in files]
+        for parts in (0, 2, 3, 4):
+            authors = [[_counts(text, "mis") for text in (_joined(own, parts) if parts else own)] for own in single]
+            indices, size = [], round(0.7 * len(authors))
+            for chosen in (range(len(authors)), *(random.permutation(len(authors))[:size] for _ in range(10))):
+                texts = [text for author in chosen for text in authors[author]]
+                writers = [str(author) for author in chosen for _ in authors[author]]
+                indices.append([_told_index(texts, writers, method) for method in methods])
+            figures = "all {:.2f}, {:.2f}; random sets {:.2f}, {:.2f}".format(
+                *indices[0], *np.mean(indices[1:], axis=0)
+            )
+            report(f"{problem}, {f'joined into {parts}' if parts else 'single texts'}: root, wurzburg", figures)
+
+
 def accuracy(bench: Bench, first: int = 0) -> None:
     """The adjusted Rand index of each set, told the number of authors. `first` 1 gives the sets that chose defaults."""
     methods = [Method(), *(Method(distance=distance, mfw=size) for distance in list(Delta)[1:] for size in _SIZES)]
     for corpus in ("novels", "blogs", "essays"):
         indices = defaultdict(list)
         for files in map(_flat, _sets(bench.corpora / corpus, first)):
-            texts = [TermCounts.of(untagged_tokens(read_text(file.read_bytes()), "en"), "en") for file in files]
+            texts = [_counts(read_text(file.read_bytes()), "en") for file in files]
             for method in methods:
-                scores = profiles(frequencies(texts, method).rates, method.distance)
-                found = cut(ward(deltas(scores, method.distance)), _AUTHORS)
-                indices[method].append(adjusted_rand_score([file.parent.name for file in files], found))
+                indices[method].append(_told_index(texts, [file.parent.name for file in files], method))
         for method, values in indices.items():
             each = " ".join(f"{value:.3f}" for value in values)
             report(f"{corpus}, {method.distance} {method.mfw or ''}", f"{np.mean(values):.3f} ({each})")
@@ -66,37 +113,55 @@ def hard_cases(bench: Bench) -> None:
                 explore_files(files, replace(method, groups=count), Reader(Problems()))
                 for count in (len(authors), None)
             )
-            index = adjusted_rand_score([file.path.parent.name for file in files], [text.group for text in told.texts])
             nearest = share([text.nearest.parent == text.file.parent for text in told.texts])
-            figures = f"index {index:.2f}; nearest by the same writer {nearest}; untold, {len(free.groups)} groups"
+            untold = f"{len(free.groups)} groups of {sum(len(group.texts) for group in free.groups)} texts"
+            figures = f"index {_index(told):.2f}; nearest by the same writer {nearest}; untold, {untold}"
             report(f"{name}, {method.distance} {method.mfw or ''}", figures)
+
+
+def _mixtures(authors: Authors) -> Iterator[tuple[str, Authors]]:
+    yield "all authors", authors
+    for size in (4, 2):
+        for start in range(0, min(4 * size, len(authors) - size + 1), size):
+            yield f"{size} authors", authors[start : start + size]
+    for start in range(0, min(24, len(authors) - 5), 6):
+        yield "two texts by each of 6", [own[:2] for own in authors[start : start + 6]]
+    yield "a pair by every third author", [own[: 1 + (at % 3 == 0)] for at, own in enumerate(authors)]
+    yield "one text by each author", [own[:1] for own in authors]
+    for size in (8, 4):
+        for start in range(0, min(3 * size, len(authors) - size + 1), size):
+            yield f"one text by each of {size}", [own[:1] for own in authors[start : start + size]]
+    for own in [own for own in authors if len(own) > 3][:5]:
+        yield "one author", [own]
 
 
 def groups(bench: Bench) -> None:
     """With the number of groups left to the product, also where few texts or none have a partner."""
-    for corpus in ("novels", "blogs"):
-        cases = defaultdict[str, list[Authors]](list)
-        for authors in _sets(bench.corpora / corpus):
-            cases["33 authors"].append(authors)
-            cases["4 authors"] += [authors[start : start + 4] for start in (0, 4, 8, 12)]
-            cases["2 authors"] += [authors[start : start + 2] for start in (0, 2, 4, 6)]
-            cases["11 pairs, 22 strangers"].append([own[: 1 + (at % 3 == 0)] for at, own in enumerate(authors)])
-            cases["33 strangers"].append([own[:1] for own in authors])
-            cases["8 strangers"] += [[own[:1] for own in authors[start : start + 8]] for start in (0, 8, 16)]
-        pure = defaultdict[bool, list[bool]](list)
-        for name, sets in cases.items():
-            indices, mixed = [], []
-            for files in map(_flat, sets):
-                found = explore_files([File(file, ()) for file in files], Method(), Reader(Problems(), workers=1))
-                truth = [text.file.parent.name for text in found.texts]
-                indices.append(adjusted_rand_score(truth, [text.group for text in found.texts]))
-                for group in found.groups:
-                    writers = len({truth[text] for text in group.texts})
-                    mixed += [writers > 1] * len(group.texts)
-                    if group.stability is not None:
-                        pure[group.stability >= STABLE].append(writers == 1)
-            index = f"; index {np.mean(indices):.3f}" if len(set(truth)) < len(truth) else ""
-            report(f"{corpus}, {name}: texts grouped with a stranger", share(mixed) + index)
+    problems = [next((bench.corpora / "fanfiction").glob(f"pan18-{name}")) for name in ("pl-7", "it-5", "sp-9")]
+    corpora: dict[str, Sequence[Authors]] = {
+        "novels": list(_sets(bench.corpora / "novels")),
+        "blogs": list(_sets(bench.corpora / "blogs")),
+        "japanese": [list(works(bench.corpora / "japanese").values())[4::2]],
+        "fan fiction": list(map(_fan_fiction, problems)),
+    }
+    for corpus, sets in corpora.items():
+        cases, pure = defaultdict[str, list[Exploration]](list), defaultdict[bool, list[bool]](list)
+        for name, authors in (case for whole in sets for case in _mixtures(whole)):
+            files = [File(file, ()) for file in _flat(authors)]
+            cases[name].append(explore_files(files, Method(), Reader(Problems(), workers=1)))
+        for name, runs in cases.items():
+            grouped, mixed = [], []
+            for found in runs:
+                writers = [{found.texts[text].file.parent.name for text in group.texts} for group in found.groups]
+                grouped += [bool(text.group) for text in found.texts]
+                mixed += [bool(text.group and len(writers[text.group - 1]) > 1) for text in found.texts]
+                for group, own in zip(found.groups, writers, strict=True):
+                    pure[(group.stability or 0) >= STABLE].append(len(own) == 1)
+            figures = f"in a group {share(grouped)}; with a stranger {share(mixed)}; "
+            if name.startswith("one "):
+                report(f"{corpus}, {name}", f"{figures}no groups {share([not found.groups for found in runs])}")
+            else:
+                report(f"{corpus}, {name}", f"{figures}index {np.mean(list(map(_index, runs))):.2f}")
         for stable, outcomes in sorted(pure.items()):
             report(f"{corpus}, {'stable' if stable else 'unstable'} groups that have one writer", share(outcomes))
 

@@ -9,13 +9,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
-from sklearn.metrics import silhouette_samples
 from sklearn.metrics.pairwise import cosine_distances, manhattan_distances
 from sklearn.preprocessing import normalize
 
 from quillprint.exploration.deltas import components, deltas, profiles, z_scores
 from quillprint.exploration.frequencies import TermCounts, frequencies
-from quillprint.exploration.grouping import best_count, cut, stabilities
 from quillprint.exploration.method import Delta, Method
 from quillprint.exploration.reading import untagged_tokens
 from quillprint.exploration.trees import Tree, consensus, ward
@@ -63,33 +61,6 @@ def test_components():
     assert np.abs(places) == pytest.approx(np.abs(expected.transform(scores)))
     assert shares == pytest.approx(expected.explained_variance_ratio_)
     assert correlations[5, 1] == pytest.approx(np.corrcoef(scores[:, 5], places[:, 1])[0, 1])
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_quick_silhouettes_choose_as_brute_force_does(seed):
-    random = np.random.default_rng(seed)
-    condensed = pdist(random.normal(size=(6, 4))[random.integers(0, 6, 30)] + random.normal(0, 0.5, (30, 4)))
-    distances, merges = squareform(condensed), ward(condensed)
-    best = max(
-        range(2, 30), key=lambda count: silhouette_samples(distances, cut(merges, count), metric="precomputed").sum()
-    )
-    assert best_count(distances, merges, alone=0) == best
-
-
-def test_unrelated_texts_stay_alone():
-    condensed = deltas(np.random.default_rng(0).normal(size=(40, 2000)), Delta.WURZBURG)
-    assert best_count(squareform(condensed), ward(condensed)) >= 38
-    assert best_count(squareform(condensed), ward(condensed), alone=0) < 25
-
-
-def test_a_cut_makes_as_many_groups_as_asked_among_ties():
-    merges = ward(np.ones(15))
-    assert [len(set(cut(merges, count))) for count in range(1, 7)] == [1, 2, 3, 4, 5, 6]
-
-
-def test_stability_is_the_mean_overlap():
-    others = [np.array([1, 1, 0, 0, 0]), np.array([0, 0, 0, 1, 2])]
-    assert stabilities(np.array([0, 0, 1, 1, 1]), others) == pytest.approx([(1 + 2 / 3) / 2, (1 + 1 / 3) / 2])
 
 
 def test_a_consensus_keeps_what_most_trees_have():

@@ -1,4 +1,4 @@
-"""What a browser may do with a page: run only the one script, load nothing from elsewhere, and keep no copy."""
+"""What a browser may do with a page: run only its own scripts, load nothing from elsewhere, and keep no copy."""
 
 import secrets
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Floats
 from quillprint.corpus_files.files import File
 from quillprint.display import Displayed
 from quillprint.errors import require
 from quillprint.exploration.deltas import components, deltas, profiles, z_scores
 from quillprint.exploration.frequencies import Frequencies, TermCounts, frequencies
-from quillprint.exploration.grouping import best_count, cut, stabilities
+from quillprint.exploration.grouping import main_branches, margins, membership, stabilities, supported_branches
 from quillprint.exploration.labels import labels_of
 from quillprint.exploration.method import Delta, Method
 from quillprint.exploration.reading import Reader
@@ -46,8 +46,8 @@ class ExploredText:
     """Its path below the folder that holds all the texts."""
     label: str | None
     words: int
-    group: int
-    """From 1, in the order of the dendrogram."""
+    group: int | None
+    """From 1, in the order of the dendrogram. None if the text is in no group."""
     stability: float | None
     """Its group's."""
     nearest: Path
@@ -65,6 +65,8 @@ class Group:
     texts: tuple[int, ...]
     stability: float | None
     """From 0 to 1: how much of it stays together when a random half of the words is used. None for a lone text."""
+    supported: bool
+    """Whether it stands further apart than chance would put it. Only a group that was asked for can fail to."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -98,26 +100,25 @@ def explore_files(files: Sequence[File], method: Method, reader: Reader, *, labe
     table = frequencies(counts, method)
     scores = profiles(table.rates, method.distance)
     condensed = deltas(scores, method.distance)
-    distances, merges = np.asarray(squareform(condensed), np.float64), ward(condensed)
-    tree, count = Tree.of(merges), method.groups or best_count(distances, merges)
-    group_of = _in_drawn_order(cut(merges, count), tree)
+    distances, tree = np.asarray(squareform(condensed), np.float64), Tree.of(ward(condensed))
     steps = sorted({max(2, len(table.words) * step // _CONSENSUS_STEPS) for step in range(1, _CONSENSUS_STEPS + 1)})
-    trees, halves = _other_trees(scores, method.distance, steps[:-1], reader.progress)
-    groups = _groups(group_of, stabilities(group_of, [cut(half, count) for half in halves]))
+    trees, halves, noise = _other_trees(scores, condensed, method.distance, steps[:-1], reader.progress)
+    groups = _groups(tree, margins(distances, tree, noise), halves, method.groups)
+    group_of = {text: group for group in groups for text in group.texts}
     places, loadings, variance = components(z_scores(table.rates, method.distance), method.distance)
     sources, names = _sources([sketch for _, sketch in read.values()]), _names(paths)
 
     def described(index: int, file: File) -> ExploredText:
         nearest = [other for other in np.argsort(distances[index], kind="stable")[: _NEIGHBOURS + 1] if other != index]
         neighbours = tuple(Neighbour(paths[other], float(distances[index, other])) for other in nearest[:_NEIGHBOURS])
-        group = groups[int(group_of[index])]
+        group = group_of.get(index)
         return ExploredText(
             file=file.path,
             name=names[index],
             label=labelled.get(file),
             words=counts[index].words,
-            group=group.number,
-            stability=group.stability,
+            group=group.number if group else None,
+            stability=group.stability if group else None,
             nearest=neighbours[0].file,
             distance=neighbours[0].distance,
             x=float(places[index, 0]),
@@ -134,7 +135,7 @@ def explore_files(files: Sequence[File], method: Method, reader: Reader, *, labe
         frequencies=table,
         distances=distances,
         tree=tree,
-        consensus=consensus([*map(Tree.of, trees), tree]),
+        consensus=consensus([*trees, tree]),
         consensus_mfw=tuple(steps),
         loadings=loadings,
         variance=(float(variance[0]), float(variance[1])),
@@ -147,27 +148,33 @@ def _counted(text: str, language: str, tokens: Tokens) -> tuple[TermCounts, str]
 
 
 def _other_trees(
-    scores: Floats, distance: Delta, steps: Sequence[int], progress: Progress
-) -> tuple[list[Floats], list[Floats]]:
-    """The merges for each smaller number of words, and for random halves of the words."""
+    scores: Floats, condensed: Floats, distance: Delta, steps: Sequence[int], progress: Progress
+) -> tuple[list[Tree], list[Tree], float]:
+    """The trees for each smaller number of words, those for random halves of the words, and by how much a distance
+    on half of the words typically differs from the one in `condensed`."""
     words, random, scores = scores.shape[1], np.random.default_rng(0), scores.astype(np.float32)
     choices = [*map(np.arange, steps), *(np.sort(random.permutation(words)[: words // 2]) for _ in range(RESAMPLES))]
-    merges = [
-        ward(deltas(scores.take(columns, axis=1), distance))
-        for columns in tracked(choices, "Resampling words", len(choices), progress)
-    ]
-    return merges[: len(steps)], merges[len(steps) :]
+    trees, changes = [], []
+    for columns in tracked(choices, "Resampling words", len(choices), progress):
+        other = deltas(scores.take(columns, axis=1), distance)
+        trees.append(Tree.of(ward(other)))
+        changes.append(np.mean(np.square(other - condensed)))
+    return trees[: len(steps)], trees[len(steps) :], float(np.sqrt(np.mean(changes[len(steps) :])))
 
 
-def _in_drawn_order(groups: Ints, tree: Tree) -> Ints:
-    return np.argsort(list(dict.fromkeys(groups[tree.below(tree.root)].tolist())))[groups]
-
-
-def _groups(group_of: Ints, stability: Floats) -> tuple[Group, ...]:
-    members = (tuple(np.flatnonzero(group_of == group).tolist()) for group in range(len(stability)))
+def _groups(tree: Tree, margin_of: Floats, halves: Sequence[Tree], count: int | None) -> tuple[Group, ...]:
+    branches = main_branches(tree, count) if count else supported_branches(tree, margin_of)
+    row_of = np.argsort(tree.below(tree.root))
+    branches.sort(key=lambda branch: row_of[tree.below(branch)[0]])
+    stability = stabilities(membership(tree, branches), halves)
     return tuple(
-        Group(group + 1, texts, float(stability[group]) if len(texts) > 1 else None)
-        for group, texts in enumerate(members)
+        Group(
+            place + 1,
+            tuple(sorted(tree.below(branch))),
+            float(stability[place]) if branch >= tree.leaves else None,
+            bool(margin_of[branch]),
+        )
+        for place, branch in enumerate(branches)
     )
 
 

@@ -32,7 +32,7 @@ class Method:
     culling: float = 0
     """The percentage of the texts in which a word must occur."""
     groups: int | None = None
-    """None lets the texts decide."""
+    """None gives those that the tree supports, which may leave out some texts or all."""
 
     def __post_init__(self) -> None:
         require(self.mfw is None or 10 <= self.mfw <= 20_000, f"Count 10 to 20,000 frequent words, not {self.mfw}.")

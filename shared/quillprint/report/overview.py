@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from quillprint.answers import FLAG_RATE, Consistency, Match, Screening, ScreenSummary, Verification
 from quillprint.display import Row
+from quillprint.report.answer_charts import row_names
 from quillprint.report.exhibits import Exhibits
-from quillprint.report.figures import GREY, Chart, Look, legend, look, marks, plain
+from quillprint.report.figures import GREY, Chart, Look, legend, look, marks
 from quillprint.report.file_wording import remarks_in_words
 from quillprint.report.formats import csv_of_rows
 from quillprint.report.numbers import counted
@@ -237,7 +238,7 @@ def _ratios(cases: Sequence[Case[Verification]], axes: "Axes") -> None:
     ticks = range(-reach, reach + 1)
     axes.set_xticks(ticks, [f"{10 ** abs(tick):,} to 1" if tick else "even" for tick in ticks])
     named = cases if len(cases) <= _MOST_NAMED else ()
-    axes.set_yticks(range(len(named)), [plain(case.answer.author, 24) for case in named], fontsize=8)
+    axes.set_yticks(range(len(named)), row_names([(case.answer.author, case.name) for case in named]), fontsize=8)
     axes.set(xlim=(-reach - 0.1, reach + 0.1), ylim=(len(cases) - 0.3, -0.7))
     axes.set_xlabel("Likelihood ratio: against the claimed author on the left, for them on the right")
     axes.axvline(0, color=GREY, linewidth=0.8)

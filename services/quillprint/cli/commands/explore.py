@@ -17,7 +17,7 @@ _USUAL_MFW = ", ".join(f"{words} for {distance}" for distance, words in USUAL_MF
 
 def explore(
     paths: Paths,
-    groups: Annotated[int | None, typer.Option(help="How many groups to make. Default: the best fit.")] = None,
+    groups: Annotated[int | None, typer.Option(help="How many groups. Default: those that stand apart.")] = None,
     distance: Annotated[
         Delta,
         typer.Option(help="wurzburg: Cosine Delta. delta: Burrows's. root: a weighted Cosine Delta."),
