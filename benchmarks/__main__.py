@@ -28,6 +28,7 @@ from benchmarks import (
     profiles,
     scale,
     search,
+    sharing,
     shifts,
     sizing,
     speed,
@@ -92,6 +93,9 @@ BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "search": search.run,
     "scale": scale.run,
     "load": load.run,
+    "beside-huge": sharing.beside_huge,
+    "refit-pause": sharing.refit_pause,
+    "many-corpora": sharing.many_corpora,
     "kills": kills.run,
     "sizing": sizing.run,
 }

@@ -4,8 +4,10 @@ import json
 import secrets
 import subprocess
 import sys
+import threading
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -40,8 +42,7 @@ class Service:
 
     def resident(self) -> int:
         """Bytes, with those of its workers."""
-        own = psutil.Process(self.process.pid)
-        return sum(member.memory_info().rss for member in (own, *own.children(recursive=True)))
+        return _resident(self.process.pid)
 
     def kill(self) -> None:
         """With its workers, as when a container is killed."""
@@ -92,3 +93,27 @@ class Site:
 
 def addresses(*services: Service) -> str:
     return ",".join(service.address for service in services)
+
+
+def _resident(pid: int) -> int:
+    own = psutil.Process(pid)
+    return sum(member.memory_info().rss for member in (own, *own.children(recursive=True)))
+
+
+@contextmanager
+def peak_memory(pid: int) -> Iterator[list[int]]:
+    """Samples of the bytes that a process and its workers hold, ten a second."""
+    samples, done = [_resident(pid)], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.1):
+            with suppress(psutil.NoSuchProcess):
+                samples.append(_resident(pid))
+
+    thread = threading.Thread(target=watch)
+    thread.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        thread.join()

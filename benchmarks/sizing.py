@@ -1,10 +1,8 @@
 """Memory, disk and time of each service, for `blogs` alone and among 20,000 authors. Those beyond `blogs` are
 synthetic: each is their own mix of seven novelists, which is good enough for sizes, and as a crowd to hide in."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -12,11 +10,10 @@ from statistics import fmean, median
 from sys import intern
 
 import numpy as np
-import psutil
 
 from benchmarks.asking import add, each
 from benchmarks.bench import Bench, report
-from benchmarks.processes import Service, Site
+from benchmarks.processes import Site, peak_memory
 from benchmarks.protocols import bloggers, words_of, works
 from quillprint.client import Client, DocumentHeader
 from quillprint.errors import QuillprintError, Reason
@@ -36,7 +33,7 @@ def run(bench: Bench) -> None:
         report(name, f"{small[name]:,.1f}; {large[name]:,.1f}")
 
 
-def _synthetic(bench: Bench) -> Iterator[tuple[DocumentHeader, str]]:
+def synthetic(bench: Bench) -> Iterator[tuple[DocumentHeader, str]]:
     """No words are used twice. Two authors who had one source alone would be one writer, and no stranger's."""
     sources = [
         [intern(word) for file in own for word in words_of(file)] for own in works(bench.corpora / "novels").values()
@@ -73,16 +70,16 @@ def _measure(bench: Bench, authors: int) -> dict[str, float]:
         classifier = site.classifier(search)
         client = site.client(classifier, ingest, search)
         client.create_corpus()
-        with _peak(ingest) as samples:
+        with peak_memory(ingest.process.pid) as samples:
             started = time.perf_counter()
             add(client, {name: own[:4] for name, own in known})
-            list(client.add_many(islice(_synthetic(bench), (authors - len(known)) * _TEXTS)))
+            list(client.add_many(islice(synthetic(bench), (authors - len(known)) * _TEXTS)))
             figures = {"seconds to store": time.perf_counter() - started}
-            figures["seconds for new replicas to read the labels"] = _seconds(partial(_ask_too_soon, client))
-            figures["seconds to fit"] = _seconds(client.publish)
+            figures["seconds for new replicas to read the labels"] = seconds_of(partial(_ask_too_soon, client))
+            figures["seconds to fit"] = seconds_of(client.publish)
         figures["million words"] = client.info().words / 1e6
         sizes = {"ingest at its peak, with its workers": max(samples)}
-        figures["seconds to the first answer after the fit"] = _seconds(lambda: client.attribute(asked[0][1][4]))
+        figures["seconds to the first answer after the fit"] = seconds_of(lambda: client.attribute(asked[0][1][4]))
         started = time.perf_counter()
         answers = each(lambda pair: client.attribute(pair[1][4]), [*asked, *strangers])
         figures["ms for each further answer"] = 1000 * (time.perf_counter() - started) / len(answers)
@@ -91,7 +88,7 @@ def _measure(bench: Bench, authors: int) -> dict[str, float]:
         figures["% of bloggers named"] = 100 * fmean(answer.author == name for answer, name in pairs)
         figures["% of strangers named"] = 100 * fmean(bool(answer.author) for answer in answers[len(asked) :])
         figures["ms to add an author and ask again"] = 1000 * median(
-            _seconds(partial(_add_and_ask, client, *pair)) for pair in strangers[:5]
+            seconds_of(partial(_add_and_ask, client, *pair)) for pair in strangers[:5]
         )
         sizes |= {"search": search.resident(), "classifier": classifier.resident()}
         site.qdrant.process.terminate()  # which flushes
@@ -100,25 +97,7 @@ def _measure(bench: Bench, authors: int) -> dict[str, float]:
     return figures | {f"MiB, {name}": size / 2**20 for name, size in sizes.items()}
 
 
-def _seconds(step: Callable[[], object]) -> float:
+def seconds_of(step: Callable[[], object]) -> float:
     started = time.perf_counter()
     step()
     return time.perf_counter() - started
-
-
-@contextmanager
-def _peak(service: Service) -> Iterator[list[int]]:
-    samples, done = [service.resident()], threading.Event()
-
-    def watch() -> None:
-        while not done.wait(0.1):
-            with suppress(psutil.NoSuchProcess):
-                samples.append(service.resident())
-
-    thread = threading.Thread(target=watch)
-    thread.start()
-    try:
-        yield samples
-    finally:
-        done.set()
-        thread.join()

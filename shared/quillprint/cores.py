@@ -10,12 +10,14 @@ from contextlib import AbstractContextManager
 from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
-from quillprint.calls import while_wanted
+from quillprint.calls import Call, current_call, while_wanted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _BATCH = 32
+_pools: WeakKeyDictionary[Call, ThreadPoolExecutor] = WeakKeyDictionary()
 
 
 @cache
@@ -26,9 +28,10 @@ def core_count() -> int:
     return int(loky.cpu_count())
 
 
-@cache
 def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(core_count())
+    """Each call has its own, which end with it, so that a search does not queue behind the long steps of a fit."""
+    call = current_call()
+    return _pools.get(call) or _pools.setdefault(call, ThreadPoolExecutor(core_count()))
 
 
 def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -38,7 +41,7 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
 
 
 def in_batches(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """As `on_all_cores`, but a few at a time, so that searches have their turn and few results wait."""
+    """As `on_all_cores`, but a few at a time, so that few results wait."""
     rest = iter(items)
     return chain.from_iterable(on_all_cores(function, batch) for batch in iter(lambda: list(islice(rest, _BATCH)), []))
 

@@ -13,7 +13,7 @@ def test_a_corpus_is_not_published_during_a_write_under_another_spelling(tmp_pat
     with closing(EdgeQdrant(tmp_path)) as qdrant:
         writer, published = Writer(Catalog(qdrant), retention=0), []
         writer.create("Spring Term", DEFAULT_PROFILE, "en")
-        upkeep = Upkeep(writer, published.append, list, pause=0.2, sweeps=False)
+        upkeep = Upkeep(writer, published.append, pause=0.2, sweeps=False)
         with upkeep.writing("springterm"):
             time.sleep(0.6)
             during = list(published)

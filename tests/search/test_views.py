@@ -3,6 +3,7 @@
 import random
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -46,9 +47,9 @@ def test_an_index_that_follows_writes_answers_as_a_new_one(tmp_path):
         process, chance = Process(qdrant, "c", retention=600).seed(), random.Random(0)
         past = [process.catalog.snapshot("c")]
         store = GenerationStore(qdrant, past[0].manifest, 1)
-        model = process.editor.models.of(store)
+        model = partial(process.editor.models.of, store)
         following = GenerationIndex(store, model)
-        query = np.random.default_rng(0).normal(size=(2, model.space.dimensions)).astype(np.float32)
+        query = np.random.default_rng(0).normal(size=(2, model().space.dimensions)).astype(np.float32)
         for step in range(24):
             some = chance.choice(past[-1].documents)
             if step % 4 < 2:

@@ -112,7 +112,9 @@ def test_work_ends_with_its_call(tmp_path, fails):
 
 def test_a_worker_drops_its_task_at_the_deadline_and_the_call_s_other_tasks_never_begin():
     with closing(Workers(1)) as workers:
-        assert workers.submit(abs, -1, size=2**30).result() == 1
+        with answering(large := Call()):
+            assert workers.submit(abs, -1, size=2**30).result() == 1
+        large.end()
         with answering(Call(seconds=0.5)):
             tasks = [workers.submit(time.sleep, 100, size=1) for _ in range(20)]
         assert tasks[0].exception().reason is Reason.DEADLINE_EXCEEDED

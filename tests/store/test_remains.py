@@ -1,6 +1,5 @@
 """Asking whether an erasure is complete. Each answer is held against a search of the store's files."""
 
-import time
 from contextlib import closing, suppress
 from itertools import count
 
@@ -51,7 +50,6 @@ def test_an_erasure_that_is_killed_at_any_step_is_not_called_complete(tmp_path):
                 writer.sweep("c")
             finished = qdrant.lives >= 0
             assert Writer(Catalog(qdrant), retention=0).erasure("c").complete is finished
-            assert writer.pending_erasures() == (0 if finished else 1)
         if finished:
             break
     assert lives >= 5
@@ -70,15 +68,15 @@ def test_a_fit_that_saw_the_text_counts_until_it_is_dropped(qdrant):
     assert (erasure.texts_remain, erasure.learned_remains) == (False, True)
     patient = Process(qdrant, "c", retention=600)
     patient.refit()
-    assert (patient.writer.erasure("c").learned_remains, patient.writer.pending_erasures()) == (True, 1)
+    assert patient.writer.erasure("c").learned_remains
     process.writer.sweep("c")
-    assert (process.writer.erasure("c").complete, process.writer.pending_erasures()) == (True, 0)
+    assert process.writer.erasure("c").complete
     answers = []
     patient.refit(lambda *_: answers.append(patient.writer.erasure("c").complete))
     assert all([*answers, patient.writer.erasure("c").complete])
 
 
-def test_later_removals_and_a_reader_s_memory_do_not_hold_an_answer_back(qdrant, monkeypatch):
+def test_later_removals_and_a_reader_s_memory_do_not_hold_an_answer_back(qdrant):
     writer, standby = after_a_removal(qdrant), Writer(Catalog(qdrant), retention=600)
     first = standby.erasure("c")
     writer.sweep("c")
@@ -86,9 +84,3 @@ def test_later_removals_and_a_reader_s_memory_do_not_hold_an_answer_back(qdrant,
     remove(writer, TITLE)
     assert [first.complete, standby.erasure("c", first.revision).complete] == [False, True]
     assert not standby.erasure("c").complete
-    standby.sweep("c")
-    assert (standby.pending_erasures(), standby.pending_erasures(older_than=3600)) == (1, 0)
-    monkeypatch.setattr(time, "time", lambda now=time.time(): now + 3601)  # noqa: B008
-    assert standby.pending_erasures(older_than=3600) == 1
-    standby.delete("c")
-    assert standby.pending_erasures() == 0

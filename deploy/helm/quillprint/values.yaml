@@ -86,7 +86,8 @@ classifier:
   grace: 20
   resources:
     requests: {cpu: 500m, memory: 768Mi}
-    limits: {cpu: "2", memory: 2Gi}
+    # The largest call that is allowed, of 100 million words, holds about 3 GiB.
+    limits: {cpu: "2", memory: 4Gi}
   extraEnv: []
   podAnnotations: {}
   podLabels: {}

@@ -4,12 +4,15 @@ import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from heapq import nlargest
 
 from quillprint.answers import Screened, ScreenSummary
 from quillprint.calls import current_call
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Case, Grounds
+from quillprint.classifier.cohort import PANEL
 from quillprint.classifier.corpus_view import Recent
+from quillprint.classifier.given_texts import BYTES_A_WORD
 from quillprint.classifier.handing_in import case_id
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.learned_scorer import LearnedScorer
@@ -20,6 +23,7 @@ from quillprint.errors import Reason, Remedy
 from quillprint.left_out import LeftOut
 from quillprint.model.extraction import TokenisedFile, tokenised_text
 from quillprint.results import Failure
+from quillprint.rpc.callers import current_caller
 from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.store.catalog import Catalog
 from quillprint.store.records import Document, Shelf
@@ -128,7 +132,9 @@ class StoredClass:
             yield self._labelled(Screened(position, grounds.answer, matches=grounds.matches))
 
     def _members(self, kept: Kept, asked: Collection[int], request: Request) -> list[Member]:
-        language = self.snapshot.manifest.language
+        language, lengths = self.snapshot.manifest.language, [one.words for one in self.submissions.values()]
+        current_caller().hold(BYTES_A_WORD * sum(nlargest(2 * PANEL, lengths)) + sum(lengths))  # tokens and shingles
+        current_caller().wait_for_room()
 
         def files(items: Sequence[Document]) -> Iterator[TokenisedFile]:
             for bulk in bulk_of(self.catalog, self.snapshot, items):

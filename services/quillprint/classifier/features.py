@@ -30,12 +30,12 @@ def extract_features(
 ) -> Iterator[pb.ExtractFeaturesResponse]:
     call, file = current_call(), (upload.content(), upload.header.file_name)
     if upload.header.text:
-        text = call.awaited(workers.submit(read_text, *file, size=upload.size))
+        text = call.awaited(workers.submit(read_text, *file, size=upload.weight))
         yield from (pb.ExtractFeaturesResponse(text=piece) for piece in text_pieces(text))
         return
     if upload.header.HasField("profile"):
         profile = DEFAULT_PROFILE.overridden(overrides_from_wire(upload.header.profile))
-        tokens = call.awaited(workers.submit(file_tokens, *file, profile.language or "en", size=upload.size))
+        tokens = call.awaited(workers.submit(file_tokens, *file, profile.language or "en", size=upload.weight))
         names, chunks = FeatureNames(measure_names(profile.features)), _measured_features(tokens, profile)
     else:
         scorer, tokens = in_corpus()

@@ -12,11 +12,13 @@ from quillprint.left_out import LeftOut
 from quillprint.model.extraction import StorableText, TokenisedFile, opening_of, storable_text, stored_tokens
 from quillprint.model.text_languages import languages_of
 from quillprint.model.workers import Workers
+from quillprint.rpc.callers import current_caller
 from quillprint.rpc.uploads import Upload
 from quillprint.settings import DEFAULT_PROFILE
 from quillprint.text.tokens import Tokens
 
-Result = TypeVar("Result")
+Result = TypeVar("Result", StorableText, TokenisedFile)
+BYTES_A_WORD = 6
 _MOST_FILES = 10_000
 _MOST_WORDS = 20_000_000
 _MOST_AS_ONE = 2_500_000
@@ -57,14 +59,30 @@ def _read_ahead(
 
 
 def submitted(workers: Workers, read: Callable[..., Result], upload: Upload, *arguments: object) -> Future[Result]:
-    """What `read` makes of the file's bytes, its name and the arguments. Any refusal comes with the result."""
+    """What `read` makes of the file's bytes, its name and the arguments. Any refusal comes with the result.
+
+    The call is taken to hold the file until it is read, and its words from then on.
+    """
+    caller, weight = current_caller(), upload.weight
     try:
         content = upload.content()
     except QuillprintError as error:
+        caller.hold(-upload.size)
         refused: Future[Result] = Future()
         refused.set_exception(error)
         return refused
-    return workers.submit(read, content, upload.header.file_name, *arguments, size=upload.size)
+    caller.hold(weight - upload.size)
+    caller.wait_for_room()
+    reading = workers.submit(read, content, upload.header.file_name, *arguments, size=weight)
+    reading.add_done_callback(lambda done: caller.hold(_size_of(done) - weight))
+    return reading
+
+
+def _size_of(reading: Future[Result]) -> int:
+    if reading.cancelled() or reading.exception():
+        return 0
+    text = reading.result()
+    return BYTES_A_WORD * (text.words if isinstance(text, StorableText) else len(text.tokens))
 
 
 def as_one_text(read: Sequence[Read], workers: Workers, language: str) -> TokenisedFile:
@@ -92,4 +110,4 @@ def joined_tokens(texts: Sequence[StorableText], workers: Workers, language: str
     if (words := sum(text.words for text in distinct)) > _MOST_AS_ONE:
         raise too_large(f"The questioned texts have {words:,} words, and the limit is {_MOST_AS_ONE:,}.")
     packed = [text.packed for text in distinct]
-    return current_call().awaited(workers.submit(stored_tokens, packed, language, size=6 * words))
+    return current_call().awaited(workers.submit(stored_tokens, packed, language, size=BYTES_A_WORD * words))

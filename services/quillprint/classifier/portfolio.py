@@ -8,8 +8,9 @@ import numpy as np
 
 from quillprint.answers import Consistency, Evidence, Screened, Screening, Verification
 from quillprint.attribution.obstacles import FEWEST_AUTHORS, author_obstacles, reference_obstacles
-from quillprint.classifier.case_texts import case_tokens
+from quillprint.classifier.case_texts import LONGEST_TEXT, case_tokens
 from quillprint.classifier.claimed_author import claimed_author
+from quillprint.classifier.given_texts import BYTES_A_WORD
 from quillprint.classifier.matches import distinct_titles
 from quillprint.classifier.portfolio_reuse import Reuse, reuse_among
 from quillprint.classifier.screen import for_review
@@ -21,6 +22,7 @@ from quillprint.fitting.own_work import OwnWork, check_own_work
 from quillprint.model.workers import Workers
 from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.report.numbers import counted
+from quillprint.rpc.callers import current_caller
 from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Profile
 from quillprint.store.catalog import Catalog
 from quillprint.store.describing import describe_document, version_of
@@ -60,6 +62,11 @@ class Portfolio:
                 f"One call checks at most {_MOST_TEXTS:,} texts, and {_MOST_IN_A_GROUP:,} by any {_GROUP} authors. "
                 "Name fewer authors, or put the texts in a corpus of their own."
             )
+        words = max(
+            (sum(min(_words(pool), LONGEST_TEXT) for own in group for pool in own) for group in groups), default=0
+        )
+        current_caller().hold(BYTES_A_WORD * words)
+        current_caller().wait_for_room()
         found = [result for group in groups if group for result in self._checked(group, wanted)]
         return for_review([replace(result, position=place) for place, result in enumerate(found)])
 

@@ -57,6 +57,11 @@ class Jobs:
             self._thread.submit(self._run, corpus, job, work, Call(current_call().request_id))
         return job_id
 
+    @property
+    def busy(self) -> bool:
+        """Whether work that nobody is waiting for should be held back, to leave room for callers' jobs."""
+        return len(self._waiting) >= _MOST_WAITING // 8
+
     def get(self, job_id: str) -> Job:
         if (job := self._jobs.get(job_id)) is None:
             raise QuillprintError(Reason.JOB_NOT_FOUND, f"There is no job {job_id!r}. Jobs are forgotten at a restart.")
@@ -83,5 +88,6 @@ class Jobs:
             except Exception as error:
                 job.outcome = error if isinstance(error, QuillprintError) else internal_error(error)
             status = job.outcome.reason.name if isinstance(job.outcome, QuillprintError) else "OK"
+            call.end()
             job.ended.set()
             log("job", corpus=corpus, status=status, seconds=round(time.perf_counter() - started, 3))

@@ -1,12 +1,15 @@
 """Building a generation beside the live one, and switching to it."""
 
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import islice
 
 from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
 from quillprint.fitting.known_texts import Pool, pools_of
+from quillprint.ingest.attempts import Attempts
 from quillprint.ingest.enrolment import Enrolment, packed_pools
 from quillprint.ingest.entries import store_entries
 from quillprint.ingest.fitting import check_every_author_has_a_chunk, fit
@@ -14,10 +17,12 @@ from quillprint.ingest.sampling import split_sample
 from quillprint.memory import return_freed_memory
 from quillprint.model.extraction import check_language, stored_tokens
 from quillprint.model.fitted import Model
+from quillprint.model.preloading import NO_READERS, Readers
 from quillprint.model.stored_form import model_to_arrays
 from quillprint.model.workers import Workers
 from quillprint.progress import Progress, tracked
 from quillprint.settings import FEWEST_WORDS, Overrides, Profile
+from quillprint.store.announcing import announced
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Generation
 from quillprint.store.snapshot import Snapshot
@@ -36,6 +41,8 @@ class Publisher:
 
     writer: Writer
     workers: Workers
+    readers: Readers = NO_READERS
+    attempts: Attempts | None = None
 
     def publish(self, corpus: str, progress: Progress) -> None:
         """Refit if that is due. With fewer than two authors who have enough words, go back to collecting."""
@@ -44,16 +51,21 @@ class Publisher:
             if retired := bool(snapshot.generation) and not _two_with_enough_words(snapshot):
                 transaction.switch(None)
         if not retired and len(snapshot.authors) >= 2 and snapshot.stale:
-            self.refit(corpus, Overrides(), progress)
+            self.refit(corpus, Overrides(), progress, insisting=False)
         else:
             self.writer.sweep(corpus)
 
-    def refit(self, corpus: str, overrides: Overrides, progress: Progress) -> None:
+    def refit(self, corpus: str, overrides: Overrides, progress: Progress, *, insisting: bool = True) -> None:
+        """Unless `insisting`, it is refused if the last few were cut short."""
         try:
             with self.writer.building(corpus) as (snapshot, store):
                 profile = snapshot.manifest.profile.overridden(overrides)
                 check_language(profile, snapshot.manifest.language)
-                self._switch(snapshot, self._build(snapshot, store, profile, progress))
+                with self.attempts.attempt(snapshot.manifest, insisting=insisting) if self.attempts else nullcontext():
+                    started = time.monotonic()
+                    enrolment = self._build(snapshot, store, profile, progress)
+                    self._let_readers_load(snapshot, store, time.monotonic() - started, progress)
+                    self._switch(snapshot, enrolment)
         finally:
             return_freed_memory()
             self.writer.sweep(corpus)
@@ -112,6 +124,17 @@ class Publisher:
         tasks = ((6 * sum(known.words for known in pool), (texts, snapshot.manifest.language)) for pool, texts in read)
         yield from tracked(self.workers.map(stored_tokens, tasks), "Reading", len(pools), progress)
         self.workers.rest()
+
+    def _let_readers_load(self, fitted: Snapshot, store: GenerationStore, seconds: float, progress: Progress) -> None:
+        """Questions go to the live generation meanwhile. `seconds` is how long the new one took to build."""
+        if not fitted.usable_generation or not self.readers.may_want(fitted.name, seconds):
+            return
+        return_freed_memory()
+        with self.writer.transaction(fitted.name) as transaction:
+            if transaction.manifest.uid != fitted.manifest.uid:
+                raise version_retired(fitted.name)
+            transaction.manifest = announced(store, fitted.revision, transaction.manifest)
+        self.readers.let_load(seconds, lambda: progress("Loading", 0, 1))
 
     def _switch(self, fitted: Snapshot, enrolment: Enrolment) -> None:
         """Replay the writes made during the fit, and make its generation the live one."""

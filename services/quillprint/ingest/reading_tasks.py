@@ -9,6 +9,7 @@ from quillprint.errors import QuillprintError
 from quillprint.model.extraction import StorableText, storable_texts
 from quillprint.model.workers import Workers
 from quillprint.results import DocumentHeader
+from quillprint.rpc.callers import current_caller
 from quillprint.rpc.uploads import Upload
 from quillprint.rpc.wire import from_wire
 from quillprint.store.records import Manifest
@@ -23,6 +24,7 @@ class Task:
     texts: Future[list[StorableText | QuillprintError]]
     """One for each header that was not refused."""
     size: int
+    """The bytes to work on, which the call holds until it has awaited them."""
 
     def awaited(self) -> Iterator[tuple[DocumentHeader, StorableText] | QuillprintError]:
         try:
@@ -30,6 +32,7 @@ class Task:
         except QuillprintError as error:
             current_call().check_wanted()
             texts = iter([error] * len(self.headers))
+        current_caller().hold(-self.size)
         for header in self.headers:
             if isinstance(header, QuillprintError):
                 yield header
@@ -48,7 +51,9 @@ def reading_tasks(stream: Iterable[Upload], workers: Workers, manifest: Manifest
                 headers.append(header)
             except QuillprintError as error:
                 headers.append(error)
-        size = sum(len(content) for content, _ in files)
+        size = sum(upload.weight for upload in group)
+        current_caller().hold(size - sum(upload.size for upload in group))
+        current_caller().wait_for_room()
         yield Task(headers, workers.submit(storable_texts, files, manifest.profile, manifest.language, size=size), size)
 
 
@@ -57,7 +62,7 @@ def _groups(stream: Iterable[Upload]) -> Iterator[list[Upload]]:
     size = 0
     for upload in stream:
         group.append(upload)
-        if (size := size + upload.size) >= _TASK_BYTES or len(group) == _TASK_FILES:
+        if (size := size + upload.weight) >= _TASK_BYTES or len(group) == _TASK_FILES:
             yield group
             group, size = [], 0
     if group:

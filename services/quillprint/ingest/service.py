@@ -9,6 +9,7 @@ from grpc import ServicerContext
 from quillprint import results
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy, require
+from quillprint.ingest.attempts import Attempts
 from quillprint.ingest.casework.service import CaseworkCalls
 from quillprint.ingest.documents import Editor, refused
 from quillprint.ingest.jobs import Jobs
@@ -20,6 +21,7 @@ from quillprint.languages.detection import checked_language
 from quillprint.logs import log
 from quillprint.model.cache import Models
 from quillprint.model.extraction import check_language
+from quillprint.model.preloading import Readers
 from quillprint.model.workers import Workers
 from quillprint.names import checked_name, storage_key
 from quillprint.progress import Progress
@@ -48,6 +50,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         writer: Writer,
         workers: Workers,
         models: Models,
+        readers: Readers,
         *,
         publish_after: float,
         sweeps: bool,
@@ -56,9 +59,17 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         self._on_upgrade = on_upgrade
         self._writer, self._workers, self._catalog = writer, workers, writer.catalog
         self._editor = Editor(writer, workers, models)
-        self._publisher = Publisher(writer, workers)
+        self._attempts = Attempts(self._catalog.qdrant, counted=sweeps or bool(publish_after))
+        self._publisher = Publisher(writer, workers, readers, self._attempts)
         self._jobs = Jobs()
-        self._upkeep = Upkeep(writer, self._start_job, self.expire_due, pause=publish_after, sweeps=sweeps)
+        self._upkeep = Upkeep(
+            writer,
+            self._start_job,
+            pause=publish_after,
+            sweeps=sweeps,
+            busy=lambda: self._jobs.busy,
+            expire=self.expire_due,
+        )
         if not sweeps and writer.may_write:  # a command may end before the first sweep
             self.expire_due()
 
@@ -220,7 +231,8 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
             yield pb.WatchJobResponse(corpus=to_wire(job.outcome, pb.Corpus))
 
     def _describe(self, corpus: str) -> results.Corpus:
-        return describe_corpus(self._catalog.snapshot(corpus))
+        described = describe_corpus(snapshot := self._catalog.snapshot(corpus))
+        return replace(described, notes=(*self._attempts.notes(snapshot), *described.notes))
 
     def _undeleted(self, names: Iterable[str]) -> Iterator[results.Corpus]:
         """A corpus that is deleted meanwhile, or whose collections a full server has dropped, is left out."""

@@ -2,11 +2,13 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from quillprint.errors import QuillprintError
+from quillprint.ingest.sweeps import Sweeps
 from quillprint.logs import log, log_fault
 from quillprint.names import storage_key
 from quillprint.store.writer import Writer
@@ -29,16 +31,18 @@ class Upkeep:
         self,
         writer: Writer,
         publish: Callable[[str], object],
-        expire: Callable[[], None],
         *,
         pause: float,
         sweeps: bool,
+        busy: Callable[[], bool] = lambda: False,
+        expire: Callable[[], None] = lambda: None,
     ) -> None:
         """A corpus is published once no write to it has run for `pause` seconds or, if writes go on, `LONGEST_DELAY`
-        pauses after the first. With 0, only one that an earlier release fitted is."""
-        self._writer, self._publish, self._pause = writer, publish, pause
-        self._expire = expire
+        pauses after the first. With 0, only one that an earlier release fitted is. None is while jobs are `busy`."""
+        self._writer, self._publish, self._pause, self._busy = writer, publish, pause, busy
+        self._sweeps, self._expire = Sweeps(writer), expire
         self._writes: dict[str, _Writes] = {}
+        self._outdated: deque[str] = deque()
         self._lock = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
@@ -50,10 +54,15 @@ class Upkeep:
         self.touch(corpus, 1)
         try:
             yield
+        except BaseException:
+            self._sweeps.suspect(corpus)
+            raise
         finally:
             self.touch(corpus, -1)
 
     def touch(self, corpus: str, writers: int = 0, *, delay: float = 0) -> None:
+        if not self._pause:
+            return
         key = storage_key(corpus)
         with self._lock:
             at = time.monotonic() + delay
@@ -71,32 +80,38 @@ class Upkeep:
             if not self._writer.may_write:
                 continue
             try:
-                for name in () if surveyed else self._writer.catalog.names():  # the last writer may have left work
-                    self._survey(name)
-                surveyed = True
+                if not surveyed:
+                    self._survey()
+                    surveyed = True
+                self._upgrade()
+                self._publish_due()
                 if time.monotonic() - swept >= _SWEEP_SECONDS:
                     swept = time.monotonic()
-                    self._writer.sweep_all()
+                    self._sweeps.sweep(self._stopping.is_set)
                     self._expire()
-                if self._pause:
-                    self._publish_due()
             except QuillprintError as error:
                 log("upkeep", status=error.reason.name)
             except Exception as error:
                 log_fault(error)
 
-    def _survey(self, corpus: str) -> None:
-        self.touch(corpus)
-        with suppress(QuillprintError):  # a corpus in a newer format must not hold up the others
-            if (manifest := self._writer.catalog.find(corpus)) and manifest.outdated:
-                self._publish(corpus)
+    def _survey(self) -> None:
+        """The last writer may have left work."""
+        for manifest in self._sweeps.unfitted(self._stopping.is_set):
+            self.touch(manifest.name)
+            if manifest.outdated:
+                self._outdated.append(manifest.name)
+                self._upgrade()
+
+    def _upgrade(self) -> None:
+        while self._outdated and not self._busy():
+            self._publish(self._outdated.popleft())
 
     def _publish_due(self) -> None:
         with self._lock:
             for name, writes in list(self._writes.items()):
                 now = time.monotonic()
                 paused = not writes.running and now - writes.last >= self._pause
-                if paused or now - writes.first >= LONGEST_DELAY * self._pause:
+                if (paused or now - writes.first >= LONGEST_DELAY * self._pause) and not self._busy():
                     self._publish(name)
                     writes.first = now
                     if not writes.running:

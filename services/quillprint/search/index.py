@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -26,12 +26,12 @@ _LOAD_FRAGMENTS = 128
 
 
 class GenerationIndex:
-    def __init__(self, store: GenerationStore, model: Model) -> None:
-        self._store = store
+    def __init__(self, store: GenerationStore, model: Callable[[], Model]) -> None:
+        self.store = store
         self._views = Views(store, model)
         self._scan = ScanIndex()
         self.last_scanned = 0.0
-        self._collisions = CollisionIndex(model.hasher)
+        self._collisions = CollisionIndex(model().hasher)
         self._lock = threading.RLock()
 
     @property
@@ -50,12 +50,17 @@ class GenerationIndex:
         with self._lock:
             self._scan = ScanIndex()
 
+    def preload(self, snapshot: Snapshot, strategy: Strategy) -> None:
+        """Loads all that a search of this snapshot would."""
+        with self._lock:
+            self._views.authors(snapshot, Filter())
+            self._loaded(strategy)
+
     def search(self, snapshot: Snapshot, queries: Sequence[Floats], profile: Profile, which: Filter) -> FragmentSearch:
         """`profile.strategy` must not be AUTO."""
         with self._lock:
             admitted, table = self._views.authors(snapshot, which) > 0, self._views.table
-            scan = self._loaded_scan(table) if profile.strategy is Strategy.SCAN else None
-            collisions = self._loaded_collisions(table) if profile.strategy is Strategy.RANGE else None
+            scan, collisions = self._loaded(profile.strategy)
         allowed = admitted[table.rows]
         started, found = time.perf_counter(), []
         for query in queries:
@@ -68,7 +73,7 @@ class GenerationIndex:
                 if collisions is None
                 else collisions.candidates(query, allowed, k=profile.k, percentiles=profile.percentiles)
             )
-            source = StoredPoints(self._store, table)
+            source = StoredPoints(self.store, table)
             found.append(best_first(query, candidates, source, k=profile.k, percentiles=profile.percentiles))
         work = Work(
             strategy=profile.strategy,
@@ -92,17 +97,24 @@ class GenerationIndex:
             for ids, scores in found
         ]
 
+    def _loaded(self, strategy: Strategy) -> tuple[ScanIndex | None, CollisionIndex | None]:
+        table = self._views.table
+        return (
+            self._loaded_scan(table) if strategy is Strategy.SCAN else None,
+            self._loaded_collisions(table) if strategy is Strategy.RANGE else None,
+        )
+
     def _loaded_scan(self, table: FragmentTable) -> ScanIndex:
         self.last_scanned = time.monotonic()
         for start in range(len(self._scan), len(table.ids), _LOAD_FRAGMENTS):
             page = slice(start, start + _LOAD_FRAGMENTS)
-            self._scan = self._scan.extended(self._store.vectors(table.point_ids(page)), table.sizes[page])
+            self._scan = self._scan.extended(self.store.vectors(table.point_ids(page)), table.sizes[page])
         return self._scan
 
     def _loaded_collisions(self, table: FragmentTable) -> CollisionIndex:
         while (start := len(self._collisions)) < len(table.rows):
             page = slice(start, np.searchsorted(table.rows, table.rows[start] + _LOAD_DOCUMENTS))
-            codes = self._store.codes(table.documents[np.unique(table.rows[page])].tolist())
+            codes = self.store.codes(table.documents[np.unique(table.rows[page])].tolist())
             self._collisions = self._collisions.extended(codes, table.sizes[page])
         return self._collisions
 

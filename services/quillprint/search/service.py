@@ -1,13 +1,13 @@
 """`SearchService` of search.proto."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 from grpc import ServicerContext
 
 from quillprint.arrays import Floats
@@ -54,11 +54,7 @@ class SearchService(SearchServiceServicer):
         require(len(queries) * profile.k <= _MOST_RESULTS, f"Queries times k may be at most {_MOST_RESULTS:,}.")
 
         def search(index: GenerationIndex) -> FragmentSearch:
-            strategy = profile.strategy
-            if strategy is Strategy.AUTO:
-                strategy = Strategy.SCAN if index.bytes_to_scan(snapshot) <= self._budget else Strategy.RANGE
-                if strategy is Strategy.RANGE:
-                    index.release_vectors()
+            strategy = self._strategy(index, snapshot, profile.strategy)
             if strategy is Strategy.SCAN:
                 self._make_room(index, index.bytes_to_scan(snapshot))
             return index.search(
@@ -81,6 +77,34 @@ class SearchService(SearchServiceServicer):
             results=[to_wire(found, pb.AuthorScores) for found in scores],
             version=to_wire(version_of(snapshot), common_pb2.Version),
         )
+
+    def corpora_in_use(self) -> set[str]:
+        return {index.store.manifest.name for index in self._all_indexes()}
+
+    def preload(self, snapshot: Snapshot, store: GenerationStore) -> None:
+        """The vectors are left to the first search if they would drive out those that questions still need."""
+        index = self._index(store)
+        strategy = self._strategy(index, snapshot, snapshot.manifest.profile.strategy)
+        if strategy is Strategy.SCAN:
+            live = [other for other in self._all_indexes() if other.store.collection in store.manifest.live_collections]
+            size = index.bytes_to_scan(snapshot)
+            if size + sum(other.scan_bytes for other in live if other is not index) > self._budget:
+                return
+            self._make_room(index, size, sparing=live)
+        index.preload(snapshot, strategy)
+
+    def _strategy(self, index: GenerationIndex, snapshot: Snapshot, asked: Strategy) -> Strategy:
+        if asked is not Strategy.AUTO:
+            return asked
+        if index.bytes_to_scan(snapshot) <= self._budget:
+            return Strategy.SCAN
+        index.release_vectors()
+        return Strategy.RANGE
+
+    def _all_indexes(self) -> list[GenerationIndex]:
+        """Looking at them does not count as using them."""
+        with self._lock:
+            return [Cache.__getitem__(self._indexes, name) for name in self._indexes]
 
     def _with_sequences(
         self, snapshot: Snapshot, which: Filter, dense: AuthorScores, query: SparseVector
@@ -129,19 +153,21 @@ class SearchService(SearchServiceServicer):
         return use(self._index(store))
 
     def _index(self, store: GenerationStore) -> GenerationIndex:
-        model, manifest = self._models.of(store), store.manifest
+        model, manifest = partial(self._models.of, store), store.manifest
+        model()  # so that it is not read under the lock
+        live = manifest.generation.number if manifest.generation else 0
         with self._lock:
             for name in [name for name in self._indexes if name.startswith(manifest.prefix)]:
-                if name not in manifest.generation_collections:
+                coming = Cache.__getitem__(self._indexes, name).store.number > live
+                if name not in manifest.generation_collections and not coming:
                     del self._indexes[name]
             if store.collection not in self._indexes:
                 self._indexes[store.collection] = GenerationIndex(store, model)
             return self._indexes[store.collection]
 
-    def _make_room(self, wanted: GenerationIndex, size: int) -> None:
+    def _make_room(self, wanted: GenerationIndex, size: int, *, sparing: Sequence[GenerationIndex] = ()) -> None:
         """Let go of the vectors used least recently until this many bytes fit."""
-        with self._lock:
-            others = [index for index in self._indexes.values() if index is not wanted]
-        others.sort(key=attrgetter("last_scanned"))
+        others = [index for index in self._all_indexes() if index is not wanted]
+        others.sort(key=lambda index: (index in sparing, index.last_scanned))
         while others and size + sum(index.scan_bytes for index in others) > self._budget:
             others.pop(0).release_vectors()

@@ -1,6 +1,6 @@
 """What each snapshot of a corpus sees of a generation's table. A view is made from another, and the change."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +32,10 @@ class _View:
 class Views:
     """Not safe for several threads. What it gives is never changed afterwards."""
 
-    def __init__(self, store: GenerationStore, model: Model) -> None:
+    def __init__(self, store: GenerationStore, model: Callable[[], Model]) -> None:
+        """The model is asked for when it is needed, since even a tiny corpus's takes 20 MiB once it has been used."""
         self._store, self._model = store, model
-        self.table = FragmentTable(np.empty((0, model.space.dimensions), np.float32))
+        self.table = FragmentTable(np.empty((0, model().space.dimensions), np.float32))
         self._views: LRUCache[Lineage, _View] = LRUCache(_KEPT_VIEWS)
         self._last_made: tuple[Lineage, _View] | None = None
         self._pooled: set[int] = set()
@@ -108,7 +109,7 @@ class Views:
         rows = np.flatnonzero(documents & (self.table.chunks > 0))
         author_ids, groups = np.unique(authors[rows], return_inverse=True)
         means = author_means(self.table.means[rows], self.table.chunks[rows], groups)
-        return author_ids, self._model.prototypes(author_ids, means)
+        return author_ids, self._model().prototypes(author_ids, means)
 
     def _padded(self, authors: Ints) -> Ints:
         """A copy, with the rows that the table has gained since."""

@@ -18,6 +18,7 @@ from quillprint.cores import core_count
 from quillprint.errors import require
 from quillprint.ingest.service import IngestService
 from quillprint.model.cache import Models
+from quillprint.model.preloading import Preloader, Readers
 from quillprint.model.workers import Workers
 from quillprint.roles import Role
 from quillprint.rpc.access import Access
@@ -90,12 +91,18 @@ def start_services(
     services = Services(catalog, lease, Admission(calls, options.queue))
     models, workers = Models(), stack.enter_context(closing(Workers(options.workers)))
     upgrade: Callable[[str], None] = partial(_await_upgrade, catalog)
+    search = SearchService(catalog, models, memory_budget=options.memory_budget * 2**20)
+    reader = search if options.role in (Role.ALL, Role.SEARCH) else models
+    preloader = stack.enter_context(
+        closing(Preloader(catalog, reader, watches=bool(options.qdrant and options.listen)))
+    )
     if options.role in (Role.ALL, Role.INGEST):
         writer = Writer(catalog, retention=options.retention or (LONGEST_CALL if lease else 0), lease=lease)
         ingest = IngestService(
             writer,
             workers,
             models,
+            Readers(preloader, elsewhere=bool(options.qdrant)),
             publish_after=options.publish_after,
             sweeps=bool(options.listen),
             on_upgrade=on_upgrade,
@@ -104,7 +111,6 @@ def start_services(
         upgrade = ingest.upgrade
         services.by_name["quillprint.v1.IngestService"] = partial(add_IngestServiceServicer_to_server, ingest)
     if options.role in (Role.ALL, Role.SEARCH):
-        search = SearchService(catalog, models, memory_budget=options.memory_budget * 2**20)
         services.by_name["quillprint.v1.SearchService"] = partial(add_SearchServiceServicer_to_server, search)
     link: IngestLink | None = None
     if options.role is Role.ALL:

@@ -1,23 +1,27 @@
-"""Keeping callers who send or read slowly from holding what the others need: turns, threads and memory."""
+"""Keeping callers who are slow or send much from holding what the others need: turns, threads and memory."""
 
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import grpc
 
 from quillprint.calls import current_call
 from quillprint.rpc.admission import Admission
+from quillprint.text.reading import LARGEST_FILE
 
 PATIENCE = 0.2
 """Seconds, in all, for which a call may wait for its caller and keep its turn."""
 LONGEST_STALL = 60.0
 MOST_IDLE = 128
 """Open calls on which no work is being done. Each holds a thread."""
-LARGE_UPLOAD = 4 * 2**20
+LARGE_UPLOAD, HUGE_UPLOAD = 4 * 2**20, LARGEST_FILE
+"""Bytes of files and text. A call that holds more than the first needs one of a few places, and one that holds more
+than the second needs the only one. So what all calls hold together is bounded, and one of them can always finish."""
 SECONDS_A_MIB = 10.0
 """A large upload that is slower than this is cut off when another waits for its place."""
 
@@ -25,11 +29,13 @@ SECONDS_A_MIB = 10.0
 class Caller:
     """The far end of one open call. Without `turns`, the call only watches, and takes no turn."""
 
-    def __init__(self, context: grpc.ServicerContext, turns: Admission | None, uploads: Admission) -> None:
-        self.context, self._turns, self._uploads = context, turns, uploads
+    def __init__(self, context: grpc.ServicerContext, turns: Admission | None, places: Sequence[Admission]) -> None:
+        """`places` are those of large calls and of huge ones."""
+        self.context, self._turns, self._places = context, turns, places
         self.connection, self.opened = context.peer(), time.monotonic()
         self.host = self.connection.rpartition(":")[0]
-        self._received = 0
+        self._received = self._held = 0
+        self._place: Admission | None = None
         self._waited, self._waited_by_last_mib = 0.0, 0.0
         self._since: float | None = None
         self._in_line = False
@@ -67,10 +73,31 @@ class Caller:
             waited = self._waited + silence
             if self._turns and waited > PATIENCE:
                 self._turns.give_up(self)
-        trickles = self._received > LARGE_UPLOAD and waited - self._waited_by_last_mib > SECONDS_A_MIB
-        if silence > LONGEST_STALL or (trickles and self._uploads.waiting):
+        trickles = waited - self._waited_by_last_mib > SECONDS_A_MIB
+        if silence > LONGEST_STALL or (trickles and (place := self._place) and place.waiting):
             self.context.cancel()
         return self._turns is None or waited > PATIENCE
+
+    def hold(self, size: int) -> None:
+        """The call holds that many more bytes, or fewer. Any thread may say so."""
+        with self._lock:
+            self._held += size
+
+    def wait_for_room(self) -> None:
+        """Waits for the place that the call now needs, and keeps it to the end. The thread must hold no lock."""
+        large, huge = self._places
+        if not self._turns or self._place is huge or self._held <= LARGE_UPLOAD:
+            return
+        if (place := huge if self._held > HUGE_UPLOAD else large) is self._place:
+            return
+        self._in_line = True
+        self._turns.give_up(self)  # those that hold the places need turns to finish
+        large.take(self, refusable=False)
+        place.take(self, refusable=False)
+        if place is huge:
+            large.give_up(self)
+        self._place, self._in_line = place, False
+        self._take_turn()
 
     def _take_turn(self) -> None:
         if self._turns:
@@ -80,33 +107,40 @@ class Caller:
         before, self._received = self._received, self._received + size
         if before >> 20 != self._received >> 20:
             self._waited_by_last_mib = self._waited
-        if self._turns and before <= LARGE_UPLOAD < self._received:
-            self._in_line = True
-            self._turns.give_up(self)  # those that hold the places need turns to finish
-            self._uploads.take(self, refusable=False)
-            self._in_line = False
-            self._take_turn()
+        self.hold(size)
+        self.wait_for_room()
+
+
+_current: ContextVar[Caller] = ContextVar("caller")
+
+
+def current_caller() -> Caller:
+    """That of the call which this thread is answering."""
+    return _current.get()
 
 
 class Callers:
-    """Those of one server. Since a slow upload holds no turn, the large ones have places of their own, as many."""
+    """Those of one server. Since a slow upload holds no turn, the large ones have places of their own."""
 
     def __init__(self, admission: Admission) -> None:
-        self._admission, self._uploads = admission, Admission(admission.calls, 0)
+        self._admission = admission
+        self._places = Admission(max(admission.calls // 2, 1), 0), Admission(1, 0)
         self._open: set[Caller] = set()
 
     @contextmanager
     def admitted(self, context: grpc.ServicerContext, *, works: bool) -> Iterator[Caller]:
-        caller = Caller(context, self._admission if works else None, self._uploads)
+        caller = Caller(context, self._admission if works else None, self._places)
         self._open.add(caller)
+        token = _current.set(caller)
         try:
             if works:
                 self._admission.take(caller)
             yield caller
         finally:
             self._open.discard(caller)
-            self._admission.give_up(caller)
-            self._uploads.give_up(caller)
+            for line in self._admission, *self._places:
+                line.give_up(caller)
+            _current.reset(token)
 
     def look(self) -> None:
         """To be called several times a second. Where too many calls are idle, the machine that has the most loses the

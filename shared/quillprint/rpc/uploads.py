@@ -1,14 +1,19 @@
 """Files as streams: a header, then the bytes in pieces."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
+from io import BytesIO
 from typing import Any, TypeVar
+from zipfile import ZipFile
 
 from google.protobuf.message import Message
 
 from quillprint.errors import require
-from quillprint.text.reading import LARGEST_FILE, check_size
+from quillprint.text.reading import LARGEST_FILE, LONGEST_TEXT, check_size
+from quillprint.text.zips import ZIP_ERRORS
 
 Request = TypeVar("Request", bound=Message)
 _PIECE = 1 << 20
@@ -38,14 +43,21 @@ class Upload:
 
     def content(self) -> bytes:
         check_size(self.size)
-        return b"".join(self._pieces)
+        self._pieces = [b"".join(self._pieces)]  # so that the bytes are not held twice
+        return self._pieces[0]
+
+    @cached_property
+    def weight(self) -> int:
+        """About how many bytes there are to work on. A small Word file can unpack to millions of words."""
+        if self.size <= LARGEST_FILE and self.content().startswith(b"PK"):
+            with suppress(*ZIP_ERRORS), ZipFile(BytesIO(self.content())) as package:
+                unpacked = sum(part.file_size for part in package.infolist() if "styles" not in part.filename)
+                return max(self.size, min(unpacked, LONGEST_TEXT))
+        return self.size
 
     def digest(self) -> str:
-        """The file's SHA-256."""
-        digest = sha256()
-        for piece in self._pieces:
-            digest.update(piece)
-        return digest.hexdigest()
+        """The file's SHA-256. Empty for one that is too large to be read."""
+        return sha256(self.content()).hexdigest() if self.size <= LARGEST_FILE else ""
 
 
 def uploads(requests: Iterable[Any]) -> Iterator[Upload]:

@@ -1,9 +1,12 @@
 """Reading corpora. A catalog only caches: `snapshot` checks the manifest each time."""
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+
+from cachetools import LRUCache
 
 from quillprint.calls import unhurried
 from quillprint.errors import QuillprintError, Reason, Remedy, version_retired
@@ -16,6 +19,9 @@ from quillprint.store.records import MANIFESTS, Document, Generation, Kind, Mani
 from quillprint.store.snapshot import Snapshot
 
 _KEPT_SNAPSHOTS = 4
+KEPT_RECORDS = 200_000
+"""Over all corpora, at about 1.8 KB each."""
+_RECORDS_A_CORPUS = 20
 _TRIES = 3
 _MOMENT = 1.0  # seconds
 
@@ -24,7 +30,8 @@ class Catalog:
     def __init__(self, qdrant: Qdrant) -> None:
         self.qdrant = qdrant
         self._names = CorpusNames(qdrant)
-        self._histories: dict[int, History] = {}
+        self._histories: LRUCache[int, History] = LRUCache(KEPT_RECORDS, getsizeof=_weight)
+        self._lock = threading.Lock()
 
     def manifest_payloads(self) -> list[Payload]:
         """Of every corpus, in whatever format."""
@@ -48,7 +55,7 @@ class Catalog:
     def snapshot(self, corpus: str, version: tuple[int, int] | None = None, *, keep_removed: bool = True) -> Snapshot:
         """The corpus now, or at a (generation, revision) that is still kept, perhaps less what was removed since."""
         manifest = self._manifest(corpus)
-        history = self._histories.setdefault(manifest_id(corpus), History())
+        history = self._history(corpus)
         with history.lock, still_kept(corpus):
             latest = self._refresh(history, manifest)
             manifest, history.checked = latest.manifest, time.monotonic()
@@ -64,7 +71,8 @@ class Catalog:
 
     def just_seen(self, corpus: str, uid: str, version: tuple[int, int] | None) -> Snapshot | None:
         """The snapshot that `snapshot` found to be the latest a moment ago, if it is this very one."""
-        history = self._histories.get(manifest_id(corpus))
+        with self._lock:
+            history = self._histories.get(manifest_id(corpus))
         latest = history.latest if history and time.monotonic() - history.checked < _MOMENT else None
         return latest if latest and (latest.manifest.uid, _version(latest.manifest)) == (uid, version) else None
 
@@ -95,11 +103,24 @@ class Catalog:
             return list(history.closed.values())
 
     def forget(self, corpus: str) -> None:
-        self._histories.pop(manifest_id(corpus), None)
+        with self._lock:
+            self._histories.pop(manifest_id(corpus), None)
+
+    def _history(self, corpus: str) -> History:
+        with self._lock:
+            history: History = self._histories.setdefault(manifest_id(corpus), History())
+        return history
+
+    def _weigh_again(self, corpus: str, history: History) -> None:
+        """Those used least recently make room for it."""
+        with self._lock:
+            if self._histories.get(manifest_id(corpus)) is history:
+                del self._histories[manifest_id(corpus)]
+                self._histories[manifest_id(corpus)] = history
 
     @contextmanager
     def _current(self, corpus: str) -> Iterator[History]:
-        history = self._histories.setdefault(manifest_id(corpus), History())
+        history = self._history(corpus)
         with history.lock, still_kept(corpus):
             self._refresh(history, self._manifest(corpus))
             yield history
@@ -116,6 +137,7 @@ class Catalog:
             history.latest = None  # a read that fails may leave the records incomplete
             with unhurried():
                 history.latest, history.earlier = self._latest(history, manifest.name), {}
+            self._weigh_again(manifest.name, history)
         return history.latest
 
     def _latest(self, history: History, corpus: str) -> Snapshot:
@@ -173,6 +195,12 @@ class Catalog:
         """It suggests no similar name, since a corpus may be named after a person."""
         remedy = Remedy.LIST_CORPORA if self.names() else Remedy.INGEST
         return QuillprintError(Reason.CORPUS_NOT_FOUND, f"There is no corpus {corpus!r}.", remedy)
+
+
+def _weight(history: History) -> int:
+    """No corpus counts for more than a quarter of the room, so that a few large ones do not drive one another out."""
+    records = len(history.contents.records) + len(history.contents.casework.records) + len(history.closed)
+    return min(_RECORDS_A_CORPUS + records, KEPT_RECORDS // 4)
 
 
 def _version(manifest: Manifest) -> tuple[int | None, int]:

@@ -2,8 +2,10 @@
 
 import shutil
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from filelock import FileLock, Timeout
 from quillprint.arrays import Floats
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.memory import return_freed_memory
 from quillprint.store.parts import data_size
 from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
 from quillprint.store.read_ahead import ReadAhead
@@ -21,10 +24,33 @@ from quillprint.store.room import ROOM_TO_READ, ROOM_TO_WRITE, check_room, room_
 
 _PAGE = 2048
 _VECTOR_BYTES = 1500  # at most
+MOST_OPEN = 16
+"""Shards. Each takes 8 threads and 13 MiB, however little it holds, and a fitted corpus has two."""
+IDLE_SECONDS = 30.0
+_LARGE_SHARD, _LARGE_PATIENCE = 32 * 2**20, 20
+"""A shard of this many bytes is slow to open, so it may be idle for this many times as long."""
+
+
+@dataclass
+class _OpenShard:
+    shard: edge.EdgeShard
+    read_ahead: ReadAhead
+    path: Path
+    used: float = 0
+
+    def is_idle(self) -> bool:
+        idle = (time.monotonic() - self.used) / IDLE_SECONDS
+        return idle > _LARGE_PATIENCE or (idle > 1 and self._size() < _LARGE_SHARD)
+
+    def _size(self) -> int:
+        return sum(512 * file.stat().st_blocks for file in self.path.rglob("*"))
 
 
 class EdgeQdrant:
-    """Holds the folder against other processes until closed. If another has it, waits up to `patience` seconds."""
+    """Holds the folder against other processes until closed. If another has it, waits up to `patience` seconds.
+
+    A shard is opened when it is used, and closed when it has been idle for long or others need its place.
+    """
 
     def __init__(self, folder: Path, *, patience: float = 0, on_wait: Callable[[], None] = lambda: None) -> None:
         self._folder = folder
@@ -33,8 +59,9 @@ class EdgeQdrant:
         self._scratch = folder / "scratch"
         # A whole shard waits here to take the place of the one with its name.
         self._rewritten = folder / "rewritten"
-        self._shards: dict[str, edge.EdgeShard] = {}
-        self._read_ahead: dict[str, ReadAhead] = {}
+        self._shards: dict[str, _OpenShard] = {}
+        """The one that was used last comes last."""
+        self._closed = threading.Event()
         self._lock = threading.RLock()
         self._owner = FileLock(folder / "lock", thread_local=False)
         with self._guarded():
@@ -43,6 +70,7 @@ class EdgeQdrant:
             self._acquire(patience, on_wait)
             shutil.rmtree(self._scratch, ignore_errors=True)  # a kill may have left texts there
             self._put_rewritten_in_place()
+        threading.Thread(target=self._close_idle_shards, name="idle-shards", daemon=True).start()
 
     def _acquire(self, patience: float, on_wait: Callable[[], None]) -> None:
         try:
@@ -83,11 +111,28 @@ class EdgeQdrant:
                 if not (self._collections / collection).is_dir():
                     raise MissingCollectionError(collection)
                 check_room(self._folder, ROOM_TO_READ + room_to_load(self._collections / collection))
-                self._shards[collection] = edge.EdgeShard.load(str(self._collections / collection))
-                self._read_ahead[collection] = ReadAhead(self._collections / collection)
+                while len(self._shards) >= MOST_OPEN:
+                    self._close_shard(next(iter(self._shards)))
+                path = self._collections / collection
+                self._shards[collection] = _OpenShard(edge.EdgeShard.load(str(path)), ReadAhead(path), path)
+            opened = self._shards[collection] = self._shards.pop(collection)
+            opened.used = time.monotonic()
             if room:
                 check_room(self._folder, room)
-            yield self._shards[collection]
+            yield opened.shard
+
+    def _close_shard(self, collection: str) -> None:
+        """It is flushed first, since a write to it may be waiting for its commit."""
+        self._shards[collection].shard.flush()
+        self._shards.pop(collection).shard.close()
+
+    def _close_idle_shards(self) -> None:
+        while not self._closed.wait(IDLE_SECONDS / 3):
+            with suppress(QuillprintError), self._guarded():
+                for collection in (idle := [name for name, opened in self._shards.items() if opened.is_idle()]):
+                    self._close_shard(collection)
+                if idle:
+                    return_freed_memory()
 
     def collections(self) -> list[str]:
         with self._guarded():
@@ -140,8 +185,7 @@ class EdgeQdrant:
 
     def _remove(self, collection: str) -> None:
         if collection in self._shards:
-            self._shards.pop(collection).close()
-            self._read_ahead.pop(collection, None)
+            self._shards.pop(collection).shard.close()
         if (self._collections / collection).is_dir():
             shutil.rmtree(self._scratch, ignore_errors=True)
             shutil.rmtree((self._collections / collection).rename(self._scratch))
@@ -176,7 +220,7 @@ class EdgeQdrant:
     def payloads(self, collection: str, ids: Sequence[int], *, agreed: bool = False) -> dict[int, Payload]:
         with self._shard(collection) as shard:
             found = {_id(record): record.payload or {} for record in shard.retrieve(list(ids), True, False)}
-            self._read_ahead[collection].count(sum(map(data_size, found.values())))
+            self._shards[collection].read_ahead.count(sum(map(data_size, found.values())))
         return found
 
     def vectors(self, collection: str, ids: Sequence[int]) -> Floats:
@@ -185,7 +229,7 @@ class EdgeQdrant:
             page = ids[start : start + _PAGE]
             with self._shard(collection) as shard:
                 records = shard.retrieve(list(page), False, True)
-                self._read_ahead[collection].count(_VECTOR_BYTES * len(page))
+                self._shards[collection].read_ahead.count(_VECTOR_BYTES * len(page))
             found = {record.id: vector[VECTOR] for record in records if isinstance(vector := record.vector, dict)}
             pages.append(np.array([found[point] for point in page], np.float32))
         return np.concatenate(pages)
@@ -217,9 +261,10 @@ class EdgeQdrant:
         ]
 
     def close(self) -> None:
+        self._closed.set()
         with self._guarded():
             while self._shards:
-                self._shards.popitem()[1].close()
+                self._shards.popitem()[1].shard.close()
             self._owner.release()
 
 

@@ -4,7 +4,7 @@ import threading
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from operator import attrgetter
@@ -19,10 +19,10 @@ from quillprint.store.generations import GenerationStore
 from quillprint.store.lease import Lease
 from quillprint.store.notes import without_notes
 from quillprint.store.preconditions import decided_at, precondition_of
-from quillprint.store.qdrant import MissingCollectionError, Point, Qdrant, ServerFullError, Where
+from quillprint.store.qdrant import MissingCollectionError, Payload, Point, Qdrant, ServerFullError, Where
 from quillprint.store.records import FORMAT_VERSION, MANIFESTS, Manifest, Record, manifest_id
 from quillprint.store.recovery import fenced_off, roll_back
-from quillprint.store.remains import erasure_of, remains_of
+from quillprint.store.remains import erasure_of
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.transaction import Transaction
 
@@ -44,7 +44,6 @@ class Writer:
         self._clean: set[str] = set()
         self._building: dict[str, int] = {}  # the revision that each fit began at
         self._erasing: set[str] = set()
-        self._owed: dict[str, float] = {}  # since when each corpus has owed an erasure
 
     @property
     def may_write(self) -> bool:
@@ -103,10 +102,6 @@ class Writer:
             self.catalog, manifest, revision or manifest.revision, fit_began=self._building.get(manifest.uid)
         )
 
-    def pending_erasures(self, *, older_than: float = 0) -> int:
-        """How many corpora have owed an erasure for this many seconds, as of their last sweeps. It makes no request."""
-        return sum(since <= time.time() - older_than for since in list(self._owed.values()))
-
     @contextmanager
     def transaction(self, corpus: str) -> Iterator[Transaction]:
         """Commits when the block ends, unless it raises."""
@@ -147,12 +142,12 @@ class Writer:
             if manifest is None or manifest.uid != snapshot.manifest.uid:  # deleted meanwhile
                 self._qdrant.drop(store.collection)
 
-    def sweep_all(self) -> None:
-        """A corpus that fails does not keep the others from being swept."""
+    def sweep_all(self, wanted: Callable[[Payload], bool] = bool) -> None:
+        """Those whose manifests are `wanted`. A corpus that fails does not keep the others from being swept."""
         failures = []
         for payload in self.catalog.manifest_payloads():
             try:
-                if payload["format_version"] <= FORMAT_VERSION:
+                if payload["format_version"] <= FORMAT_VERSION and wanted(payload):
                     self.sweep(payload["name"])
             except Exception as error:
                 failures.append(error)
@@ -166,12 +161,10 @@ class Writer:
                 self._delete(manifest)
             if not manifest or manifest.deleting:
                 return
-            self._note_owed(corpus, swept=False)  # first, so that a sweep which keeps failing shows
             if manifest.uid in self._building or manifest.uid in self._erasing:
                 return
             manifest = self._sweep(self._settled(corpus).manifest)
             if not erasure_due(manifest, self.catalog.closed_records(corpus), self._retention):
-                self._note_owed(corpus, swept=True)
                 return
             records = self.catalog.records(corpus)
             edition = Edition(self._qdrant, manifest)
@@ -197,16 +190,6 @@ class Writer:
             yield
         finally:
             lock.release()
-
-    def _note_owed(self, corpus: str, *, swept: bool) -> None:
-        """Only a sweep that has dropped every collection that is not needed can clear the debt."""
-        snapshot = self.catalog.snapshot(corpus)
-        remains, uid = remains_of(self.catalog, snapshot, snapshot.revision), snapshot.manifest.uid
-        if remains.texts or remains.learned:
-            noticed = self._owed.get(uid, time.time())
-            self._owed[uid] = min((record.removed_at for record in remains.records), default=noticed)
-        elif swept:
-            self._owed.pop(uid, None)
 
     def _settled(self, corpus: str) -> Snapshot:
         """The corpus, with nothing left of a write that was cut short."""
@@ -267,8 +250,6 @@ class Writer:
         with self._alone(manifest.name):
             self.catalog.forget(manifest.name)
             self._drop(manifest, [manifest.documents])
-            if (now := self.catalog.find(manifest.name)) and not now.deleting:
-                self._note_owed(manifest.name, swept=True)
 
     def _flush(self, manifest: Manifest) -> None:
         for collection in manifest.live_collections:
@@ -303,7 +284,6 @@ class Writer:
     def _delete(self, manifest: Manifest) -> None:
         """Marks it even if it was read as marked, since only one replica may have taken that."""
         self._put(replace(fenced_off(manifest), deleting=True), over=manifest.revision + 1)
-        self._owed.setdefault(manifest.uid, time.time())
         self._drop_all(self._qdrant, manifest)
         self._qdrant.delete(MANIFESTS, [manifest_id(manifest.name)])
         self._qdrant.flush(MANIFESTS)
@@ -314,7 +294,6 @@ class Writer:
         """The documents go last, since a sweep needs the name that lies among them to finish a deletion."""
         for collection in sorted(self._collections(manifest), key=manifest.documents.__eq__):
             qdrant.drop(collection)
-        self._owed.pop(manifest.uid, None)
 
     def _collections(self, manifest: Manifest) -> list[str]:
         return [collection for collection in self._qdrant.collections() if collection.startswith(manifest.prefix)]
