@@ -95,6 +95,7 @@ def test_screening_a_dropped_folder_down_to_one_printed_case(page, link, preside
     page.goto(f"{link.replace('?', 'screen?')}&corpus={presidents.corpus}")
     drop(page, tmp_path / "class")
     expect(page.get_by_text("6 files: class")).to_be_visible()
+    page.get_by_label("The assignment").fill("")
     press(page, "Screen the class")
     arrives_at(page, "Screening")
     first = page.locator("tbody tr").first
@@ -156,6 +157,29 @@ def test_every_empty_page_leads_on_and_the_demo_loads_with_one_click(page, serve
         page.get_by_role("navigation").get_by_role("link", name="Results").click()
         press(page, "Loading the demo")
         press(page, "Screen the sample class")
-        arrives_at(page, "Screening")
+        arrives_at(page, "Sample class")
         assert client.using("State of the Union (demo)").info().authors > 30
         expect(page.locator("tbody tr").first).to_contain_text(re.compile("Calvin Coolidge|Ronald Reagan"))
+        page.locator("tbody tr").first.get_by_role("link").click()
+        page.get_by_label("Outcome").fill(HOSTILE)
+        press(page, "Add to the case")
+        expect(page.locator(".said")).to_contain_text(HOSTILE)
+        press(page, "Accept it as known work…")
+        arrives_at(page, re.compile("Accept the work of"))
+
+
+def test_a_kept_page_runs_nothing_and_loads_nothing(page, link, client):
+    client.create_corpus()
+    kept = client.keep(
+        '<h1>Kept</h1><script>document.title = "ran"</script><script src="/static/app.js"></script>'
+        '<img src="/static/icon.svg"><meta http-equiv="refresh" content="0;url=/">',
+        title=HOSTILE,
+    )
+    page.goto(f"{link.replace('?', 'case?')}&corpus={client.corpus}&id={kept}")
+    arrives_at(page, HOSTILE)
+    with page.context.new_page() as alone:  # its breaches of the policy are expected
+        answered = []
+        alone.on("response", lambda response: answered.append(response.url))
+        alone.goto(page.get_by_role("link", name="Open the kept page").evaluate("link => link.href"))
+        assert (alone.locator("h1").inner_text(), alone.title(), alone.evaluate("origin")) == ("Kept", "", "null")
+        assert answered == [alone.url]

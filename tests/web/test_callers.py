@@ -118,3 +118,21 @@ def test_unfinished_requests_hold_up_nobody(page, start, monkeypatch):
             slow[0].settimeout(20)
             while slow[0].recv(2**16):  # the oldest has made room
                 pass
+
+
+def test_a_caller_who_may_only_ask_hands_in_a_class_and_sees_only_its_own_answers(page):
+    def hand_in(visitor, name):
+        files = {f"{name}_essay.txt": passage(held_back(name), 800).encode()}
+        shown = visitor.submit("/screen?corpus=history", {"assignment": "Essay"}, files=files)
+        return visitor.submit(shown.url, shown.fields()) if "Who handed in what" in shown.text else shown
+
+    with signed_in(page, "lms") as lms, signed_in(page, "office") as office:
+        assignment = hand_in(office, "Grant")
+        answer = hand_in(lms, "Reagan")
+        assert "Handed in for “Essay”" in answer.text
+        assert [row[0] for row in answer.rows()] == ["Reagan"]
+        assert "Grant" not in answer.text
+        assert lms.page(assignment.url).status == lms.page("/cases", corpus="history").status == 403
+        assert "2 submissions" in office.page(assignment.url).text
+        assert "None yet" in office.submit("/assignment/delete?corpus=history&assignment=Essay").text
+        assert lms.page(answer.url).status == 404

@@ -9,6 +9,8 @@ _REMEDIES = {
     Remedy.LIST_DOCUMENTS: "The corpus's page lists its authors and documents.",
     Remedy.VERIFY: "Use “Check one author”.",
     Remedy.CALIBRATED_PROFILE: "It can be refitted with the adaptive profile from the command line.",
+    Remedy.LIST_ASSIGNMENTS: "The corpus's page lists its assignments.",
+    Remedy.CONFIRM_ACCEPTANCE: "That is done on the case's page.",
 }
 
 

@@ -12,16 +12,21 @@ from quillprint.errors import QuillprintError, Reason
 from quillprint.logs import log_fault
 from quillprint.names import printable
 from quillprint.report.numbers import counted
+from quillprint.report.stored_case import case_in_brief, moment
 from quillprint.web import limits
 from quillprint.web.advice import with_advice
 from quillprint.web.gate import Gate
 from quillprint.web.policy import secured, with_own_styles
+from quillprint.web.sandbox import sandboxed
 from quillprint.web.site import Site
 from quillprint.web.views import (
     adding,
     asking,
+    assignments,
     browsing,
+    cases,
     comparing,
+    deciding,
     demo,
     editing,
     exploring,
@@ -53,8 +58,10 @@ def create_app(site: Site, gate: Gate, port: int) -> Flask:
     )
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
+        case_in_brief=case_in_brief,
         counted=counted,
         limits=limits,
+        moment=moment,
         with_advice=with_advice,
         signs_in=not gate.is_private,
         version=version("quillprint"),
@@ -64,10 +71,13 @@ def create_app(site: Site, gate: Gate, port: int) -> Flask:
     )
     app.before_request(gate.admit)
     limits.bound_bodies(app)
+    app.after_request(sandboxed)  # these run in the reverse order
     app.after_request(secured)
     app.after_request(_redirect_for_script)
     app.register_error_handler(Exception, _show_failure)
     for view in (browsing, adding, labelling, editing, demo, screening, asking, comparing, exploring, sheets, work):
+        app.register_blueprint(view.pages)
+    for view in (assignments, deciding, cases):
         app.register_blueprint(view.pages)
     return app
 

@@ -14,7 +14,7 @@ from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.labels import Labelled, handed_in, label
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import checked_name
+from quillprint.names import checked_name, name_key
 from quillprint.report.numbers import counted
 from quillprint.results import Author
 from quillprint.web.limits import LARGEST_UPLOAD
@@ -66,6 +66,8 @@ class Draft:
     view: str
     """The endpoint on which it is checked."""
     flag_rate: float = FLAG_RATE
+    assignment: str = ""
+    """What a class's files are handed in for. Without one they are not stored."""
     id: str = field(default_factory=lambda: secrets.token_hex(16))
 
     def corrected(self, form: Mapping[str, str]) -> list[Labelled]:
@@ -73,6 +75,8 @@ class Draft:
         kept = []
         for number, entry in enumerate(self.entries):
             author = form.get(f"author-{number}", "").strip() or form.get("author", "").strip()
+            if author == entry.author:  # a name that was typed counts for more than a suggestion
+                author = form.get(f"meant-{number}") or author
             if f"keep-{number}" in form and (author or not entry.doubt):
                 kept += entry.under(author, form.get(f"title-{number}"))
         require(kept, "Tick at least one file, and give it an author.")
@@ -86,8 +90,14 @@ class Draft:
                 refusals.report(Path(entry.name), QuillprintError(Reason.INVALID_REQUEST, entry.doubt))
         return refusals
 
+    def casework(self) -> set[File]:
+        """The files in which the uploaded exports hold their submissions and cases."""
+        tables = {known.file.table for entry in self.entries for known in entry.texts}
+        return {table.casework for table in tables if table and table.casework}
+
     def size(self) -> int:
-        return sum(len(known.file.read()) + _OVERHEAD for entry in self.entries for known in entry.texts)
+        files = [*(known.file for entry in self.entries for known in entry.texts), *self.casework()]
+        return sum(len(file.read()) + _OVERHEAD for file in files)
 
 
 def propose(
@@ -146,6 +156,14 @@ class Drafts:
         with self._lock:
             self._drafts.expire()
             return [draft for draft in self._drafts.values() if draft.visitor == visitor]
+
+    def discard_about(self, corpus: str, author: str = "") -> None:
+        """Everybody's for this corpus, or those with a file by this author."""
+        with self._lock:
+            for draft in list(self._drafts.values()):
+                authors = {"", *(name_key(entry.author) for entry in draft.entries)}
+                if name_key(draft.corpus) == name_key(corpus) and name_key(author) in authors:
+                    self._drafts.pop(draft.id, None)
 
     def discard(self, draft_id: str) -> None:
         with self._lock:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from urllib.parse import parse_qsl, urlsplit
 
 from cachetools import TTLCache
 
 from quillprint.calls import unwanted
 from quillprint.errors import QuillprintError, Reason
 from quillprint.logs import log_fault
+from quillprint.names import name_key
 from quillprint.progress import Progress
 
 KEPT_HOURS = 12
@@ -27,13 +29,18 @@ class Job:
     view: str
     """The endpoint that shows its result."""
     back: str
-    """The page on which it can be tried again."""
+    """The page on which it can be tried again. Its address names the corpus and assignment that the job is about."""
     id: str = field(default_factory=lambda: secrets.token_hex(16))
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     progress: tuple[str, int, int] = ("Waiting for other work", 0, 0)
     result: object = None
     error: QuillprintError | None = None
     ended: threading.Event = field(default_factory=threading.Event)
+    is_forgotten: bool = False
+
+    def is_about(self, corpus: str, assignment: str = "") -> bool:
+        named = {key: name_key(name) for key, name in parse_qsl(urlsplit(self.back).query)}
+        return named.get("corpus") == name_key(corpus) and name_key(assignment) in ("", named.get("assignment"))
 
 
 class Jobs:
@@ -58,8 +65,8 @@ class Jobs:
                 return job
         raise QuillprintError(
             Reason.JOB_NOT_FOUND,
-            f"This result is no longer here. Results are kept for {KEPT_HOURS} hours, or until Quillprint stops. "
-            "Whatever was stored in a corpus is still there.",
+            f"This result is no longer here. Results are kept for {KEPT_HOURS} hours, until Quillprint stops, or "
+            "until something that they may tell of is erased. Assignments and cases are on their corpus's page.",
         )
 
     def of(self, visitor: str) -> list[Job]:
@@ -72,6 +79,14 @@ class Jobs:
     def forget(self, job_id: str) -> None:
         with self._lock:
             self._finished.pop(job_id, None)
+
+    def forget_about(self, corpus: str, assignment: str = "") -> None:
+        """Everybody's, after an erasure. A job that is under way goes on, but leaves no result."""
+        with self._lock:
+            for job in [*self._unfinished.values(), *self._finished.values()]:
+                if job.is_about(corpus, assignment):
+                    job.is_forgotten = True
+                    self._finished.pop(job.id, None)
 
     def close(self) -> None:
         """Each job ends at its next step, or when the client is closed under it."""
@@ -94,5 +109,7 @@ class Jobs:
                 log_fault(error)
             job.error = QuillprintError(Reason.INTERNAL, "Quillprint failed by a fault of its own. Its log says where.")
         with self._lock:
-            self._finished[job.id] = self._unfinished.pop(job.id)
+            del self._unfinished[job.id]
+            if not job.is_forgotten:
+                self._finished[job.id] = job
         job.ended.set()

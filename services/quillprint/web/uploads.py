@@ -158,7 +158,16 @@ def _read(files: Sequence[File], problems: _Below) -> list[File]:
                 Path("Uploaded files") if message.table == problems.root else message.table.relative_to(problems.root)
             )
             message = replace(message, table=whole, source=message.source.relative_to(problems.root))
-        return replace(file, path=path, unpack=_holding(content), table=table, message=message, stream=None)
+        casework = file.casework and held_whole(file.casework)
+        return replace(
+            file, path=path, unpack=_holding(content), table=table, casework=casework, message=message, stream=None
+        )
+
+    def held_whole(file: File) -> File:
+        """An export's cases may take more room than one text is allowed."""
+        with file.opened() as data:
+            g.unpacked += len(content := data.read(LARGEST_UPLOAD + 1))
+        return File(file.path.relative_to(problems.root), (), _holding(content))
 
     kept = []
     for file in files:

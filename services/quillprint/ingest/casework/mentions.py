@@ -21,8 +21,13 @@ def mentions_in(item: pb.Casework, register: Register) -> dict[str, str]:
         facts = item.grounds.answer.file_facts
         names = names_in(item.grounds) | {facts.author, facts.last_editor} - {""}
     else:
-        names = {name for name in register.snapshot.authors.values() if escape(name) in item.text}
+        text = _as_in_a_file_name(item.text)
+        names = {name for name in register.snapshot.authors.values() if _as_in_a_file_name(escape(name)) in text}
     return {name: name for name in sorted(names)}
+
+
+def _as_in_a_file_name(text: str) -> str:
+    return str(text).lower().replace("_", " ")
 
 
 def names_in(grounds: pb.Grounds) -> set[str]:

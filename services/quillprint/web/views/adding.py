@@ -41,7 +41,7 @@ def upload() -> ResponseReturnValue:
     name = checked_name(request.form.get("corpus", ""), "corpus name", longest=100)
     draft = uploaded_draft(name, "adding.review")
     site().drafts.add(draft)
-    return redirect(url_for(".review", draft_id=draft.id), 303)
+    return redirect(url_for(".review", draft_id=draft.id, corpus=name), 303)
 
 
 @pages.get("/add/<draft_id>")
@@ -64,7 +64,8 @@ def confirm(draft_id: str) -> ResponseReturnValue:
         drafts.discard(draft.id)
         return stored
 
-    return begin(f"Adding to “{draft.corpus}”", work, view="adding.stored", back=request.path)
+    back = url_for(".review", draft_id=draft.id, corpus=draft.corpus)
+    return begin(f"Adding to “{draft.corpus}”", work, view="adding.stored", back=back)
 
 
 @pages.get("/stored/<job_id>")

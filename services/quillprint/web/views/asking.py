@@ -1,7 +1,7 @@
 """Who wrote this text, is it by this author, and who wrote which part?"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -19,7 +19,8 @@ from quillprint.report.overview import Overview
 from quillprint.report.pages import Case, Frame, answers_page, case_page
 from quillprint.report.wording import Answer
 from quillprint.web.limits import MOST_QUESTIONS
-from quillprint.web.site import choose_corpus, named_client, rate_in
+from quillprint.web.listing import visible_assignments
+from quillprint.web.site import choose_corpus, named_client, rate_in, site
 from quillprint.web.uploads import Refusals
 from quillprint.web.views import sheets
 from quillprint.web.views.given import TO_JOIN, pasted_or_uploaded
@@ -49,11 +50,13 @@ class Asking:
         asked = {"closed set": closed_set, "candidates": ", ".join(names) or "all", "outsider rate": rate}
         return self._sheet("Attribution", asked, lambda frame: answers_page(frame, cases))
 
-    def verify(self, progress: Progress, *, author: str, rate: float) -> Sheet:
-        ask = partial(self.client.verify, author=author, flag_rate=rate, detailed=True)
+    def verify(self, progress: Progress, *, author: str, rate: float, assignment: str) -> Sheet:
+        ask = partial(self.client.verify, author=author, flag_rate=rate, detailed=True, assignment=assignment)
         cases = self._cases(lambda files: ask(self._texts(files), file_name=files[0].name), progress)
         page = Overview(cases, flag_rate=rate).page if cases[1:] else lambda frame: case_page(frame, cases[0])
-        return self._sheet("Verification", {"claimed author": author, "flag rate asked for": rate}, page)
+        asked = {"claimed author": author, **({"assignment": assignment} if assignment else {})}
+        sheet, answer = self._sheet("Verification", {**asked, "flag rate asked for": rate}, page), cases[0].answer
+        return replace(sheet, author=answer.author, case=answer.case or "")
 
     def segments(self, progress: Progress, *, names: Sequence[str], rate: float) -> Sheet:
         ask = partial(self.client.segments, candidates=names, outsider_rate=rate, detailed=True)
@@ -96,6 +99,7 @@ def form(question: str = "attribute") -> ResponseReturnValue:
         corpus=corpus,
         corpora=corpora,
         authors=authors_of(corpus.name) if corpus else [],
+        assignments=visible_assignments(site().client.using(corpus.name)) if corpus and question == "verify" else None,
         questions=_QUESTIONS,
         question=question,
         flag_rate=FLAG_RATE,
@@ -118,13 +122,19 @@ def ask(question: str) -> ResponseReturnValue:
         f"These are {len(files):,} texts, and at most {MOST_QUESTIONS} are answered one by one. Send fewer.",
     )
     what = files[0].name if len(files) == 1 else counted(len(files), "text")
+    assignment = request.form.get("assignment", "").strip()
     if question == "verify":
+        require(
+            not assignment or (len(files) == 1 and not together),
+            "A student hands in one text for an assignment. For a class's files, use “Screen a class”.",
+        )
         require(author := request.form.get("author", "").strip(), "Choose the claimed author.")
         title = f"Checking {what} against {author}"
-        work = partial(asking.verify, author=author, rate=rate_in("rate", FLAG_RATE))
+        work = partial(asking.verify, author=author, rate=rate_in("rate", FLAG_RATE), assignment=assignment)
     elif question == "segments":
         title, work = f"Who wrote which part of {what}?", partial(asking.segments, names=names, rate=rate)
     else:
         title = f"Who wrote {what}?"
         work = partial(asking.attribute, names=names, closed_set="closed_set" in request.form, rate=rate)
-    return begin(title, work, view=sheets.VIEW, back=url_for(".form", question=question, corpus=client.corpus))
+    back = url_for(".form", question=question, corpus=client.corpus, assignment=assignment or None)
+    return begin(title, work, view=sheets.VIEW, back=back)

@@ -1,18 +1,33 @@
-"""The corpora, a corpus's authors, an author's documents, and a document's text."""
+"""The corpora, a corpus's authors, an author's work, and a document's text."""
+
+from dataclasses import dataclass
 
 from flask import Blueprint, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 
+from quillprint.casework.values import Case, Submission
 from quillprint.client import Client
 from quillprint.client.visible import visible_authors
-from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.names import name_key
+from quillprint.report.stored_case import outcomes_in_words
 from quillprint.results import Document
+from quillprint.web.listing import visible_assignments
 from quillprint.web.site import named_client, site
 from quillprint.web.views.demo import is_demo, samples
 
 pages = Blueprint("browsing", __name__)
 _SHOWN_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that a corpus holds of one person, who may only have handed in."""
+
+    author: str
+    documents: list[Document]
+    submissions: list[Submission]
+    cases: list[Case]
 
 
 @pages.get("/")
@@ -28,14 +43,25 @@ def corpus() -> ResponseReturnValue:
     info, listed = client.info(), sorted(visible_authors(client), key=lambda author: name_key(author.name))
     session["corpus"] = info.name
     authors = [(author.name, author.documents, author.words) for author in listed]
-    return render_template("corpus.html", corpus=info, authors=authors, samples=samples() if is_demo(info) else None)
+    demo, assignments = samples() if is_demo(info) else None, visible_assignments(client)
+    return render_template("corpus.html", corpus=info, authors=authors, samples=demo, assignments=assignments)
 
 
 @pages.get("/author")
 def author() -> ResponseReturnValue:
     client = named_client()
-    documents = named_documents(client)
-    return render_template("author.html", name=client.corpus, author=documents[0].author, documents=documents)
+    work = named_work(client)
+    accepted = {one.accepted_as for one in work.submissions}
+    latest = {one.case.id for one in work.submissions if one.case}
+    return render_template(
+        "author.html",
+        name=client.corpus,
+        author=work.author,
+        work=work,
+        outcomes=outcomes_in_words(work.cases),
+        documents=[document for document in work.documents if document.id not in accepted],
+        other_cases=[case for case in work.cases if case.id not in latest],
+    )
 
 
 @pages.get("/document")
@@ -45,6 +71,19 @@ def document() -> ResponseReturnValue:
     text = client.text(found.id)
     shown = text[:_SHOWN_CHARACTERS]
     return render_template("document.html", name=client.corpus, document=found, text=shown, cut=shown != text)
+
+
+def named_work(client: Client) -> Work:
+    """That of the person whom the request names."""
+    require(name := request.values.get("author", "").strip(), "Name the author.")
+    submissions, cases = list(client.submissions(author=name)), list(client.cases(author=name))
+    try:
+        documents = named_documents(client)
+    except QuillprintError as error:
+        if error.reason is not Reason.AUTHOR_NOT_FOUND or not (submissions or cases):
+            raise
+        documents = []
+    return Work((documents or submissions or cases)[0].author, documents, submissions, cases)
 
 
 def named_documents(client: Client) -> list[Document]:

@@ -25,6 +25,7 @@ pages = Blueprint("demo", __name__)
 NAME = "State of the Union (demo)"
 _FIRST_YEAR = "1897"
 """The sample class is the presidents since then."""
+_SAMPLE = "Sample class"
 _SWAPPED = ("Calvin Coolidge", "Ronald Reagan")
 
 
@@ -75,8 +76,9 @@ def screen() -> ResponseReturnValue:
         if address.title >= _FIRST_YEAR
     ]
     rule = "the presidents, with two swapped"
-    work = partial(screening.screen, site().client.using(NAME), labelled, rule, Refusals(), FLAG_RATE)
-    return begin("Screening the sample class", work, view=screening.VIEW, back=url_for("browsing.corpus", corpus=NAME))
+    work = partial(screening.screen, site().client.using(NAME), labelled, rule, Refusals(), FLAG_RATE, _SAMPLE)
+    back = url_for("screening.form", corpus=NAME, assignment=_SAMPLE)
+    return begin("Screening the sample class", work, view=screening.VIEW, back=back)
 
 
 @pages.post("/demo/ask")

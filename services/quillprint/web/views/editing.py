@@ -13,8 +13,8 @@ from quillprint.progress import Progress
 from quillprint.report.numbers import counted
 from quillprint.results import Corpus
 from quillprint.web.gate import require_writer
-from quillprint.web.site import named_client
-from quillprint.web.views.browsing import named_document, named_documents
+from quillprint.web.site import named_client, site
+from quillprint.web.views.browsing import named_document, named_documents, named_work
 from quillprint.web.views.work import begin, result_of
 
 pages = Blueprint("editing", __name__)
@@ -47,7 +47,7 @@ def merge() -> ResponseReturnValue:
     author, moved = documents[0].author, counted(len(documents), "document")
     if request.method != "POST":
         effect = f"{into} is already an author. {moved} by {author} would become theirs."
-        return _confirm(client, f"Merge {author} into {into}?", effect, "Merge the two authors")
+        return confirm(f"Merge {author} into {into}?", effect, "Merge the two authors", _page_of(client))
 
     def change() -> str:
         return f"{counted(client.rename(author, into, merge=True), 'document')} by {author} moved to {into}."
@@ -58,16 +58,18 @@ def merge() -> ResponseReturnValue:
 @pages.route("/author/remove", methods=["GET", "POST"])
 def remove_author() -> ResponseReturnValue:
     client = named_client()
-    documents = named_documents(client)
-    author = documents[0].author
+    work = named_work(client)
+    sizes = f"{counted(len(work.documents), 'document')}, {_sizes(len(work.submissions), len(work.cases))}"
     if request.method != "POST":
-        effect = f"{counted(len(documents), 'document')} would be erased from “{client.corpus}”."
-        return _confirm(client, f"Remove {author}?", effect, "Remove the author")
-
-    def change() -> str:
-        return f"Removed {author}, with {counted(client.remove(author=author), 'document')}."
-
-    return _changing(client, f"Removing {author}", change)
+        effect = (
+            f"{sizes} would be erased from “{client.corpus}”, and so would their name and words in other people's "
+            "cases and in kept results. Results about this corpus that nobody has kept go too."
+        )
+        return confirm(f"Remove {work.author}?", effect, "Remove the author", _page_of(client))
+    client.remove(author=work.author)
+    site().jobs.forget_about(client.corpus)
+    site().drafts.discard_about(client.corpus, work.author)
+    return _changing(client, "Removing an author", lambda: f"Removed the author, with {sizes}.")
 
 
 @pages.post("/document/rename")
@@ -87,15 +89,11 @@ def remove_document() -> ResponseReturnValue:
     document = named_document(client)
     named = f"“{document.title}” by {document.author}"
     if request.method != "POST":
-        return _confirm(
-            client, f"Remove {named}?", f"It would be erased from “{client.corpus}”.", "Remove the document"
-        )
-
-    def change() -> str:
-        client.remove(ids=[document.id])
-        return f"Removed {named}."
-
-    return _changing(client, f"Removing {named}", change)
+        effect = f"It would be erased from “{client.corpus}”. Results about this corpus that nobody has kept go too."
+        return confirm(f"Remove {named}?", effect, "Remove the document", _page_of(client))
+    client.remove(ids=[document.id])
+    site().jobs.forget_about(client.corpus)
+    return _changing(client, "Removing a document", lambda: "Removed the document.")
 
 
 @pages.route("/corpus/delete", methods=["GET", "POST"])
@@ -104,9 +102,35 @@ def delete() -> ResponseReturnValue:
     if request.method != "POST":
         corpus = client.info()
         effect = f"{counted(corpus.documents, 'document')} by {counted(corpus.authors, 'author')} would be erased."
-        return _confirm(client, f"Delete “{corpus.name}”?", effect, "Delete the corpus")
+        effect += " So would all its assignments, cases and kept results."
+        return confirm(f"Delete “{corpus.name}”?", effect, "Delete the corpus", _page_of(client))
     client.delete_corpus()
+    site().jobs.forget_about(client.corpus)
+    site().drafts.discard_about(client.corpus)
     return redirect(url_for("browsing.corpora"), 303)
+
+
+@pages.route("/corpus/retain", methods=["GET", "POST"])
+def retain() -> ResponseReturnValue:
+    """The corpus's form posts the days. The page that asks first has them in its address."""
+    client = named_client()
+    days = request.values.get("days", type=int) if request.values.get("days", "").strip() else 0
+    if days is None or days < 0:
+        raise QuillprintError(Reason.INVALID_REQUEST, "Give the period as a whole number of days, or leave it empty.")
+    period = counted(days, "day")
+    if days and "days" in request.form:
+        return redirect(url_for(".retain", corpus=client.corpus, days=days), 303)
+    if request.method != "POST":
+        if not days:
+            return redirect(_page_of(client))
+        effect = (
+            f"Every case, kept result and unaccepted submission older than {period} would be erased, now and later."
+        )
+        return confirm(f"Keep cases for {period}?", effect, "Set the period", _page_of(client))
+    erased = client.set_retention(days)
+    said = f"for {period}. Erased now: {_sizes(erased.submissions, erased.cases)}" if days else "for good"
+    changed = Changed(f"Cases and unaccepted submissions are kept {said}.", client.info())
+    return begin("Setting how long cases are kept", lambda _: changed, view="editing.changed", back=_page_of(client))
 
 
 @pages.post("/corpus/refit")
@@ -128,8 +152,12 @@ def _page_of(client: Client) -> str:
     return url_for("browsing.corpus", corpus=client.corpus)
 
 
-def _confirm(client: Client, question: str, effect: str, action: str) -> ResponseReturnValue:
-    return render_template("confirm.html", question=question, effect=effect, action=action, back=_page_of(client))
+def confirm(question: str, effect: str, action: str, back: str) -> ResponseReturnValue:
+    return render_template("confirm.html", question=question, effect=effect, action=action, back=back)
+
+
+def _sizes(submissions: int, cases: int) -> str:
+    return f"{counted(submissions, 'submission')} and {counted(cases, 'case')}"
 
 
 def _changing(client: Client, title: str, change: Callable[[], str]) -> ResponseReturnValue:

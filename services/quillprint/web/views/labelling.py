@@ -12,6 +12,7 @@ from quillprint.errors import require
 from quillprint.names import name_key
 from quillprint.web.drafts import Draft, propose
 from quillprint.web.site import site
+from quillprint.web.suggestions import did_you_mean
 from quillprint.web.uploads import Refusals, received, under_label_table
 
 pages = Blueprint("labelling", __name__)
@@ -47,8 +48,14 @@ def strangers(draft: Draft, authors: Collection[str]) -> set[str]:
 
 def review_page(draft: Draft, *, storing: bool, exists: bool = True) -> ResponseReturnValue:
     authors = authors_of(draft.corpus) if exists else []
+    known, named = set(map(name_key, authors)), {entry.author for entry in draft.entries}
+    unmatched = sorted(name for name in named if authors and name and name_key(name) not in known)
+    first = {"", *unmatched}
     return render_template(
         "review.html",
+        entries=sorted(enumerate(draft.entries), key=lambda numbered: numbered[1].author not in first),
+        unmatched=set(unmatched),
+        meant=did_you_mean(unmatched, authors, named),
         draft=draft,
         storing=storing,
         exists=exists,

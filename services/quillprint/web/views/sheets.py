@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.corpus_files.files import File
 from quillprint.report.pages import Frame
+from quillprint.web.site import site
 from quillprint.web.uploads import Refusals
 from quillprint.web.views.work import download, result_of
 
@@ -28,6 +29,10 @@ class Sheet:
     notes: Sequence[tuple[Path, str]] = ()
     table: str = ""
     """As CSV, where it has one."""
+    author: str = ""
+    """The claimed author, where it is about one. If it is kept, it is erased along with them."""
+    case: str = ""
+    """The id of its case, if its text was handed in for an assignment."""
 
     @classmethod
     def of(cls, frame: Frame, page: Callable[[Frame], str], refusals: Refusals) -> "Sheet":
@@ -41,7 +46,8 @@ def digest_of(file: File) -> str:
 @pages.get("/report/<job_id>")
 def show(job_id: str) -> ResponseReturnValue:
     job, sheet = result_of(job_id, Sheet)
-    return render_template("sheet.html", job=job, sheet=sheet)
+    corpora = [sheet.frame.corpus] if sheet.frame.corpus else list(site().client.corpora())
+    return render_template("sheet.html", job=job, sheet=sheet, corpora=corpora)
 
 
 @pages.get("/report/<job_id>/report.html")
