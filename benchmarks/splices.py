@@ -1,4 +1,4 @@
-"""`segments` on texts spliced from two authors' questioned works in runs of 6,000 words, and on unspliced works."""
+"""`segments` on texts spliced from two authors' works in runs of 6,000 words, and on every fourth work alone."""
 
 import random
 from pathlib import Path
@@ -36,9 +36,11 @@ def measure(questioned: Path, data: Path, folder: Path) -> None:
         f"{_TEXTS} spliced texts: words given a wrong name",
         f"{sum(given not in (true, None) for given, true in labels) / total:.1%}",
     )
-    lines = quillprint("segments", questioned, "--data", data).lines
-    found = [({part["author"] for part in line["segments"]}, true_author(line)) for line in lines]
+    lines = quillprint("segments", *list(books.values())[::4], "--data", data).lines
+    found = [([part["author"] for part in line["segments"]], true_author(line)) for line in lines]
     report(
-        "unspliced works with just their own author named", share([names - {None} == {true} for names, true in found])
+        "unspliced works with just their own author named",
+        share([set(names) - {None} == {true} for names, true in found]),
     )
-    report("unspliced works in one segment", share([names == {true} for names, true in found]))
+    report("unspliced works with a wrong name", share([bool(set(names) - {None, true}) for names, true in found]))
+    report("unspliced works in one segment, rightly named", share([names == [true] for names, true in found]))

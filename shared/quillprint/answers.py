@@ -313,6 +313,11 @@ class Segment:
     end_word: int
     author: str | None
     mixed: bool = False
+    first_words: str = ""
+    reason: str = ""
+    source_author: str | None = None
+    source_title: str | None = None
+    shared: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

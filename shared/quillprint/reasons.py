@@ -44,6 +44,8 @@ class ReasonCode(StrEnum):
     MATCHES_ANOTHER_AUTHOR = auto()
     MATCHES_OWN_TEXT = auto()
     MOSTLY_REUSED = auto()
+    STYLE_CHANGES = auto()
+    CLOSED_SET_PARTS = auto()
 
 
 _STRANGER = "The chance that none of the candidates wrote it is about {stranger:.0%}."
@@ -127,6 +129,14 @@ _SENTENCES = {
     ReasonCode.MIXED_AUTHORS: (
         "In {share:.0%} of the text, more than one writer seems to take turns, too quickly for their parts to be told "
         "apart."
+    ),
+    ReasonCode.STYLE_CHANGES: (
+        "By its style, the text falls into {parts:,.0f} parts. Where one has no name, a change of subject or genre "
+        "may explain that as well as a change of writer."
+    ),
+    ReasonCode.CLOSED_SET_PARTS: (
+        "Each part was taken to be by one of these {authors:,.0f} authors. That somebody else wrote it was not "
+        "considered."
     ),
     ReasonCode.FEW_REFERENCE_AUTHORS: (
         "Likeness means nothing without other people's texts to measure it against (writers with 100 words or more in "

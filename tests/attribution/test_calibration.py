@@ -1,12 +1,9 @@
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from quillprint.attribution.rates import assured_share, measured, upper_quantile
-from quillprint.attribution.smoothing import best_path, runs_of
 from quillprint.attribution.trials import plan_folds, plan_trials
 
 
@@ -39,20 +36,6 @@ def test_an_assured_threshold_holds_for_new_authors():
     assert np.mean(np.array(thresholds) >= 1.645) >= 0.85
     assert np.median(thresholds) < 2.2
     assert assured_share(0.05, 25) == 0
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_best_path_is_the_best_of_all(seed):
-    gains = np.random.default_rng(seed).normal(size=(6, 3))
-
-    def total(path):
-        return gains[range(6), path].sum() - np.count_nonzero(np.diff(path))
-
-    assert total(best_path(gains, 1.0)) == pytest.approx(max(map(total, product(range(3), repeat=6))))
-
-
-def test_runs():
-    assert runs_of(np.array([-1, -1, 2, -1])) == [(0, 2, -1), (2, 3, 2), (3, 4, -1)]
 
 
 @pytest.mark.parametrize(

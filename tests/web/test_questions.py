@@ -54,6 +54,7 @@ def words(page):
         ),
         ("verify", {"author": "Grant", "rate": "0.05"}, ["--author=Grant", "--flag-rate=0.05"]),
         ("segments", {"outsider_rate": "0.1"}, ["--outsider-rate=0.1"]),
+        ("segments", {"closed_set": "on"}, ["--closed-set"]),
     ],
 )
 def test_a_report_is_the_command_s(ask, visitor, command, tmp_path, question, fields, options):

@@ -14,7 +14,6 @@ from quillprint.attribution.author_match import (
     Authors,
     Matches,
     Texts,
-    feature_distance,
     in_the_running,
     joined_scores,
     match,
@@ -199,12 +198,6 @@ class LearnedScorer(Scorer):
         scores = np.array([[[in_full[name] for name in names]], [[subjects.get(name, 0) for name in names]]])
         peers, count = np.ones((1, len(reference.names)), np.bool_), len(self.view.snapshot.authors)
         return match(question.outline, known, scores[..., 0], scores[..., 1:], peers, reference.peer_kinds, count)
-
-    def chunk_distances(self, question: LearnedQuestion, author: str) -> Floats:
-        """How far each chunk's feature distance from the author lies above what is usual for an author's own."""
-        profile, habits = self.view.author_profile(author), self.view.space.scaling.habits
-        usual = self.calibration.usual(np.array([question.words / len(question.chunks)])).feature_distance
-        return feature_distance(question.scaled[:, habits], profile.scaled[habits], 1, profile.precision) - usual
 
     def with_habits(self, evidence: Evidence, question: Question, authors: Sequence[str], detailed: bool) -> Evidence:
         assert isinstance(question, LearnedQuestion)

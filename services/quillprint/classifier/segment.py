@@ -1,141 +1,129 @@
 """Who wrote which part of this text?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from quillprint.answers import ErrorRates, Segment, Segmentation
-from quillprint.arrays import Bools, Floats, Ints
-from quillprint.attribution.smoothing import best_path, runs_of
+from quillprint.answers import Segment, Segmentation
+from quillprint.arrays import Bools, Ints, offsets
+from quillprint.attribution.changes import runs_of
 from quillprint.classifier.explain import explain
 from quillprint.classifier.learned_scorer import LearnedScorer
-from quillprint.classifier.question import Question
-from quillprint.classifier.scorer import EVERYTHING
-from quillprint.classifier.text_reuse import own_words
-from quillprint.classifier.turns import takes_turns
-from quillprint.reasons import ReasonCode, because, in_words
-from quillprint.results import Filter
+from quillprint.classifier.parts import Dividing, Part
+from quillprint.classifier.sentence_scores import sentence_scores
+from quillprint.classifier.text_reuse import OwnWords, own_words
+from quillprint.model.cutting import cutting_of
+from quillprint.model.layout import Layout
+from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.store.describing import version_of
-from quillprint.text.shingles import without_words
 from quillprint.text.tokens import Tokens
 
-_WINDOW_WORDS = 400
-_PENALTY = 7.0
-"""What a change of author costs, in scores summed over windows."""
-_STRANGER = 0.4
-"""A stranger's score, as a share of a typical window's best."""
-_SAGGING = 0.55
-"""A stretch that scores less than this share of its author's clearer stretches is taken for a stranger's too."""
-_DISTANCE_ALLOWED, _DISTANCE_WEIGHT = 0.4, 8.0
-_BLOCK_WINDOWS = 6
-_MOST_STATES = 40
-_NOBODY, _MIXED = -1, -2
-_LONG_BORROWING = 100
+_LONG_BORROWING = 50
+"""Fewer borrowed words in a row, such as a stock phrase, are not marked."""
+_SLIVER = 30
+"""Fewer words than this between borrowed stretches, or between one and an end of the text, are taken as borrowed."""
+_OWN, _SHARED = -2, -1
 
 
 def segment(
-    scorer: LearnedScorer, tokens: Tokens, *, candidates: Sequence[str], outsider_rate: float, detailed: bool
+    scorer: LearnedScorer,
+    tokens: Tokens,
+    *,
+    layout: Layout,
+    closed_set: bool,
+    candidates: Sequence[str],
+    outsider_rate: float,
+    detailed: bool,
 ) -> Segmentation:
-    """Smooths the scores of short windows into runs, then names an author only if all their runs together would be
-    attributed to them."""
+    """Marks the borrowed stretches, finds where the writer of the rest changes, and then names each part."""
     which = scorer.view.candidates(candidates)
-    leaders = _leaders(scorer, scorer.question(tokens, _WINDOW_WORDS))
-    own = own_words(scorer, tokens, suspects=leaders)
-    reasons = [own.objection] if own.objection else []
-    labels, rates = np.full(len(own.set_aside), _NOBODY), None
-    if (~own.set_aside).sum() >= scorer.profile.fewest_words:
-        rest = without_words(tokens, own.set_aside)
-        if own.objection:
-            own = replace(own, ranking=scorer.rank(scorer.question(rest)), objection=None)
-        leaders, labels[~own.set_aside], rates = _label(scorer, rest, which, outsider_rate)
-        _bridge(labels, own.set_aside)
-    places = tokens.places()[tokens.word_indices()]
-    bounds = np.r_[0, places[1:], tokens.runs]
-    segments = tuple(
-        Segment(int(bounds[start]), int(bounds[end]), None if label < 0 else leaders[label], label == _MIXED)
-        for start, end, label in runs_of(labels)
-        if bounds[start] < bounds[end]
-    )
-    shares: Counter[str | None] = Counter()
-    for part in segments:
-        shares[part.author] += 0 if part.mixed else part.end_word - part.start_word
-    if mixed := tokens.runs - shares.total():
-        reasons.append(because(ReasonCode.MIXED_AUTHORS, share=mixed / tokens.runs))
-    named = [name for name, _ in shares.most_common() if name]
-    reasons += [
-        because(ReasonCode.AUTHORS_SHARE, author=name, share=size / tokens.runs)
-        if name
-        else because(ReasonCode.UNNAMED_SHARE, share=size / tokens.runs)
-        for name, size in shares.most_common()
-        if size
-    ]
-    shown = list(dict.fromkeys([*named, *own.ranking.authors]))[: max(len(named), 3)]
+    cutting_of(scorer.profile).check_length(tokens.runs, int(layout.words.sum()))
+    found = sentence_scores(scorer, layout)
+    own = own_words(scorer, tokens, suspects=found.authors, always_cited=_LONG_BORROWING)
+    origins = _origins(layout, own)
+    rest = np.flatnonzero(origins == _OWN)
+    parts = Dividing(scorer, layout, found, which, outsider_rate, closed_set, rest).parts()
+    segments = tuple(_segments(layout, own, origins, parts))
+    reasons = list(_summary(segments, tokens.runs))
+    if own.objection and own.objection.code is ReasonCode.MOSTLY_SHARED:
+        reasons.insert(0, own.objection)
+    if len(parts) > 1 and not all(part.author for part in parts):
+        reasons.append(because(ReasonCode.STYLE_CHANGES, parts=len(parts)))
+    named = sorted((part for part in parts if part.author), key=lambda part: -layout.words[part.sentences].sum())
+    if closed_set and named:
+        reasons.append(because(ReasonCode.CLOSED_SET_PARTS, authors=len(which.authors or scorer.view.snapshot.authors)))
+    if own.objection and parts:
+        own = replace(own, ranking=scorer.rank(scorer.question(layout.tokens_of(rest))), objection=None)
+    authors = list(dict.fromkeys(part.likeliest for part in named))
+    shown = list(dict.fromkeys([*authors, *own.ranking.authors]))[: max(len(authors), 3)]
     return Segmentation(
         segments=segments,
         reason=in_words(reasons),
         reasons=tuple(reasons),
-        error_rates=rates,
+        error_rates=named[-1].rates if named else None,
         evidence=explain(scorer, own, shown, detailed=detailed),
         words=tokens.runs,
         version=version_of(scorer.view.snapshot),
     )
 
 
-def _blocks(rows: Floats) -> Floats:
-    """The means of overlapping runs of windows."""
-    starts = range(0, max(len(rows) - _BLOCK_WINDOWS // 2, 1), _BLOCK_WINDOWS // 2)
-    return np.array([rows[start : start + _BLOCK_WINDOWS].mean(axis=0) for start in starts])
+def _origins(layout: Layout, own: OwnWords) -> Ints:
+    """For each sentence: the place of its source among `own.sources`, or `_SHARED`, or `_OWN`."""
+    firsts, origins = offsets(layout.words), np.full(len(layout.words), _OWN)
+
+    def mostly(words: Bools) -> Bools:
+        return 2 * np.diff(np.append(0, words.cumsum())[firsts]) > layout.words
+
+    origins[mostly(own.prompt)] = _SHARED
+    for place, source in reversed(list(enumerate(own.sources))):  # the largest comes first, and so prevails
+        origins[mostly(source.words)] = place
+    for start, end, origin in runs_of(origins):
+        if origin != _OWN and firsts[end] - firsts[start] < _LONG_BORROWING:
+            origins[start:end] = _OWN
+    for start, end, origin in runs_of(origins):
+        if origin == _OWN and firsts[end] - firsts[start] < _SLIVER:
+            origins[start:end] = origins[start - 1 if start else end]
+    return origins
 
 
-def _leaders(scorer: LearnedScorer, windows: Question, which: Filter = EVERYTHING) -> list[str]:
-    """The authors who come first in some stretch, the most often first."""
-    vectors = windows.vectors
-    blocks = _blocks(vectors)
-    firsts = Counter(
-        name for scores in scorer.dense_scores([vectors.mean(axis=0), *blocks], which, limit=1) for name in scores
-    )
-    return [name for name, _ in firsts.most_common(_MOST_STATES)]
-
-
-def _label(
-    scorer: LearnedScorer, tokens: Tokens, which: Filter, rate: float
-) -> tuple[list[str], Ints, ErrorRates | None]:
-    """The authors considered, each word's index among them or _NOBODY or _MIXED,
-    and the rates for the least of those named."""
-    windows = scorer.question(tokens, _WINDOW_WORDS)
-    leaders = _leaders(scorer, windows, which)
-    rows = scorer.dense_scores(windows.vectors, Filter(authors=tuple(leaders)))
-    scores = np.array([[row[name] for name in leaders] for row in rows])
-    stranger = _STRANGER * float(np.median(scores.max(axis=1)))
-    # Among few authors any window scores high for somebody, so one whose habits are far from theirs loses that.
-    scores -= _DISTANCE_WEIGHT * np.maximum(
-        np.column_stack([scorer.chunk_distances(windows, name) for name in leaders]) - _DISTANCE_ALLOWED, 0
-    )
-    path = best_path(np.column_stack([scores, np.full(len(scores), stranger)]), _PENALTY)
-    for state in set(path.tolist()) - {len(leaders)}:
-        own = np.flatnonzero(path == state)
-        floor = _SAGGING * float(np.quantile(_blocks(scores[own, state]), 0.75))
-        sagging = best_path(np.column_stack([scores[own, state], np.full(len(own), floor)]), _PENALTY)
-        path[own[sagging == 1]] = len(leaders)
-    sizes = np.diff(np.searchsorted(tokens.word_indices(), np.append(0, windows.chunks.ends)))
-    labels = np.repeat(np.where(path == len(leaders), _NOBODY, path), sizes)
-    rates = None
-    for state in sorted(set(labels.tolist()) - {_NOBODY}, key=lambda state: -(labels == state).sum()):
-        part = without_words(tokens, labels != state)
-        decision, test = scorer.name_author(scorer.rank(scorer.question(part), which), rate)
-        if takes_turns(scorer, part, leaders[state], rate):
-            labels[labels == state] = _MIXED
-        elif decision.author == leaders[state]:
-            rates = test.rates if test else None
+def _segments(layout: Layout, own: OwnWords, origins: Ints, parts: Sequence[Part]) -> Iterator[Segment]:
+    """A part gives several segments if borrowed stretches interrupt it."""
+    labels = origins.copy()
+    for place, part in enumerate(parts, len(own.sources)):
+        labels[part.sentences] = place
+    for start, end, label in runs_of(labels):
+        span = Segment(int(layout.places[start]), int(layout.places[end]), None, first_words=layout.first_words[start])
+        if label >= len(own.sources):
+            part = parts[label - len(own.sources)]
+            yield replace(span, author=part.author, mixed=part.mixed, reason=in_words(part.reasons))
+        elif label >= 0:
+            yield replace(span, source_author=own.sources[label].author, source_title=own.sources[label].title)
         else:
-            labels[labels == state] = _NOBODY
-    return leaders, labels, rates
+            yield replace(span, shared=label == _SHARED)
 
 
-def _bridge(labels: Ints, set_aside: Bools) -> None:
-    """A few borrowed words, such as a stock phrase, go with the words before them."""
-    for start, end, aside in runs_of(set_aside.astype(np.int8)):
-        if aside and end - start < _LONG_BORROWING:
-            labels[start:end] = labels[start - 1 if start else min(end, len(labels) - 1)]
+def _summary(segments: Sequence[Segment], words: int) -> Iterator[VerdictReason]:
+    """What share of the text is copied, mixed, by each author, and by nobody who can be named."""
+    copied: Counter[tuple[str, str]] = Counter()
+    shares: Counter[str | None] = Counter()
+    for part in segments:
+        if part.source_author:
+            copied[part.source_author, part.source_title or ""] += part.end_word - part.start_word
+        elif not part.mixed:
+            shares[part.author] += part.end_word - part.start_word
+    if copied:
+        (author, title), others = copied.most_common()[0][0], " and other stored texts" * (len(copied) > 1)
+        yield because(
+            ReasonCode.REPEATS_STORED_TEXT, share=copied.total() / words, title=title, author=author, others=others
+        )
+    if mixed := words - copied.total() - shares.total():
+        yield because(ReasonCode.MIXED_AUTHORS, share=mixed / words)
+    for name, size in shares.most_common():
+        share = size / words
+        yield (
+            because(ReasonCode.AUTHORS_SHARE, author=name, share=share)
+            if name
+            else because(ReasonCode.UNNAMED_SHARE, share=share)
+        )

@@ -45,6 +45,7 @@ from quillprint.languages.detection import checked_language
 from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cache import Models
 from quillprint.model.extraction import TokenisedFile, tokenised_file
+from quillprint.model.layout import laid_out_file
 from quillprint.model.workers import Workers
 from quillprint.results import Failure
 from quillprint.rights import Right
@@ -60,6 +61,7 @@ from quillprint.v1 import common_pb2, features_pb2
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
 Chosen = TypeVar("Chosen", bound=Scorer)
+Read = TypeVar("Read", bound=TokenisedFile)
 Answer = TypeVar("Answer", Attribution, Segmentation)
 Reply = TypeVar("Reply")
 _MOST_SUBMISSIONS = 2000
@@ -167,11 +169,13 @@ class ClassifierService(ClassifierServiceServicer):
     def Segment(self, requests: Iterator[pb.SegmentRequest], context: ServicerContext) -> pb.SegmentResponse:
         upload = one_upload(requests)
         header = upload.header
-        scorer, file = self._read(upload, self._calibrated(header.corpus))
+        scorer = self._calibrated(header.corpus)
+        file = self._file(upload, scorer.view.snapshot.manifest.language, laid_out_file)
         answer = _answer(
-            segment,
+            partial(segment, layout=file.layout),
             scorer,
             file,
+            closed_set=header.closed_set,
             candidates=header.candidates,
             outsider_rate=_rate(header, "outsider_rate", OUTSIDER_RATE),
             detailed=header.detailed,
@@ -250,24 +254,24 @@ class ClassifierService(ClassifierServiceServicer):
             if first.header.together:
                 return as_one_text(read_all(chain([first], stream), self._workers, language), self._workers, language)
             require(next(stream, None) is None, "The stream must hold just one header.")
-            return self._file(first, language)
+            return self._file(first, language, tokenised_file)
 
         return first.header, read
 
     def _tokens(self, upload: Upload, language: str) -> Future[TokenisedFile]:
         return submitted(self._workers, tokenised_file, upload, language)
 
-    def _file(self, upload: Upload, language: str) -> TokenisedFile:
+    def _file(self, upload: Upload, language: str, read: Callable[[bytes, str, str], Read]) -> Read:
         if (
             upload.size < _QUICKER_HERE
             and language != "th"
             and not is_packaged(upload.content(), upload.header.file_name)
         ):
-            return tokenised_file(upload.content(), upload.header.file_name, language)
-        return current_call().awaited(self._tokens(upload, language))
+            return read(upload.content(), upload.header.file_name, language)
+        return current_call().awaited(submitted(self._workers, read, upload, language))
 
     def _read(self, upload: Upload, scorer: Chosen) -> tuple[Chosen, TokenisedFile]:
-        return scorer, self._file(upload, scorer.view.snapshot.manifest.language)
+        return scorer, self._file(upload, scorer.view.snapshot.manifest.language, tokenised_file)
 
     def _view(self, corpus: str) -> CorpusView:
         """Of the corpus as it stands now."""

@@ -1,6 +1,7 @@
 """Setting aside the words of a questioned text that say nothing about its writer: passages that several authors have,
 and passages that a stored document has. A stored text would otherwise vouch for itself."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -51,10 +52,12 @@ def own_words(
     suspects: Sequence[str] = (),
     also_shared: Ints = NO_HASHES,
     class_prompt: Ints = NO_HASHES,
+    always_cited: float = math.inf,
 ) -> OwnWords:
     """The documents checked are the nearest ones, and all those of the leading authors and of `suspects`.
 
     `also_shared` holds the hashes of passages that other submissions have, and `class_prompt` those that many have.
+    A document that has `always_cited` of the words is a source, however small a share of the text that is.
     """
     whole, shingles, fewest = scorer.question(tokens), shingles_of(tokens), scorer.profile.fewest_words
 
@@ -67,7 +70,7 @@ def own_words(
     shared = covered_words(shingles, common | shingles.among(also_shared), whole.words)
     enough = (~shared).sum() >= fewest
     ranking = ranked_without(shared & enough)
-    found, repeated = _repeats(scorer, ranking, shingles, eligible, suspects, whole.words)
+    found, repeated = _repeats(scorer, ranking, shingles, eligible, suspects, whole.words, always_cited)
     documents, aside, share = [document for document, _ in found], shared | repeated, float(repeated.mean())
     evidence = Evidence(
         repeats=tuple(Repeat(document, float(words.mean())) for document, words in found),
@@ -90,7 +93,13 @@ def own_words(
 
 
 def _repeats(
-    scorer: Scorer, ranking: Ranking, shingles: Shingles, eligible: Bools, suspects: Sequence[str], words: int
+    scorer: Scorer,
+    ranking: Ranking,
+    shingles: Shingles,
+    eligible: Bools,
+    suspects: Sequence[str],
+    words: int,
+    always: float,
 ) -> tuple[list[tuple[results.Document, Bools]], Bools]:
     """The documents that the text repeats most, each with the words that it has, and all the repeated words."""
     view = scorer.view
@@ -105,9 +114,10 @@ def _repeats(
             covered = covered_words(shingles, hits, words)
             repeats.append((_source(view, document, traits, shingles.short[hits]), covered))
             repeated |= covered
-    if repeated.mean() < _WORTH_SETTING_ASIDE:
+    repeats.sort(key=lambda repeat: -repeat[1].sum())
+    most = _MOST_REPEATS if repeated.mean() >= _WORTH_SETTING_ASIDE else 0
+    if not (largest := repeats[:most] + [repeat for repeat in repeats[most:] if repeat[1].sum() >= always]):
         return [], np.zeros(words, np.bool_)
-    largest = sorted(repeats, key=lambda repeat: -repeat[1].sum())[:_MOST_REPEATS]
     return [(_cited(view, document), covered) for document, covered in largest], repeated
 
 

@@ -2,40 +2,21 @@
 
 import numpy as np
 
-from quillprint.arrays import Bools
-from quillprint.attribution.odds import LEAST_PROBABILITY
-from quillprint.classifier.learned_scorer import LearnedScorer
-from quillprint.results import Filter
-from quillprint.text.shingles import without_words
-from quillprint.text.tokens import Tokens
+from quillprint.arrays import Bools, Floats, Ints
 
-_WINDOW_WORDS = 250
-_RIVALS = 3
-_LEAST_SHARE = 0.2
-_FEWEST_WINDOWS = 3
+_NEIGHBOURS = 4
+_RIVALS = 2
+_LEAST_SHARE, _FEWEST_WORDS = 0.25, 600
 
 
-def takes_turns(scorer: LearnedScorer, tokens: Tokens, author: str, rate: float) -> bool:
-    """Whether another known author wrote a good part of a stretch that would otherwise go to this one.
+def rivals_turns(scores: Floats, words: Ints, author: int) -> list[tuple[int, Bools]]:
+    """The rivals who may have written a good part of these sentences, each with the sentences that would be theirs.
 
-    In any text, some windows are more like somebody else by chance. So a window is chosen by its neighbours' scores,
-    and never by its own. The chosen ones, taken together, must then go to the other author.
+    `scores` is (sentences, authors). In any text, some sentences are more like somebody else by chance. So a sentence
+    is chosen by its neighbours' scores and never by its own, and the chosen ones can then be tested afresh.
     """
-    windows = scorer.question(tokens, _WINDOW_WORDS)
-    if len(windows.chunks) < 3 * _FEWEST_WINDOWS:
-        return False
-    (best,) = scorer.dense_scores([windows.vectors.mean(axis=0)], limit=_RIVALS + 1)
-    rivals = [name for name in best if name != author][:_RIVALS]
-    rows = scorer.dense_scores(windows.vectors, Filter(authors=(author, *rivals)))
-    sizes = np.diff(np.searchsorted(tokens.word_indices(), np.append(0, windows.chunks.ends)))
-
-    def goes_to(rival: str, chosen: Bools) -> bool:
-        ranking = scorer.rank(scorer.question(without_words(tokens, np.repeat(~chosen, sizes))))
-        return ranking.likeliest == rival and ranking.probabilities.max() >= LEAST_PROBABILITY
-
-    for rival in rivals:
-        gaps = np.array([row[rival] - row[author] for row in rows])
-        chosen = np.convolve(gaps, [1, 0, 1], "same") > 0
-        if chosen.sum() >= max(_LEAST_SHARE * len(chosen), _FEWEST_WINDOWS) and goes_to(rival, chosen):
-            return True
-    return False
+    weighted = scores * np.sqrt(words)[:, None]
+    rivals = [rival for rival in np.argsort(-weighted.sum(axis=0)).tolist() if rival != author][:_RIVALS]
+    around, fewest = np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1) != 0, max(_LEAST_SHARE * words.sum(), _FEWEST_WORDS)
+    gaps = (np.convolve(weighted[:, rival] - weighted[:, author], around)[_NEIGHBOURS:-_NEIGHBOURS] for rival in rivals)
+    return [(rival, gap > 0) for rival, gap in zip(rivals, gaps, strict=True) if words[gap > 0].sum() >= fewest]

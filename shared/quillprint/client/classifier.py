@@ -172,14 +172,16 @@ class ClassifierClient(Connection):
         text: Source,
         *,
         file_name: str = "",
+        closed_set: bool = False,
         candidates: Sequence[str] = (),
         outsider_rate: float = OUTSIDER_RATE,
         detailed: bool = False,
     ) -> Segmentation:
-        """Who wrote which part of the text?"""
+        """Who wrote which part of the text? `closed_set` asserts that every part is by one of the candidates."""
         header = pb.SegmentHeader(
             corpus=self.corpus,
             file_name=file_name,
+            closed_set=closed_set,
             candidates=candidates,
             outsider_rate=outsider_rate,
             detailed=detailed,

@@ -126,18 +126,20 @@ def file_tokens(content: bytes, file_name: str, language: str) -> Tokens:
     return tokenised_file(content, file_name, language).tokens
 
 
-def tokenised_file(content: bytes, file_name: str, language: str) -> TokenisedFile:
-    """Refuses a text in another language."""
+def tokenised_file(content: bytes, file_name: str, language: str, *, quoted: int | None = _OPENING) -> TokenisedFile:
+    """Refuses a text in another language. Its opening has `quoted` characters, or with None is the whole text."""
     reading = read_file(content, file_name)
     check_same_language(detect_language(reading.text), language)
     _check_cost(reading.text, language)
-    return tokenised_text(reading.text, language, reading.left_out, reading.facts)
+    return tokenised_text(reading.text, language, reading.left_out, reading.facts, quoted)
 
 
-def tokenised_text(text: str, language: str, left_out: LeftOut | None, facts: FileFacts) -> TokenisedFile:
+def tokenised_text(
+    text: str, language: str, left_out: LeftOut | None, facts: FileFacts, quoted: int | None = _OPENING
+) -> TokenisedFile:
     """Of a file that has been read already."""
     with _LONG_TEXTS_TURN if len(text) > _LONG_TEXT else nullcontext():
-        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:_OPENING], facts)
+        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:quoted], facts)
 
 
 def _check_cost(text: str, language: str) -> None:

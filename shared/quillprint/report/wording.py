@@ -31,16 +31,19 @@ def writer_of(answer: Judged) -> str:
 
 
 def part_in_words(part: Segment) -> str:
-    return part.author or ("(mixed)" if part.mixed else "(unnamed)")
+    if part.source_author:
+        return f"(copied from {part.source_author}, {part.source_title!r})"
+    return part.author or ("(mixed)" if part.mixed else "(in several authors' texts)" if part.shared else "(unnamed)")
 
 
 def verdict_in_words(answer: Answer) -> str:
     if isinstance(answer, Segmentation):
         authors = dict.fromkeys(part.author for part in answer.segments if part.author)
-        nobody = any(not (part.author or part.mixed) for part in answer.segments)
+        nobody = any(not (part.author or part.mixed or part.source_author) for part in answer.segments)
         unnamed = " and parts by nobody who can be named" if nobody else ""
         mixed = "; mixed authorship" if any(part.mixed for part in answer.segments) else ""
-        return (f"{', '.join(authors)}{unnamed}" if authors else "nobody can be named") + mixed
+        copied = "; copied text" if any(part.source_author for part in answer.segments) else ""
+        return (f"{', '.join(authors)}{unnamed}" if authors else "nobody can be named") + mixed + copied
     if borrowed := _borrowed(answer):
         return borrowed
     if isinstance(answer, Attribution):

@@ -37,7 +37,7 @@ SHOWN = _fields(
     Profile="name features",
     Remark="name",
     Screened="author submission_id file_sha256",
-    Segment="author",
+    Segment="author first_words",
     SegmentResponse="reason release",
     Usage="form",
     VerdictReason="numbers names",
@@ -48,6 +48,7 @@ WITHHELD = _fields(
     Corpus="notes",
     Document="id title metadata text_sha256",
     Evidence="passages",
+    Segment="reason source_author source_title",
     ScreenSummary="absent absent_authors",
     Screened="document name matches",
 )

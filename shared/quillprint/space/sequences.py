@@ -120,6 +120,16 @@ class SequenceSpace:
         """(bands + topics,) for a question's vector."""
         return self._corrections(vector, self._bands.take(vector.columns))
 
+    def each(self, texts: SequenceRows) -> tuple["csr_array[Any]", Floats]:
+        """Every text's own vector, by rank, and its corrections: a row of each for each text."""
+        from scipy.sparse import csr_array
+
+        bands, bounds = self._bands.take(texts.columns), texts.bounds.astype(np.int32)
+        values = weighted(texts.counts, self.band_weights.take(bands), bounds)
+        rows: Any = csr_array((values, self._ranks.take(texts.columns), bounds), shape=(len(texts), COLUMNS))
+        sums = csr_array((values, bands, bounds), shape=(len(texts), len(self.band_sizes))).toarray()
+        return rows, np.hstack([sums / np.sqrt(self.band_sizes), rows[:, : len(self.topics)] @ self.topics])
+
     def profile(self, documents: Sequence[SequenceCounts]) -> SequenceProfile:
         from scipy.sparse import csr_array
 

@@ -1136,13 +1136,16 @@ class SegmentHeader(_message.Message):
     OUTSIDER_RATE_FIELD_NUMBER: _builtins.int
     DETAILED_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
+    CLOSED_SET_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     file_name: _builtins.str
     """Optional. Its extension tells the format."""
     outsider_rate: _builtins.float
-    """As in AttributeHeader, for each author that the text's parts suggest."""
+    """As in AttributeHeader, for each part of the text."""
     detailed: _builtins.bool
     """Adds the timeline to the evidence, and quotes every passage."""
+    closed_set: _builtins.bool
+    """Asserts that every part is by one of the candidates."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Optional: only these authors can be named, at least two. The others still serve as strangers."""
@@ -1155,10 +1158,11 @@ class SegmentHeader(_message.Message):
         outsider_rate: _builtins.float | None = ...,
         detailed: _builtins.bool = ...,
         candidates: _abc.Iterable[_builtins.str] | None = ...,
+        closed_set: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "outsider_rate", b"outsider_rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "candidates", b"candidates", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "outsider_rate", b"outsider_rate"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate", "candidates", b"candidates", "closed_set", b"closed_set", "corpus", b"corpus", "detailed", b"detailed", "file_name", b"file_name", "outsider_rate", b"outsider_rate"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__outsider_rate: _TypeAlias = _typing.Literal["outsider_rate"]  # noqa: Y015
     _WhichOneofArgType__outsider_rate: _TypeAlias = _typing.Literal["_outsider_rate", b"_outsider_rate"]  # noqa: Y015
@@ -1199,6 +1203,11 @@ class Segment(_message.Message):
     END_WORD_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
     MIXED_FIELD_NUMBER: _builtins.int
+    FIRST_WORDS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    SOURCE_AUTHOR_FIELD_NUMBER: _builtins.int
+    SOURCE_TITLE_FIELD_NUMBER: _builtins.int
+    SHARED_FIELD_NUMBER: _builtins.int
     start_word: _builtins.int
     end_word: _builtins.int
     """The place after its last word."""
@@ -1206,6 +1215,15 @@ class Segment(_message.Message):
     """Empty where nobody can be named."""
     mixed: _builtins.bool
     """Writers take turns here, faster than their parts can be told apart. Nobody is named."""
+    first_words: _builtins.str
+    """How the segment starts, so that it can be found in the file."""
+    reason: _builtins.str
+    """Why its style does or does not name an author, in words. Empty where it is mixed or was not judged."""
+    source_author: _builtins.str
+    """Set where the segment repeats a stored text: that text's author and title. Nobody is named."""
+    source_title: _builtins.str
+    shared: _builtins.bool
+    """The segment stands in several authors' known texts, as a prompt does. Nobody is named."""
     def __init__(
         self,
         *,
@@ -1213,10 +1231,15 @@ class Segment(_message.Message):
         end_word: _builtins.int = ...,
         author: _builtins.str = ...,
         mixed: _builtins.bool = ...,
+        first_words: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        source_author: _builtins.str = ...,
+        source_title: _builtins.str = ...,
+        shared: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "end_word", b"end_word", "mixed", b"mixed", "start_word", b"start_word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "end_word", b"end_word", "first_words", b"first_words", "mixed", b"mixed", "reason", b"reason", "shared", b"shared", "source_author", b"source_author", "source_title", b"source_title", "start_word", b"start_word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1246,7 +1269,7 @@ class SegmentResponse(_message.Message):
 
     @_builtins.property
     def error_rates(self) -> _evidence_pb2.ErrorRates:
-        """For a text as long as the shortest named author's share. Not set where nobody is named."""
+        """For a text as long as the shortest named part. Not set where nobody is named."""
 
     @_builtins.property
     def evidence(self) -> _evidence_pb2.Evidence: ...

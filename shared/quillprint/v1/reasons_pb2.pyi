@@ -98,6 +98,10 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     """A large part of the text stands in another text of its claimed author's. The verdict is then not CONSISTENT."""
     REASON_CODE_MOSTLY_REUSED: _ReasonCode.ValueType  # 36
     """Too little of a stored text is left once passages that its author's other texts have are set aside."""
+    REASON_CODE_STYLE_CHANGES: _ReasonCode.ValueType  # 37
+    """A segmented text falls into several parts by its style."""
+    REASON_CODE_CLOSED_SET_PARTS: _ReasonCode.ValueType  # 38
+    """The parts of a segmented text were named in a closed set."""
 
 class ReasonCode(_ReasonCode, metaclass=_ReasonCodeEnumTypeWrapper):
     """Why a verdict is what it is. Codes are stable, and later releases may add more."""
@@ -175,6 +179,10 @@ REASON_CODE_MATCHES_OWN_TEXT: ReasonCode.ValueType  # 35
 """A large part of the text stands in another text of its claimed author's. The verdict is then not CONSISTENT."""
 REASON_CODE_MOSTLY_REUSED: ReasonCode.ValueType  # 36
 """Too little of a stored text is left once passages that its author's other texts have are set aside."""
+REASON_CODE_STYLE_CHANGES: ReasonCode.ValueType  # 37
+"""A segmented text falls into several parts by its style."""
+REASON_CODE_CLOSED_SET_PARTS: ReasonCode.ValueType  # 38
+"""The parts of a segmented text were named in a closed set."""
 Global___ReasonCode: _TypeAlias = ReasonCode  # noqa: Y015
 
 @_typing.final

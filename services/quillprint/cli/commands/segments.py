@@ -1,5 +1,9 @@
 """`quillprint segments`"""
 
+from typing import Annotated
+
+import typer
+
 from quillprint.answers import OUTSIDER_RATE, Segmentation
 from quillprint.cli.batch import Failures, answers, given_files
 from quillprint.cli.candidates import Candidates, candidate_names
@@ -15,6 +19,7 @@ from quillprint.report.wording import part_in_words
 def segments(
     paths: Paths,
     target: Target,
+    closed_set: Annotated[bool, typer.Option("--closed-set", help="Assert that a candidate wrote each part.")] = False,
     candidates: Candidates = None,
     outsider_rate: OutsiderRate = OUTSIDER_RATE,
     report: ReportFile = None,
@@ -31,6 +36,7 @@ def segments(
             return client.segments(
                 content,
                 file_name=file.name,
+                closed_set=closed_set,
                 candidates=names,
                 outsider_rate=outsider_rate,
                 detailed=wants_detail(files, report or out, target),
@@ -39,12 +45,14 @@ def segments(
         answered = collect(answers(files, ask, "Segmenting", failures), target)
         for file, answer in () if target.json else answered:
             show_heading(file, answer)
-            rows = ([part.start_word, part.end_word, part_in_words(part)] for part in answer.segments)
-            show_table([">From word", ">To word", "Author"], rows)
+            rows = (
+                [part.start_word, part.end_word, part_in_words(part), f"{part.first_words} …"]
+                for part in answer.segments
+            )
+            show_table([">From word", ">To word", "Author", "First words"], rows)
             if len(answered) == 1:
-                show_grounds(answer)
+                show_grounds(answer, closed_set=closed_set)
             show()
-        page.write(
-            client, answered, failures, {"candidates": ", ".join(names) or "all", "outsider rate": outsider_rate}
-        )
+        asked = {"closed set": closed_set, "candidates": ", ".join(names) or "all", "outsider rate": outsider_rate}
+        page.write(client, answered, failures, asked)
     failures.finish()

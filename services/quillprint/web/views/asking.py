@@ -58,10 +58,10 @@ class Asking:
         sheet, answer = self._sheet("Verification", {**asked, "flag rate asked for": rate}, page), cases[0].answer
         return replace(sheet, author=answer.author, case=answer.case or "")
 
-    def segments(self, progress: Progress, *, names: Sequence[str], rate: float) -> Sheet:
-        ask = partial(self.client.segments, candidates=names, outsider_rate=rate, detailed=True)
+    def segments(self, progress: Progress, *, names: Sequence[str], closed_set: bool, rate: float) -> Sheet:
+        ask = partial(self.client.segments, closed_set=closed_set, candidates=names, outsider_rate=rate, detailed=True)
         cases = self._cases(lambda files: ask(files[0].read(), file_name=files[0].name), progress)
-        asked = {"candidates": ", ".join(names) or "all", "outsider rate": rate}
+        asked = {"closed set": closed_set, "candidates": ", ".join(names) or "all", "outsider rate": rate}
         return self._sheet("Segments", asked, lambda frame: answers_page(frame, cases))
 
     def _texts(self, files: Sequence[File]) -> bytes | list[tuple[str, bytes]]:
@@ -132,7 +132,8 @@ def ask(question: str) -> ResponseReturnValue:
         title = f"Checking {what} against {author}"
         work = partial(asking.verify, author=author, rate=rate_in("rate", FLAG_RATE), assignment=assignment)
     elif question == "segments":
-        title, work = f"Who wrote which part of {what}?", partial(asking.segments, names=names, rate=rate)
+        title = f"Who wrote which part of {what}?"
+        work = partial(asking.segments, names=names, closed_set="closed_set" in request.form, rate=rate)
     else:
         title = f"Who wrote {what}?"
         work = partial(asking.attribute, names=names, closed_set="closed_set" in request.form, rate=rate)
