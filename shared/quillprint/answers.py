@@ -55,12 +55,74 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Example:
+    before: str
+    found: str
+    after: str
+
+
+@dataclass(frozen=True)
 class Habit:
     feature: str
     favours: str
     in_text: float
     in_first: float
     in_second: float
+    uses: int = 0
+    contribution: float = 0
+    questioned_example: Example | None = None
+    known_example: Example | None = None
+    second_example: Example | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Split:
+    """The score is the sum of the habits' contributions, `rest` and `adjustment`."""
+
+    score: float
+    other_habits: int
+    rest: float
+    adjustment: float
+
+
+@dataclass(frozen=True)
+class Part:
+    start_word: int
+    end_word: int
+    contribution: float
+    text: str
+
+
+class Exclusion(StrEnum):
+    """Why a text that could have been in a reference was not."""
+
+    REFUSED = "refused"
+    DUPLICATE = "duplicate"
+    PARTY = "party"
+    TOO_SHORT = "too_short"
+    OTHER_KIND = "other_kind"
+    SPARE = "spare"
+
+
+@dataclass(frozen=True)
+class ReferenceText:
+    digest: str
+    exclusion: Exclusion | None = None
+    position: int | None = None
+    """Set for a file of a comparison."""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Tally:
+    exclusion: Exclusion | None
+    texts: int
+
+
+@dataclass(frozen=True)
+class ReferenceList:
+    texts: tuple[ReferenceText, ...]
+    tallies: tuple[Tally, ...]
 
 
 @dataclass(frozen=True)
@@ -77,13 +139,6 @@ class Standing:
     scores: tuple[float, ...]
     genuine: tuple[float, ...]
     others: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class Example:
-    before: str
-    found: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -107,7 +162,6 @@ class Measure:
     questioned: float
     known: float
     known_range: Span | None
-    reference_range: Span | None
     questioned_example: Example | None
     known_example: Example | None
 
@@ -117,7 +171,6 @@ class Usage:
     form: str
     questioned: int
     known: int
-    reference_writers: int
     questioned_example: Example | None
     known_example: Example | None
 
@@ -132,7 +185,6 @@ class SideBySide:
     questioned_words: int
     known_words: int
     known_texts: int
-    reference_writers: int
     measures: tuple[Measure, ...]
     spellings: tuple[Spelling, ...]
     phrases: tuple[Usage, ...]
@@ -152,6 +204,9 @@ class Evidence:
     timeline: tuple[TimelinePoint, ...] = ()
     standing: Standing | None = None
     side_by_side: SideBySide | None = None
+    split: Split | None = None
+    parts: tuple[Part, ...] = ()
+    reference: ReferenceList | None = None
 
     @property
     def largely_borrowed(self) -> bool:
@@ -214,6 +269,8 @@ class FlagRates:
     flag_rate: float
     false_flags: Rate | None
     miss_rate: float
+    confirmation_rate: float
+    false_confirmations: Rate | None
     largest_ratio: float
 
 
@@ -224,6 +281,7 @@ class Verification(Displayed):
     reason: str
     reasons: tuple[VerdictReason, ...]
     log10_likelihood_ratio: float = 0
+    log10_interval: Span | None = None
     population: str
     other_author: str | None = None
     error_rates: FlagRates | None = None
@@ -295,6 +353,7 @@ class Comparison(Displayed):
     reason: str
     reasons: tuple[VerdictReason, ...]
     log10_likelihood_ratio: float | None = None
+    log10_interval: Span | None = None
     population: str = ""
     error_rates: FlagRates | None = None
     evidence: Evidence

@@ -46,6 +46,7 @@ class ReasonCode(StrEnum):
     MOSTLY_REUSED = auto()
     STYLE_CHANGES = auto()
     CLOSED_SET_PARTS = auto()
+    LIKE_IN_ONE_PART = auto()
 
 
 _STRANGER = "The chance that none of the candidates wrote it is about {stranger:.0%}."
@@ -115,6 +116,11 @@ _SENTENCES = {
     ),
     ReasonCode.LIKE_CLAIMED_AUTHOR: (
         "A text like this is about {ratio:,.1f} times likelier from {author} than from {population}."
+    ),
+    ReasonCode.LIKE_IN_ONE_PART: (
+        "The likeness to {author} lies in one part of the text only: words {start_word:,.0f} to {end_word:,.0f} show "
+        "little or none of it. So the text as a whole is not confirmed. A change of subject or a long quotation can "
+        "cause that, and so can a second writer."
     ),
     ReasonCode.NEITHER_WAY: ("The style neither confirms nor rules out {author}. More of their texts may help."),
     ReasonCode.AUTHORS_SHARE: ("{author} is named for {share:.0%} of the text."),

@@ -13,7 +13,7 @@ from quillprint.attribution.trials import RIVALS, Trials
 
 def matches(scores, **others):
     """Of texts of 1,000 words, with ordinary authors among 50."""
-    usual = {"words": 1000, "subject": 0, "authors": 50, "classmates": 0, "distinctness": 4}
+    usual = {"words": 1000, "slope": 1, "subject": 0, "authors": 50, "classmates": 0, "distinctness": 4}
     usual |= {"feature_distance": -0.85, "isolation": 1, "strangeness": -0.5}
     columns = {name: np.broadcast_to(value, len(scores)).astype(float) for name, value in (usual | others).items()}
     return Matches(score=np.asarray(scores, float), **columns)

@@ -90,9 +90,9 @@ def test_a_case_names_only_whom_its_verdict_does(copied, course):
         told = repr(result.verification)
         named = {name, result.verification.other_author, WRITER if name == E else None} - {None}
         assert {other for other in CLASS if other in told} == named
-        assert ("secret" in told) == (name == G)
+        assert ("'secret'" in told) == (name == G)
     evidence = course.verify(essay(A, 2), author=A, detailed=True).evidence
-    assert (evidence.passages, evidence.habits, evidence.timeline, evidence.second) == ((), (), (), None)
+    assert (evidence.passages, evidence.timeline, evidence.second) == ((), (), None)
 
 
 def test_an_unknown_name_suggests_no_classmate(course, fails):
@@ -127,21 +127,6 @@ def test_a_text_that_is_partly_another_authors_is_consistent_in_no_question(cour
         mixed = ask(f"{own} {half(essay(A, 0))}")
         assert (ask(own).verdict, mixed.verdict) == (Consistency.CONSISTENT, Consistency.INCONCLUSIVE)
         assert (codes(mixed)[0], A in repr(mixed)) == (ReasonCode.MATCHES_ANOTHER_AUTHOR, False)
-
-
-def test_the_measures_are_beside_as_many_others_as_the_verdict_had(copied, course):
-    reference = {name: essay(name, 1) for name in CLASS if name != WRITER}
-    answers = [
-        *(result.verification for result in copied[1].values()),
-        *(result.verification for result in course.screen_stored(detailed=True).results),
-        course.verify(essay(A, 2), author=A, detailed=True),
-        course.compare([essay(WRITER, 0), essay(WRITER, 1)], essay(WRITER, 2), reference=reference),
-    ]
-    weighed = [answer for answer in answers if answer.error_rates]
-    assert len(weighed) > 40
-    for answer in weighed:
-        stated = int(re.search(r"\d+", answer.population)[0])
-        assert answer.evidence.side_by_side.reference_writers == (stated if stated >= 5 else 0)
 
 
 def test_a_prompt_is_not_among_the_known_words(client):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quillprint.answers import Quantity, Span
-from quillprint.classifier.side_by_side.comparing import OtherWriter, side_by_side
+from quillprint.classifier.side_by_side.comparing import side_by_side
 from quillprint.classifier.side_by_side.samples import MOST_WORDS, sample_of
 from quillprint.client import Client
 from quillprint.store.parts import pack_text
@@ -16,12 +16,11 @@ from tests.casework import CLASS, WRITER, essay, essays
 from tests.texts import addresses, held_back, passage
 
 
-def beside(questioned, *known, reference=(), language="en"):
+def beside(questioned, *known, language="en"):
     def sample(text):
         return sample_of([pack_text(normalise(text))], language, MOST_WORDS)
 
-    others = [OtherWriter.of([sample(text)]) for text in reference]
-    return side_by_side(sample(questioned), list(map(sample, known)), others)
+    return side_by_side(sample(questioned), list(map(sample, known)))
 
 
 def measure(found, what):
@@ -43,17 +42,14 @@ def counts(found):
 
 def test_measures_are_what_a_reader_would_count():
     four, eight = "Dogs bark; cats sleep. " * 10, "We came, we saw, and we left early. " * 5
-    found = beside(
-        four, eight, eight * 3 + four * 3, reference=["Go on " * size + "now. " * 20 for size in range(0, 110, 10)]
-    )
+    found = beside(four, eight, eight * 3 + four * 3)
     length = measure(found, Quantity.SENTENCE_LENGTH)
     assert (length.questioned, length.known_range) == (4, Span(pytest.approx(16 / 3), 8))
     assert length.known == pytest.approx((40 * 8 + 240 * 16 / 3) / 280)
-    assert length.reference_range == Span(2, 10)
     assert length.questioned_example.before == "Dogs bark; cats sleep."
     assert (measure(found, ";").questioned, measure(found, ",").questioned) == (250, 0)
     assert measure(found, Quantity.WORD_LENGTH).questioned == 4.25
-    assert (found.questioned_words, found.known_words, found.known_texts, found.reference_writers) == (40, 280, 2, 11)
+    assert (found.questioned_words, found.known_words, found.known_texts) == (40, 280, 2)
 
 
 def test_a_sentence_ends_with_its_message_and_before_lower_case():
@@ -83,9 +79,9 @@ def test_favourite_phrases_are_habits_and_not_subjects():
 
     known = [with_phrase(number, "So be it", "As it were") for number in (0, 1)]
     questioned = with_phrase(2, "So be it", "None the less", "Violent television programmes")
-    found = beside(questioned, *known, reference=[essay(name, 1) for name in CLASS[:10]])
-    by_form = {usage.form: (usage.questioned, usage.known, usage.reference_writers) for usage in found.phrases}
-    assert {"so be it": (6, 12, 0), "as it were": (0, 12, 0), "none the less": (6, 0, 0)}.items() <= by_form.items()
+    found = beside(questioned, *known)
+    by_form = {usage.form: (usage.questioned, usage.known) for usage in found.phrases}
+    assert {"so be it": (6, 12), "as it were": (0, 12), "none the less": (6, 0)}.items() <= by_form.items()
     assert not [form for form in by_form if "television" in form]
 
 
@@ -138,11 +134,9 @@ def test_a_classmates_words_are_never_quoted(address):
         texts = {name: essay(name, 2) for name in CLASS} | {WRITER: f"{own[:2000]} {stored} {handed_in} {own[2000:]}"}
         results = client.screen([(name, "", text) for name, text in texts.items()], detailed=True).results
         client.delete_corpus()
-    found = next(
-        result.verification for result in results if result.verification.author == WRITER
-    ).evidence.side_by_side
+    evidence = next(one.verification for one in results if one.author == WRITER).evidence
+    found = evidence.side_by_side
     assert found.questioned_words == pytest.approx(1200, abs=60)
-    assert found.reference_writers > 20
     assert all(quoted in normalise(own) for quoted in quotations(found, "questioned"))
 
 
@@ -153,5 +147,5 @@ def test_a_comparison_always_has_them(client):
         (essay(WRITER, 0)[:200], essay(WRITER, 2)),
     ):
         found = client.compare(known, questioned).evidence.side_by_side
-        assert (found.questioned_words, found.reference_writers) == (1200, 0)
-        assert measure(found, ",").reference_range is None
+        assert found.questioned_words == 1200
+        assert measure(found, ",").questioned

@@ -61,14 +61,15 @@ def test_the_reference_is_unlabelled_files_or_else_the_corpus(cli, known, new, r
     assert "no corpus 'defualt'" in cli("compare", known, new, "--corpus", "defualt", status=1).err
 
 
-def test_the_report_lists_both_sides_and_names_nobody_in_the_reference(cli, known, new, reference, tmp_path):
+def test_the_report_lists_both_sides_and_the_reference(cli, known, new, reference, tmp_path):
     (reference / OTHERS[0] / "broken.pdf").write_text("%PDF-1.4 and no more")
     report = tmp_path / "report.html"
     refused, line = cli("compare", known, new, "--reference", reference, "--report", report, "--json", status=1).lines
     assert (refused["file"], line["verdict"]) == (str(reference / OTHERS[0] / "broken.pdf"), "consistent")
     page = report.read_text(encoding="utf-8")
     assert all(hashlib.sha256(file.read_bytes()).hexdigest() in page for file in [new, *known.iterdir()])
-    assert [name for name in OTHERS if name in page] == []
+    assert all(hashlib.sha256(file.read_bytes()).hexdigest() in page for file in reference.glob("*/*"))
+    assert "broken.pdf. Left out." in page
 
 
 def messages(name, *numbers):

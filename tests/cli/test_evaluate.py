@@ -210,7 +210,7 @@ def test_the_tables_and_the_report(evaluate, tmp_path):
         loaded = []
         page.on("request", lambda request: loaded.append(request.url))
         page.goto(report.as_uri())
-        assert [phrase for phrase in (*phrases, "chunk words: 200") if phrase not in page.inner_text("body")] == []
+        assert [phrase for phrase in (*phrases, "chunks of 200 words") if phrase not in page.inner_text("body")] == []
         assert (loaded, page.locator("img, script, b").count()) == ([report.as_uri()], 0)
         assert page.locator(".plot").count() == 4
         assert page.locator(".plot").last.locator("title").count() == 5 * 2

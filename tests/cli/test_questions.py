@@ -37,7 +37,7 @@ def test_verify(ask, handed_in):
     shown = ask("verify", handed_in / "Jefferson", "--author", "Jefferson").out
     assert "inconsistent with Jefferson" in shown
     assert "Genuine texts flagged" in shown
-    assert "Words in a sentence" in shown
+    assert "What counts for and against" in shown
     assert [name for name in KNOWN if name in shown] == ["Jefferson"]
     assert "no author 'Nixon'" in ask("verify", handed_in, "--author", "Nixon", status=1).err
 
@@ -65,7 +65,7 @@ def test_screen(cli, tmp_path):
     assert rows[0]["sha256"] == hashlib.sha256(BOUGHT.encode()).hexdigest()
     assert (refused["text"], refused["verdict"]) == (str(handed_in / "Newcomer/Essay.txt"), "not answered")
     page = (tmp_path / "out/cases/Calvin-Coolidge-essay-2.html").read_text(encoding="utf-8")
-    assert "Words in a sentence" in page
+    assert "What counts for and against" in page
     assert {name for name in [*CLASS, "Newcomer"] if name in page} == {WRITER, lines[0]["other_author"]} - {None}
 
 
@@ -79,7 +79,7 @@ def test_screen_without_a_path_checks_the_stored_texts(cli, tmp_path):
     shown = cli("screen", "--author", WRITER, "--report", tmp_path / "report.html").out
     assert "of 3 stored texts flagged" in shown
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert (page.count('class="this-text"'), page.count("Words in a sentence")) == (3, 3)
+    assert (page.count('class="this-text"'), page.count("What counts for and against")) == (3, 3)
     assert [name for name in CLASS if name in page + shown] == [WRITER]
     assert "no author 'Nobody'" in cli("screen", "--author", "Nobody", status=1).err
     assert "Give a PATH" in cli("screen", "--labels", "labels.csv", status=2).err

@@ -92,11 +92,11 @@ def test_a_comparison_takes_folders_and_shows_its_case(tmp_path):
         for others in reference, {folder.name: folder for folder in sorted(reference.iterdir())}:
             assert corpus.compare(ours, essay(WRITER, 2), reference=others).reasons == answer.reasons
     shown = lxml.html.fragment_fromstring(answer._repr_html_())
-    assert "Words in a sentence" in shown.text_content()
+    assert "What counts for and against" in shown.text_content()
     assert len(shown.find_class("this-text")) == 1
     assert answer.rows()[0]["log10_likelihood_ratio"] > 0
     save(answer, tmp_path / "figures")
-    assert {"standing.svg", "measures.csv", "phrases.csv"} <= {path.name for path in (tmp_path / "figures").iterdir()}
+    assert {"standing.svg", "habits.csv", "parts.csv"} <= {path.name for path in (tmp_path / "figures").iterdir()}
 
 
 def test_pandas_is_optional(tmp_path):

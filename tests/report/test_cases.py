@@ -54,11 +54,11 @@ def test_a_page_names_nobody_whom_its_verdict_does_not(overview):
     assert "<q" not in page_of(overview, COPIER)
 
 
-def test_a_flag_says_what_it_means_on_two_printed_pages(overview, course, browser):
+def test_a_flag_says_what_it_means_on_two_printed_pages_before_its_text(overview, course, browser):
     page = browser.new_page()
     page.set_content(page_of(overview, WRITER, Frame("Case", course.info(), course.info().profile)))
     for paper in ("A4", "Letter"):
-        verdict, measures = (
+        verdict, habits, text, *_ = (
             sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format=paper))
         )
         for phrase in (
@@ -70,7 +70,8 @@ def test_a_flag_says_what_it_means_on_two_printed_pages(overview, course, browse
             "tested together",
         ):
             assert phrase in " ".join(verdict.split())
-        assert "Words in a sentence" in measures
+        assert (f"Against {WRITER}" in habits, "The score" in habits) == (True, True)
+        assert text.startswith("The text, and what each part adds")
     assert "if somebody else wrote it than if" in page.inner_text("body")
     page.close()
 
@@ -116,7 +117,7 @@ def test_a_reference_of_another_kind_gives_no_range(client):
     answer = client.compare(chat, asked, reference={name: essay(name, 1) for name in CLASS}, language="en")
     page = case_page(Frame("Case"), ("", "", answer))
     assert ("another kind of writing" in page, "Words in a sentence" in page) == (True, True)
-    assert ("usual range" in page, "<svg" in page) == (False, False)
+    assert ("Other writers" in page, "<svg" in page) == (False, False)
 
 
 def test_mixed_parts_are_told_from_unnamed_ones(presidents):

@@ -2,6 +2,7 @@
 
 import re
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -105,7 +106,8 @@ def test_screening_a_dropped_folder_down_to_one_printed_case(page, link, preside
     with page.expect_download() as started:
         press(page, "Download this case")
     assert started.value.suggested_filename == "Jefferson.html"
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 2
+    sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="A4"))]
+    assert sheets[2].startswith("The text, and what each part adds")
     page.emulate_media(media="print")
     expect(page.get_by_role("navigation")).to_have_count(0)
 

@@ -51,17 +51,13 @@ def test_texts_that_are_judged_as_one_must_all_be_read(ask):
     assert "must all be read. b.zip" in ask("/ask/attribute", {"together": "on"}, files=files).text
 
 
-def test_a_comparisons_report_has_its_features_and_no_name_from_the_reference(ask, visitor):
+def test_a_comparisons_report_has_its_features_and_the_references_refused_file(ask, visitor):
     reference = {f"others/{name}/a.txt": passage(held_back(name), 500, 2000).encode() for name in KNOWN[:2]}
     reference["others/Classmate/a.pdf"] = b"%PDF-1.4 and no more"
     fields = {"known_text": GRANT, "questioned_text": TRUMAN, "features": "function-words"}
     page = ask("/compare", fields, reference=reference)
     report = visitor.get(page.link("Download the report")).text
-    assert ("Classmate" in page.text, "Classmate" in report, "features: function-words" in report) == (
-        True,
-        False,
-        True,
-    )
+    assert ("Classmate" in page.text, "a.pdf. Left out." in report, "Only function words" in report) == (True,) * 3
 
 
 def test_an_answered_text_gives_way_to_the_next(browser, link, presidents, tmp_path):

@@ -17,7 +17,14 @@ _MOST_FRAGMENTS = 1000
 
 
 def attribute(
-    scorer: Scorer, tokens: Tokens, *, closed_set: bool, candidates: Sequence[str], outsider_rate: float, detailed: bool
+    scorer: Scorer,
+    tokens: Tokens,
+    *,
+    closed_set: bool,
+    candidates: Sequence[str],
+    outsider_rate: float,
+    detailed: bool,
+    opening: str,
 ) -> Attribution:
     own = own_words(scorer, tokens, scorer.view.candidates(candidates))
     ranking = own.ranking
@@ -37,7 +44,9 @@ def attribute(
         unpublished_authors=scorer.view.unpublished_authors(candidates if closed_set else ()),
         error_rates=test.rates if test else None,
         stranger_probability=decision.reasons[0].numbers.get("stranger"),
-        evidence=explain(scorer, own, [candidate.author for candidate in decision.candidates], detailed=detailed),
+        evidence=explain(
+            scorer, own, [candidate.author for candidate in decision.candidates], detailed=detailed, opening=opening
+        ),
     )
 
 

@@ -1,24 +1,30 @@
 """Are these two sets of texts by one writer?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from quillprint.answers import Comparison, Consistency, Evidence, SideBySide
+from quillprint.answers import Comparison, Consistency, Evidence, Exclusion, ReferenceList, ReferenceText
 from quillprint.arrays import Ints
+from quillprint.attribution.classmates import SEQUENCE_WEIGHT
 from quillprint.attribution.obstacles import few_known_words
 from quillprint.attribution.verification import checks
 from quillprint.classifier.case_texts import words_set_aside
 from quillprint.classifier.matches import Matching, Source
 from quillprint.classifier.overlaps import Overlaps
+from quillprint.classifier.reference_lists import reference_list
+from quillprint.classifier.side_by_side.samples import Sample
+from quillprint.classifier.weighing import Weighing, described
 from quillprint.errors import too_short
+from quillprint.fitting.fold_writers import FoldWriters
 from quillprint.fitting.known_texts import own_text
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.two_sets import match_sets
 from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
+from quillprint.text.chunking import even_chunks
 from quillprint.text.shingles import Shingles, covered_words, shared_hashes, shingles_of, without_words
 from quillprint.text.tokens import Tokens
 
@@ -40,26 +46,52 @@ class Case:
     """Who was taken out of the reference."""
     language: str
     features: Features
-    side_by_side: Callable[[Sequence[int]], SideBySide | None]
-    """Takes the places in `reference` of the writers to show."""
+    opening: str
+    """The start of the questioned text."""
+    known_samples: Sequence[Sample]
+    """What may be quoted of the known texts."""
+    listed: Sequence[Sequence[ReferenceText]]
+    """The files or stored texts of each writer of `reference`."""
+    excluded: Sequence[ReferenceText]
+    """Those that are not in `reference`."""
 
 
 def compare(case: Case, flag_rate: float) -> Comparison:
     if (words := len(case.questioned.word_indices())) < FEWEST_WORDS:
         raise too_short(words, FEWEST_WORDS, DEFAULT_PROFILE.label)
     shingles = [list(map(shingles_of, texts)) for texts in (case.known, *case.reference)]
-    return _matching(case, shingles).applied_to(_by_style(case, shingles, flag_rate), _WRITER)
+    (own, evidence), shared = _own_words(case, shingles), shared_hashes([texts for texts in shingles if texts])
+    answer, weighing, reference = _by_style(case, shingles, shared, own, evidence, flag_rate)
+    answer = _matching(case, shingles).applied_to(answer, _WRITER)
+    questioned, repeated = Sample.of_opening(case.opening, own, case.language), shingles_of(case.questioned).hashes
+    known = [sample.without(np.union1d(shared, repeated)) for sample in case.known_samples]
+    if weighing and answer.error_rates:
+        return weighing.explained(weighing.applied_to(answer), questioned, answer.words, known, reference)
+    answer = replace(answer, evidence=replace(answer.evidence, reference=reference if reference.tallies else None))
+    if (shown := described(answer, questioned, known)).evidence.side_by_side:
+        return shown
+    # Nothing is left of one side beside the passages that it shares, so both are described whole.
+    return described(answer, Sample.of_opening(case.opening, case.questioned, case.language), case.known_samples)
 
 
-def _by_style(case: Case, shingles: Sequence[Sequence[Shingles]], flag_rate: float) -> Comparison:
-    (questioned, evidence), shared = _own_words(case, shingles), shared_hashes([own for own in shingles if own])
+def _by_style(
+    case: Case,
+    shingles: Sequence[Sequence[Shingles]],
+    shared: Ints,
+    questioned: Tokens,
+    evidence: Evidence,
+    flag_rate: float,
+) -> tuple[Comparison, Weighing | None, ReferenceList]:
+    """`questioned` and `evidence` are as `_own_words` gives them."""
     known = case.known_words - sum(words_set_aside(*text, shared) for text in zip(case.known, shingles[0], strict=True))
-    answer = partial(Comparison, words=case.questioned.runs, known_words=case.known_words, features=case.features)
+    answer = partial(
+        Comparison, words=case.questioned.runs, known_words=case.known_words, features=case.features, evidence=evidence
+    )
 
-    def unweighed(reason: VerdictReason) -> Comparison:
-        reasons = reason, *case.left_out
-        shown = replace(evidence, side_by_side=case.side_by_side(range(len(case.reference))))
-        return answer(verdict=Consistency.INCONCLUSIVE, reason=in_words(reasons), reasons=reasons, evidence=shown)
+    def unweighed(reason: VerdictReason) -> tuple[Comparison, None, ReferenceList]:
+        reasons, everybody = (reason, *case.left_out), np.arange(len(case.reference))
+        found = answer(verdict=Consistency.INCONCLUSIVE, reason=in_words(reasons), reasons=reasons)
+        return found, None, _reference_list(case, everybody, everybody)
 
     if obstacle := _obstacle(case, questioned, known, evidence):
         return unweighed(obstacle)
@@ -72,19 +104,31 @@ def _by_style(case: Case, shingles: Sequence[Sequence[Shingles]], flag_rate: flo
     if remoteness > general.remoteness or around.isolation > limit:
         numbers = {"isolation": around.isolation, "remoteness": remoteness, "needed": FEWEST_REFERENCE_AUTHORS}
         return unweighed(because(ReasonCode.WRONG_REFERENCE, **numbers))
-    fit = fit.calibrated(np.zeros(len(fit.validation.samples), np.bool_))
-    (checked,) = checks(fit.calibration, match_sets(fit, [(0, sample)]), [flag_rate])
+    fit = fit.calibrated(none := np.zeros(len(fit.validation.samples), np.bool_))
+    writers, chunks = FoldWriters.without(fit, none), even_chunks(questioned, fit.calibration.chunk_words)
+    (checked,) = checks(fit.calibration, match_sets(fit, [(0, sample)], writers.fold), [flag_rate])
     population = f"{len(peers):,} other writers {case.source}"
     reasons = checked.reason(_WRITER, population), *case.left_out
-    return answer(
+    found = answer(
         verdict=checked.verdict,
         reason=in_words(reasons),
         reasons=reasons,
         log10_likelihood_ratio=checked.log10_ratio,
         population=population,
         error_rates=checked.rates,
-        evidence=replace(evidence, standing=checked.standing(), side_by_side=case.side_by_side((peers - 1).tolist())),
     )
+    contributions = writers.contributions(questioned, chunks, sample, [0, *peers.tolist()], SEQUENCE_WEIGHT)
+    weighing = Weighing(_WRITER, fit.calibration, checked, contributions)
+    return found, weighing, _reference_list(case, peers - 1, around.peers - 1)
+
+
+def _reference_list(case: Case, used: Ints, of_its_kind: Ints) -> ReferenceList:
+    """Both are places in `case.reference`."""
+    texts = list(case.excluded)
+    for writer, own in enumerate(case.listed):
+        cause = None if writer in used else Exclusion.SPARE if writer in of_its_kind else Exclusion.OTHER_KIND
+        texts += (replace(text, exclusion=cause) for text in own)
+    return reference_list(texts)
 
 
 def _matching(case: Case, by_writer: Sequence[Sequence[Shingles]]) -> Matching:

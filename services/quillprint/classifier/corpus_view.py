@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from quillprint.arrays import Floats, Ints, group_means
 from quillprint.attribution.author_match import distinctness
 from quillprint.attribution.calibration import Calibration
+from quillprint.attribution.contributions import Writer
 from quillprint.attribution.reference import Kind, Neighbourhood
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.languages import SEGMENTED, joined, spaced_out
@@ -43,8 +44,6 @@ class AuthorProfile:
     """(features,) their mean on the corpus's scale."""
     values: Floats
     """(features,) their plain rates and measures."""
-    coordinates: Floats
-    """(dimensions,) the scaled mean along the space's directions."""
     precision: float
     distinctness: float
     tokens: int
@@ -75,7 +74,9 @@ class Quotable:
 
 
 def _weight(value: object) -> int:
-    """A fragment of many chunks counts as several things."""
+    """A fragment of many chunks, or a writer of long texts, counts as several things."""
+    if isinstance(value, Writer):
+        return min(1 + value.size // 200_000, _REMEMBERED)
     return min(1 + len(value.openings) // 50, _REMEMBERED) if isinstance(value, Quotable) else 1
 
 
@@ -216,7 +217,6 @@ class CorpusView:
         mean = group_means(scaled, weights, one_group)[0]
         return AuthorProfile(
             scaled=mean,
-            coordinates=mean @ projection.directions,
             values=np.average(
                 [document.values for document in traits], axis=0, weights=[document.sizes.sum() for document in traits]
             ),

@@ -16,11 +16,12 @@ _PASSAGES = 3
 _SHOWN_AUTHORS = 5
 
 
-def explain(scorer: Scorer, own: OwnWords, authors: Sequence[str], *, detailed: bool) -> Evidence:
-    """The habits compare the first two of `authors`. The timeline shows the first few."""
+def explain(scorer: Scorer, own: OwnWords, authors: Sequence[str], *, detailed: bool, opening: str = "") -> Evidence:
+    """The habits compare the first two of `authors`. The timeline shows the first few. `opening` is the start
+    of the text, from which examples are quoted."""
     question, shown = own.ranking.question, tuple(authors[:_SHOWN_AUTHORS])
     evidence = replace(own.evidence, passages=_passages(scorer.view, own.ranking, _PASSAGES if detailed else 1))
-    return evidence if own.objection else scorer.with_habits(evidence, question, shown, detailed)
+    return evidence if own.objection else scorer.with_habits(evidence, question, shown, detailed, opening)
 
 
 def _passages(view: CorpusView, ranking: Ranking, quoted: int) -> tuple[Passage, ...]:

@@ -24,9 +24,11 @@ from quillprint.attribution.obstacles import author_obstacles, few_known_words
 from quillprint.attribution.pknn import softmax
 from quillprint.attribution.strangers import StrangerTest, stranger_test
 from quillprint.classifier.claimed_author import known_words
-from quillprint.classifier.habits import telling_habits
+from quillprint.classifier.habits import Quoted, telling_habits
 from quillprint.classifier.question import LearnedQuestion, LearnedRanking, Question, Ranking
 from quillprint.classifier.scorer import EVERYTHING, Scorer
+from quillprint.classifier.side_by_side.samples import Sample
+from quillprint.classifier.stored_writers import between_two, known_samples
 from quillprint.features.sequences import count_each
 from quillprint.fitting.learned_fit import kind_of
 from quillprint.model.cutting import cutting_of
@@ -199,11 +201,17 @@ class LearnedScorer(Scorer):
         peers, count = np.ones((1, len(reference.names)), np.bool_), len(self.view.snapshot.authors)
         return match(question.outline, known, scores[..., 0], scores[..., 1:], peers, reference.peer_kinds, count)
 
-    def with_habits(self, evidence: Evidence, question: Question, authors: Sequence[str], detailed: bool) -> Evidence:
-        assert isinstance(question, LearnedQuestion)
+    def with_habits(
+        self, evidence: Evidence, question: Question, authors: Sequence[str], detailed: bool, opening: str = ""
+    ) -> Evidence:
         if len(authors) > 1:
-            habits = telling_habits(self.view, question, authors[0], authors[1])
-            evidence = replace(evidence, first=authors[0], second=authors[1], habits=habits)
+            view, (first, second), quoted = self.view, authors[:2], Quoted()
+            if detailed:
+                own = [Sample.of_opening(opening, question.tokens, view.snapshot.manifest.language)] if opening else []
+                quoted = Quoted(own, known_samples(view, first), known_samples(view, second))
+            found = between_two(view, question, first, second, phrases=detailed)
+            habits, split = telling_habits(found, (first, second), quoted)
+            evidence = replace(evidence, first=first, second=second, habits=habits, split=split if detailed else None)
         if not detailed:
             return evidence
         windows = self.question(question.tokens, min(max(_TIMELINE_WORDS, question.words // _TIMELINE_POINTS), 100_000))

@@ -85,11 +85,8 @@ class Matching:
 
 def withheld(answer: Judged) -> Judged:
     """The answer as one that was not weighed. A ratio that would confirm the author is not shown beside no verdict."""
-    evidence = replace(answer.evidence, standing=None)
     ratio: Any = None if isinstance(answer, Comparison) else 0
-    return replace(
-        answer, verdict=Consistency.INCONCLUSIVE, log10_likelihood_ratio=ratio, error_rates=None, evidence=evidence
-    )
+    return replace(answer, verdict=Consistency.INCONCLUSIVE, log10_likelihood_ratio=ratio, error_rates=None)
 
 
 def covered(sources: Sequence[Source]) -> Bools:

@@ -49,7 +49,7 @@ class Member:
         return cls(
             position=position,
             author=author,
-            digest="",
+            digest=file.digest,
             wording=Wording.of(file),
             facts=file.facts,
             file=lambda: file,

@@ -1,24 +1,31 @@
 """Which stored texts are unlike their author's others?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from quillprint.answers import Consistency, Evidence, Screened, Screening, Verification
+from quillprint.arrays import spread
+from quillprint.attribution.classmates import SEQUENCE_WEIGHT
 from quillprint.attribution.obstacles import FEWEST_AUTHORS, author_obstacles, reference_obstacles
+from quillprint.calls import current_call
 from quillprint.classifier.case_texts import LONGEST_TEXT, case_tokens
 from quillprint.classifier.claimed_author import claimed_author
 from quillprint.classifier.given_texts import BYTES_A_WORD
 from quillprint.classifier.matches import distinct_titles
 from quillprint.classifier.portfolio_reuse import Reuse, reuse_among
+from quillprint.classifier.reference_lists import of_corpus
 from quillprint.classifier.screen import for_review
-from quillprint.classifier.side_by_side.of_sets import of_portfolio
+from quillprint.classifier.side_by_side.samples import KNOWN, Sample
+from quillprint.classifier.weighing import Weighing, described
 from quillprint.errors import too_large
 from quillprint.fitting.known_texts import Pool, pools_of
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.own_work import OwnWork, check_own_work
+from quillprint.model.extraction import middle_text
 from quillprint.model.workers import Workers
 from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.report.numbers import counted
@@ -76,36 +83,61 @@ class Portfolio:
         short = pools_of([document for document in documents if document.words < FEWEST_WORDS], self.profile)
         return [*((document,) for document in documents if document.words >= FEWEST_WORDS), *short]
 
-    def _checked(self, group: Sequence[Sequence[Pool]], wanted: set[str]) -> Iterator[Screened]:
+    def _checked(self, group: Sequence[Sequence[Pool]], wanted: set[str]) -> list[Screened]:
         pools, language = [pool for own in group for pool in own], self.snapshot.manifest.language
-        packed = [[self.catalog.packed_texts(self.snapshot, pool) for pool in own] for own in group]
-        tokens = case_tokens([text for own in packed for text in own], self.workers, language)
-        beside = of_portfolio(packed, self.workers, language) if self.detailed else None
+        packed = [self.catalog.packed_texts(self.snapshot, pool) for pool in pools]
+        tokens = case_tokens(packed, self.workers, language)
         titles: dict[str, str] = {}
         for own in group:
             titles |= distinct_titles(self.snapshot.documents_by(own[0][0].author))
         leads = [pool[0] for pool in pools]
         reuse = reuse_among(tokens, [lead.author for lead in leads], [titles[lead.id] for lead in leads], self.profile)
         authors = np.repeat(np.arange(len(group)), list(map(len, group)))
-        fit, checks = None, {}
+        fit = None
         if len(group) >= FEWEST_AUTHORS:
             fit = fit_learned([(one.text.tokens, one.text.chunks) for one in reuse], authors, self.profile, language)
             fit = fit.calibrated(np.array([one.text.mostly_shared for one in reuse]))
-            checks = {found.text: found for found in check_own_work(fit, self.flag_rate)}
         words = np.maximum([_words(pool) - one.words_set_aside for pool, one in zip(pools, reuse, strict=True)], 0)
         others_words = np.bincount(authors, words)[authors] - words
-        for index, (pool, one, author) in enumerate(zip(pools, reuse, authors.tolist(), strict=True)):
-            if (lead := pool[0]).author not in wanted:
-                continue
-            known = int(others_words[index]) if len(group[author]) > 1 else None
-            found, evidence = _obstacle(fit, author, lead.author, known, one) or checks[index], one.evidence
-            if beside:
-                everybody = [other for other in range(len(group)) if other != author]
-                shown = beside(index, found.reference if isinstance(found, OwnWork) else everybody)
-                evidence = replace(evidence, side_by_side=shown)
-            answer = one.matching.applied_to(self._answer(pool, evidence, found), lead.author)
+        names, quotable = [own[0][0].author for own in group], np.array([not one.text.mostly_shared for one in reuse])
+
+        @cache
+        def sample(index: int) -> Sample:
+            return Sample.of_opening(
+                middle_text(packed[index], language, LONGEST_TEXT), reuse[index].text.tokens, language
+            )
+
+        def screened(index: int, found: OwnWork | VerdictReason) -> Screened:
+            current_call().check_wanted()
+            lead, one = leads[index], reuse[index]
+            answer = one.matching.applied_to(self._answer(pools[index], one.evidence, found), lead.author)
+            weighing = _weighing(lead.author, one, found) if isinstance(found, OwnWork) and answer.error_rates else None
+            answer = weighing.applied_to(answer) if weighing else answer
+            if self.detailed and quotable[index]:
+                others = np.flatnonzero((authors == authors[index]) & quotable).tolist()
+                known = list(map(sample, spread([at for at in others if at != index], KNOWN.texts)))
+                if weighing and isinstance(found, OwnWork):
+                    peers = weighing.calibration.pool.neighbourhoods[authors[index]].peers
+                    unlike = (names[other] for other in np.setdiff1d(np.arange(len(names)), peers))
+                    reference = of_corpus(self.snapshot, lead.author, [names[at] for at in found.reference], unlike)
+                    answer = weighing.explained(answer, sample(index), tokens[index].runs, known, reference)
+                else:
+                    answer = described(answer, sample(index), known)
             document, matches = describe_document(lead), one.matching.matches()
-            yield Screened(index, answer, document=document, name=titles[lead.id], matches=matches, author=lead.author)
+            return Screened(index, answer, document=document, name=titles[lead.id], matches=matches, author=lead.author)
+
+        known_words = [
+            int(count) if group[by][1:] else None for count, by in zip(others_words, authors.tolist(), strict=True)
+        ]
+        obstacles = {
+            index: _obstacle(fit, author, names[author], known_words[index], reuse[index])
+            for index, author in enumerate(authors.tolist())
+            if names[author] in wanted
+        }
+        results = [screened(index, obstacle) for index, obstacle in obstacles.items() if obstacle]
+        for work in check_own_work(fit, self.flag_rate) if fit else ():  # each fit is let go before the next is made
+            results += [screened(work.text, work)] if work.text in obstacles and not obstacles[work.text] else []
+        return sorted(results, key=lambda result: result.position)
 
     def _answer(self, pool: Pool, evidence: Evidence, found: OwnWork | VerdictReason) -> Verification:
         author, snapshot = pool[0].author, self.snapshot
@@ -137,8 +169,15 @@ class Portfolio:
             log10_likelihood_ratio=found.check.log10_ratio,
             population=population,
             error_rates=found.check.rates,
-            evidence=replace(evidence, standing=found.check.standing()) if self.detailed else evidence,
         )
+
+
+def _weighing(author: str, reuse: Reuse, work: OwnWork) -> Weighing:
+    fit, text = work.fold.fit, reuse.text
+    writers = [int(fit.validation.scatter.authors[work.text]), *work.reference]
+    weight = SEQUENCE_WEIGHT if work.in_class else fit.calibration.sequence_weight
+    found = work.fold.contributions(text.tokens, text.chunks, fit.validation.samples[work.text], writers, weight)
+    return Weighing(author, fit.calibration, work.check, found, len(work.reference) * work.in_class)
 
 
 def _words(pool: Pool) -> int:

@@ -53,8 +53,11 @@ class Scorer(ABC):
         """Why this author cannot be judged, if they cannot. In a `closed_set`, no stranger has to be ruled out."""
         return []
 
-    def with_habits(self, evidence: Evidence, question: Question, authors: Sequence[str], detailed: bool) -> Evidence:
-        """Adds what tells the first two authors apart and, if detailed, all their scores along the text."""
+    def with_habits(
+        self, evidence: Evidence, question: Question, authors: Sequence[str], detailed: bool, opening: str = ""
+    ) -> Evidence:
+        """Adds what tells the first two authors apart and, if detailed, all their scores along the text. The text's
+        own examples are quoted from its `opening`."""
         return evidence
 
     def name_author(

@@ -14,7 +14,6 @@ from quillprint.classifier.corpus_view import Recent
 from quillprint.classifier.file_facts import Provenance, provenance_of
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member
-from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import Claim, ClassCheck, claim_of, verify
 from quillprint.errors import QuillprintError
 from quillprint.names import name_key
@@ -104,7 +103,6 @@ class Class:
         current_call().check_wanted()
         rate, detailed = member.request.flag_rate, member.request.detailed
         answer = verify(self.scorer, claim, flag_rate=rate, detailed=detailed, in_class=in_class)
-        answer = Claims(self.scorer.view, [claim]).explained(claim, answer) if detailed else answer
         return result(self._provenance[member].beside(answer), matches=claim.matching.matches())
 
 

@@ -38,7 +38,6 @@ from quillprint.classifier.replicas import SearchReplicas
 from quillprint.classifier.scorer import PaperScorer, Scorer
 from quillprint.classifier.screen import Class, for_review, with_absent
 from quillprint.classifier.segment import segment
-from quillprint.classifier.side_by_side.of_claims import Claims
 from quillprint.classifier.verify import claim_of, verify
 from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large, version_retired
 from quillprint.languages.detection import checked_language
@@ -99,6 +98,7 @@ class ClassifierService(ClassifierServiceServicer):
             candidates=header.candidates,
             outsider_rate=_rate(header, "outsider_rate", OUTSIDER_RATE),
             detailed=header.detailed,
+            opening=file.opening,
         )
         return to_wire(answer, pb.AttributeResponse)
 
@@ -118,7 +118,6 @@ class ClassifierService(ClassifierServiceServicer):
             raise author
         claim = claim_of(scorer, file, author)
         answer = verify(scorer, claim, flag_rate=rate, detailed=header.detailed)
-        answer = Claims(scorer.view, [claim]).explained(claim, answer) if header.detailed else answer
         (provenance,) = provenance_of(scorer.view, [(claim.author, file.facts)])
         return to_wire(provenance.beside(answer), pb.VerifyResponse)
 

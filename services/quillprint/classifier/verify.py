@@ -4,16 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from quillprint.answers import OUTSIDER_RATE, Consistency, Verification
-from quillprint.arrays import Ints
+import numpy as np
+
+from quillprint.answers import OUTSIDER_RATE, Consistency, ReferenceList, Verification
+from quillprint.arrays import Ints, spread
 from quillprint.attribution.author_match import Matches
+from quillprint.attribution.classmates import SEQUENCE_WEIGHT
 from quillprint.attribution.obstacles import reference_obstacles
+from quillprint.attribution.reference import MOST_PEERS
 from quillprint.attribution.verification import Check, checks
 from quillprint.classifier.claimed_author import claimed_author
+from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.matches import Matching, Source, without_classmates
 from quillprint.classifier.overlaps import NO_HASHES
+from quillprint.classifier.reference_lists import of_corpus
+from quillprint.classifier.side_by_side.samples import Sample
+from quillprint.classifier.stored_writers import against_reference, known_samples
 from quillprint.classifier.text_reuse import OwnWords, own_words
+from quillprint.classifier.weighing import Weighing, described
 from quillprint.left_out import saying_what_was_left_out
 from quillprint.model.extraction import TokenisedFile
 from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
@@ -77,13 +86,43 @@ def verify(
     scorer: LearnedScorer, claim: Claim, *, flag_rate: float, detailed: bool, in_class: ClassCheck | None = None
 ) -> Verification:
     """The answer names another author only where its verdict does, and quotes none."""
-    answer = _by_style(scorer, claim, flag_rate, detailed, in_class)
-    return without_classmates(claim.matching.applied_to(answer, claim.author))
+    view, author, question = scorer.view, claim.author, claim.own.ranking.question
+    found = in_class.check if in_class else None
+    if claim.match and not found:
+        (found,) = checks(scorer.calibration, claim.match, [flag_rate])
+    answer = without_classmates(claim.matching.applied_to(_by_style(scorer, claim, found, in_class), author))
+    weighing = _weighing(scorer, claim, found, in_class) if found and answer.error_rates else None
+    answer = weighing.applied_to(answer) if weighing else answer
+    if not detailed or claim.own.objection:  # with an objection, the words are somebody else's
+        return answer
+    questioned = Sample.of_opening(claim.file.opening, question.tokens, view.snapshot.manifest.language)
+    if not weighing:
+        return described(answer, questioned, known_samples(view, author))
+    reference = _reference_list(view, author, in_class)
+    return weighing.explained(answer, questioned, answer.words, known_samples(view, author), reference)
 
 
-def _by_style(
-    scorer: LearnedScorer, claim: Claim, flag_rate: float, detailed: bool, in_class: ClassCheck | None
-) -> Verification:
+def _others(view: CorpusView, author: str, in_class: ClassCheck | None) -> Sequence[str]:
+    """Those whose known texts the score is set against. A small class is made up from the corpus."""
+    return in_class.classmates if in_class and len(in_class.classmates) >= MOST_PEERS else view.reference(author).names
+
+
+def _weighing(scorer: LearnedScorer, claim: Claim, check: Check, in_class: ClassCheck | None) -> Weighing:
+    """Of a large class, an even sample stands for all. What that changes goes into the split's adjustment."""
+    authors = [claim.author, *spread(_others(scorer.view, claim.author, in_class), MOST_PEERS)]
+    weight = SEQUENCE_WEIGHT if in_class else scorer.calibration.sequence_weight
+    found = against_reference(scorer.view, claim.own.ranking.question, authors, weight)
+    return Weighing(claim.author, scorer.calibration, check, found, len(in_class.classmates) if in_class else 0)
+
+
+def _reference_list(view: CorpusView, author: str, in_class: ClassCheck | None) -> ReferenceList:
+    names, unlike = view.snapshot.authors, np.delete(view.model.author_ids, view.reference(author).around.peers)
+    of_other_kinds = (names[other] for other in unlike.tolist() if other in names)
+    used, submissions = _others(view, author, in_class), in_class.digests if in_class else ()
+    return of_corpus(view.snapshot, author, used, of_other_kinds, submissions)
+
+
+def _by_style(scorer: LearnedScorer, claim: Claim, found: Check | None, in_class: ClassCheck | None) -> Verification:
     author, population = claim.author, _population(scorer, claim, in_class)
     version = version_of(scorer.view.snapshot)
     answer = partial(
@@ -99,9 +138,8 @@ def _by_style(
         verdict = Consistency.INCONCLUSIVE
         return answer(verdict=verdict, reason=in_words(reasons), reasons=reasons, evidence=claim.own.evidence)
 
-    if claim.match is None:
+    if found is None:
         return unweighed(*claim.obstacles)
-    found = in_class.check if in_class else checks(scorer.calibration, claim.match, [flag_rate])[0]
     named = scorer.name_author(claim.own.ranking, OUTSIDER_RATE)[0].author
     other = None if named == author else named
     if other and found.verdict is Consistency.CONSISTENT:  # the ratio is against people at large, and not against them
@@ -110,7 +148,6 @@ def _by_style(
     if other and found.verdict is Consistency.INCONCLUSIVE:
         reasons = [replace(reasons[0], code=ReasonCode.MORE_LIKE_ANOTHER)]
     reasons += [because(ReasonCode.CLASS_REFERENCE, classmates=len(in_class.classmates))] if in_class else []
-    evidence = claim.own.evidence
     return answer(
         verdict=found.verdict,
         reason=in_words(reasons),
@@ -118,7 +155,7 @@ def _by_style(
         log10_likelihood_ratio=found.log10_ratio,
         other_author=other,
         error_rates=found.rates,
-        evidence=replace(evidence, standing=found.standing()) if detailed else evidence,
+        evidence=claim.own.evidence,
     )
 
 

@@ -10,10 +10,10 @@ from quillprint.cli.batch import say_left_out
 from quillprint.cli.options import Target
 from quillprint.cli.output import show, show_json, show_table
 from quillprint.corpus_files.files import File
-from quillprint.report import side_by_side, wording
-from quillprint.report.case_wording import errors_in_words
-from quillprint.report.features import feature_in_words
+from quillprint.report import references, side_by_side, wording
+from quillprint.report.case_wording import KEY, errors_in_words
 from quillprint.report.file_wording import facts_in_words, remarks_in_words
+from quillprint.report.habits import habit_table
 from quillprint.report.sections import Section
 
 if TYPE_CHECKING:
@@ -62,14 +62,24 @@ def show_grounds(answer: wording.Answer, *, closed_set: bool = False) -> None:
         )
         if rows := wording.rate_rows(answer.error_rates, closed_set=closed_set):
             show_table(wording.RATE_HEADINGS, rows)
-    if not isinstance(answer, wording.Judged):
-        _show_evidence(answer.evidence)
-    elif beside := answer.evidence.side_by_side:
-        for table in side_by_side.tables(answer):
-            show()
-            show_table(table.headings, table.rows())
+    if habits := habit_table(answer):
         show()
-        show(f"{side_by_side.CAVEAT} {side_by_side.extent(beside)} For examples, add --report FILE.html.")
+        show(f"{habits.title}:")
+        show_table([habits.headings[0], *(f">{heading}" for heading in habits.headings[1:])], habits.rows())
+        show(habits.lead)
+    if not isinstance(answer, wording.Judged):
+        _show_passages(answer.evidence)
+        return
+    for table in (tables := side_by_side.tables(answer)):
+        show()
+        show_table(table.headings, table.rows())
+    if tables and answer.evidence.side_by_side:
+        show(side_by_side.note(answer.evidence.side_by_side))
+    if answer.evidence.reference:
+        show()
+        show(references.extent(answer))
+    if habits or tables:
+        show(f"For examples{' and the text part by part' * bool(habits)}, add --report FILE.html.")
 
 
 def show_verifications(overview: "Overview") -> None:
@@ -77,12 +87,14 @@ def show_verifications(overview: "Overview") -> None:
     rows: list[list[object]] = []
     for case in overview.cases:
         answer = case.answer
-        ratio = f"{answer.log10_likelihood_ratio:+.2f}" * bool(answer.error_rates)
         name = f"{answer.author}/{case.name}" if overview.stored else case.name
-        rows.append([name, answer.words, wording.verdict_in_words(answer), ratio])
+        rows.append([name, answer.words, wording.verdict_in_words(answer), wording.odds(answer)])
         rows += (["", "", f"  {note}", ""] for note in overview.notes(case))
     if rows:
-        show_table(["Text" if overview.stored else "File", ">Words", "Verdict", ">log10 ratio"], rows)
+        show_table(["Text" if overview.stored else "File", ">Words", "Verdict", ">Likelihood ratio"], rows)
+        show()
+        for word, meaning in KEY.items():
+            show(f"{word}: {meaning}", style="dim")
         show()
     unweighed = [answer for _, _, answer in overview.cases if not (answer.error_rates or answer.evidence.matched_share)]
     for reason in dict.fromkeys(reason_with_advice(answer.reason, answer.reasons) for answer in unweighed):
@@ -107,16 +119,7 @@ def show_sections(sections: Sequence[Section]) -> None:
             show(line)
 
 
-def _show_evidence(evidence: Evidence) -> None:
-    if evidence.habits:
-        show()
-        show(f"Habits that tell {evidence.first} from {evidence.second} (words and marks per 1,000 tokens):")
-        rows = (
-            [feature_in_words(habit.feature), habit.favours]
-            + [f"{value:.2f}" for value in (habit.in_text, habit.in_first, habit.in_second)]
-            for habit in evidence.habits
-        )
-        show_table(["Habit", "Favours", ">This text", f">{evidence.first}", f">{evidence.second}"], rows)
+def _show_passages(evidence: Evidence) -> None:
     if evidence.passages:
         show()
         show("Nearest known passages:")

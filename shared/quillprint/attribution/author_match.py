@@ -53,8 +53,10 @@ class Matches(Rows):
     """How many authors the corpus has."""
     score: Floats
     """How far the text's score for the author stands above the reference, in the reference's deviations."""
+    slope: Floats
+    """How far that moves for each point of the plain score. Only the splitting of a score needs it."""
     subject: Floats
-    """The same for how close the text's subject is to those of the author's known texts, against the peers."""
+    """As `score`, for how close the text's subject is to those of the author's known texts, against the peers."""
     classmates: Floats
     """How many classmates' submissions set the zero of the score. With none, the author's peers did."""
     distinctness: Floats
@@ -82,6 +84,7 @@ def match(
         words=texts.words.astype(np.float64),
         authors=np.full(len(texts), float(count)),
         score=(scores[0] - mean) / spread,
+        slope=1 / spread,
         subject=(damped(scores[1]) - subject_mean) / subject_spread,
         classmates=np.zeros(len(texts)),
         distinctness=authors.distinctness,

@@ -32,7 +32,7 @@ class Outcomes(Rows):
     leads: Floats
     """See `Odds.leads`."""
     log10_ratios: Floats
-    """For an insider's true author."""
+    """For an insider's true author, and for one of an outsider's peers."""
 
 
 _NO_OUTCOMES = Outcomes(np.zeros(0, np.int64), np.zeros(0, np.bool_), np.zeros(0, np.bool_), np.zeros(0), np.zeros(0))

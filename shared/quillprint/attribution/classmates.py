@@ -28,14 +28,16 @@ def among_classmates(
     counted = np.ones(len(claimed), np.bool_) if counted is None else counted
     unclaimed = claimed[:, None] != np.arange(scores.shape[1])
 
-    def above_peers(values: Floats, usual: float) -> Floats:
+    def above_peers(values: Floats, usual: float) -> tuple[Floats, Floats]:
         count, sums, squares = (unclaimed * values**power @ peers.T.astype(np.float64) for power in range(3))
         means = sums / np.maximum(count, 1)
-        return np.asarray((values - means) / shrunk_deviation(np.maximum(squares - sums * means, 0), count, usual))
+        spreads = shrunk_deviation(np.maximum(squares - sums * means, 0), count, usual)
+        return (values - means) / spreads, spreads
 
     # A student who hands in several texts has one say.
     weights = (peers[:, claimed] & counted).T / np.bincount(claimed)[claimed, None]
-    classmates, above = weights.sum(axis=0).round(), above_peers(scores, chance_variance(int(matches.authors[0])))
+    classmates = weights.sum(axis=0).round()
+    above, first_spreads = above_peers(scores, chance_variance(int(matches.authors[0])))
     enough = classmates >= FEWEST_CLASSMATES
     if not (usable := (weights > 0) & enough & peers[claimed[counted]].any(axis=0)).any():
         return matches
@@ -43,7 +45,10 @@ def among_classmates(
     deviation = max(np.sqrt(np.average(np.square(centred[usable]), weights=weights[usable])), 0.1)
     # A text that the prompt moves more or less than the others is left with a spread of its own.
     claimed = claimed[: len(matches)]
-    found = above_peers(centred / deviation, 1)[np.arange(len(matches)), claimed]
+    (found, spreads), own = above_peers(centred / deviation, 1), (np.arange(len(matches)), claimed)
     return replace(
-        matches, score=np.where(enough[claimed], found, matches.score), classmates=(classmates * enough)[claimed]
+        matches,
+        score=np.where(enough[claimed], found[own], matches.score),
+        slope=np.where(enough[claimed], 1 / (first_spreads[own] * deviation * spreads[own]), matches.slope),
+        classmates=(classmates * enough)[claimed],
     )

@@ -87,6 +87,7 @@ class General:
         spreads, log_levels = np.exp(terms.spread @ self.spread), terms.level @ self.level
         return Laws(
             scores=(matches.score + terms.offset @ self.offset) / spreads,
+            slopes=matches.slope / spreads,
             log_levels=log_levels,
             levels=prior_levels(log_levels),
             sharpness=np.exp(terms.level @ self.sharpness),

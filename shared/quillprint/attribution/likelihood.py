@@ -27,6 +27,8 @@ class Laws(Rows):
     """Each row holds one text's standard score for one author, and the law of that author's own texts."""
 
     scores: Floats
+    slopes: Floats
+    """How far the standard score moves for each point of the plain score."""
     log_levels: Floats
     """The log of the median level that the regression expects."""
     levels: Floats

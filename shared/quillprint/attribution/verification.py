@@ -88,13 +88,17 @@ def checks(
 def _check(calibration: Calibration, laws: Laws, words: float, rate: float) -> Check:
     rate = max(rate, min(1 / (calibration.sample_size + 1), _MOST_RAISED_RATE))
     least, length = -_log10_at(rate), next(iter(calibration.nearest(words)), None)
-    threshold = float(np.interp(least, calibration.stated(laws.log_ratios(_SCORES[None])[0]), _SCORES))
+    confirming, ratios = _log10_at(CONFIRMED_STRANGERS), calibration.stated(laws.log_ratios(_SCORES[None])[0])
+    threshold, confirmed_above = np.interp([least, confirming], ratios, _SCORES).tolist()
     tried = length.outcomes[length.outcomes.insider] if length else None
+    strangers = length.outcomes[~length.outcomes.insider] if length else None
     rates = FlagRates(
         words=round(length.words) if length else 0,
         flag_rate=rate,
         false_flags=measured(tried.log10_ratios < least, tried.authors) if tried else None,
         miss_rate=1 - NormalDist().cdf(threshold),
+        confirmation_rate=1 - NormalDist().cdf(confirmed_above),
+        false_confirmations=measured(strangers.log10_ratios > confirming, strangers.authors) if strangers else None,
         largest_ratio=calibration.largest_ratio,
     )
     return Check(laws, float(calibration.stated(laws.log_ratios())[0]), threshold, rates)

@@ -3,10 +3,10 @@
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from quillprint.answers import FLAG_RATE, Comparison, FileNote
+from quillprint.answers import FLAG_RATE, Comparison, FileNote, ReferenceText
 from quillprint.corpus_files.class_exports import submissions_of
 from quillprint.corpus_files.files import File, Problems
 from quillprint.errors import QuillprintError, Reason
@@ -121,7 +121,8 @@ def compare_sides(
     language: str = "",
     features: str = "",
 ) -> tuple[Comparison, list[tuple[Path, FileNote]]]:
-    """The answer of a client's `compare`, and the file that each of its notes is about."""
+    """The answer of a client's `compare`, and the file that each of its notes is about. The files of its
+    reference have their paths, and the SHA-256 of their bytes."""
     writers = by_writer(reference)
     answer = compare(
         [text.upload for text in known],
@@ -132,7 +133,17 @@ def compare_sides(
         features=features,
     )
     sent = [*known, *questioned, *(text for texts in writers.values() for text in texts)]
+    if listed := answer.evidence.reference:
+        listed = replace(listed, texts=tuple(_as_given(text, sent) for text in listed.texts))
+        answer = replace(answer, evidence=replace(answer.evidence, reference=listed))
     return answer, [(sent[note.position].file.path, note) for note in answer.files]
+
+
+def _as_given(text: ReferenceText, sent: Sequence[Given]) -> ReferenceText:
+    if text.position is None:
+        return text
+    ((_, name, digest),) = sources_of("", [sent[text.position]])
+    return replace(text, name=name, digest=digest)
 
 
 def sources_of(side: str, texts: Sequence[Given]) -> list[tuple[str, str, str]]:

@@ -44,6 +44,9 @@ class FunctionWords(Vocabulary):
     def sequence_keys(self, tokens: Tokens) -> Ints:
         return self._ranks(tokens).take(tokens.forms)
 
+    def sequence_terms(self, tokens: Tokens, span: slice) -> list[str]:
+        return [self.names[rank] for rank in self._ranks(tokens).take(tokens.forms[span]).tolist()]
+
     def tells_subject(self, tokens: Tokens) -> Bools:
         return np.zeros(len(tokens), np.bool_)
 

@@ -47,12 +47,16 @@ class Patterns:
     def count(self, text: Mapping[str, Symbols], chunks: Chunks) -> Ints:
         """(chunks, runs) A run counts in the chunk in which it starts."""
         symbols = text[self.alphabet]
+        if symbols.starts is not None:
+            chunks = Chunks(symbols.starts.searchsorted(chunks.starts), symbols.starts.searchsorted(chunks.ends))
+        return count_by_chunk(self.found_in(symbols), chunks, len(self.codes))
+
+    def found_in(self, symbols: Symbols) -> Ints:
+        """(symbols,) the run that starts at each symbol, or `len(codes)` where none of these does."""
         columns = np.full(len(symbols.values), len(self.codes), np.uint16)
         codes = _codes(symbols.values, self.size, self.length)
         self._columns.take(codes, out=columns[: len(codes)], mode="clip")
-        if symbols.starts is not None:
-            chunks = Chunks(symbols.starts.searchsorted(chunks.starts), symbols.starts.searchsorted(chunks.ends))
-        return count_by_chunk(columns, chunks, len(self.codes))
+        return columns
 
     def runs(self) -> list[tuple[int, ...]]:
         """The symbols of each run."""

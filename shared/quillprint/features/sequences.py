@@ -53,14 +53,10 @@ def count_each(texts: Sequence[Ints]) -> SequenceRows:
     texts = list(map(_stretches, texts))
     tokens, sizes = np.concatenate(texts, dtype=np.uint64, casting="unsafe"), list(map(len, texts))
     firsts = np.arange(len(texts) + 1, dtype=np.int32) * COLUMNS
-    owners, hashes, runs = np.repeat(firsts[:-1], sizes), np.ones(len(tokens) + 1, np.uint64), []
-    for before, factor in enumerate(_FACTORS):
-        hashes ^= hashes >> np.uint64(29)
-        hashes = hashes[:-1]
-        hashes += tokens[before:]
-        hashes *= factor
-        runs.append((hashes >> np.uint64(65 - COLUMNS.bit_length())).astype(np.int32) + owners[before:])
-        runs[-1][owners[: len(hashes)] != owners[before:]] = -1  # from one text into the next
+    owners, runs = np.repeat(firsts[:-1], sizes), sequence_columns(tokens)
+    for before, columns in enumerate(runs):
+        columns += owners[before:]
+        columns[owners[: len(columns)] != owners[before:]] = -1  # from one text into the next
     ordered = np.concatenate([*runs, np.array([-1, firsts[-1]], np.int32)])
     ordered.sort()
     ends = np.flatnonzero(ordered[1:] != ordered[:-1])
@@ -72,6 +68,18 @@ def count_each(texts: Sequence[Ints]) -> SequenceRows:
     if not kept.all():
         found, counts = found.compress(kept), counts.compress(kept)
     return SequenceRows(found & (COLUMNS - 1), counts, found.searchsorted(firsts))
+
+
+def sequence_columns(keys: Ints) -> list[Ints]:
+    """For runs of one, two and three tokens: the column of the run that starts at each token."""
+    tokens, hashes, runs = keys.astype(np.uint64, copy=False), np.ones(len(keys) + 1, np.uint64), []
+    for before, factor in enumerate(_FACTORS):
+        hashes ^= hashes >> np.uint64(29)
+        hashes = hashes[:-1]
+        hashes += tokens[before:]
+        hashes *= factor
+        runs.append((hashes >> np.uint64(65 - COLUMNS.bit_length())).astype(np.int32))
+    return list(runs)
 
 
 def _stretches(keys: Ints) -> Ints:

@@ -36,6 +36,7 @@ _PATTERNS = (
     ("sentences", 2, 80),
 )
 """An alphabet, a length of run, and how many such runs are kept."""
+_SHOWN_TOKENS = {"opening_tags": 2, "sentences": 0}
 _SENTENCE_LENGTHS = np.array([3, 5, 7, 11, 15, 22, 31, 45, 63, 90])
 _SAMPLED_TEXTS, _SAMPLED_TOKENS = 400, 6000
 DOCUMENT_SHARE = 0.1
@@ -81,6 +82,10 @@ class Counts:
             self.low_bytes[rows], self.large_columns, self.large_counts[rows], self.measures[rows], self.sizes[rows]
         )
 
+    def without_uses(self) -> "Counts":
+        """The same chunks, had they none of the features that are counted."""
+        return replace(self, low_bytes=np.zeros_like(self.low_bytes), large_counts=np.zeros_like(self.large_counts))
+
     def mean_values(self) -> Floats:
         """`values` for all the chunks as one."""
         return np.append(1000.0 * self.counts.sum(axis=0) / self.sizes.sum(), self.measures.mean(axis=0))
@@ -88,6 +93,18 @@ class Counts:
     def values(self) -> Floats:
         """The counts as rates per 1,000 tokens, then the measures."""
         return np.hstack([1000.0 * self.counts / self.sizes[:, None], self.measures])
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Where the features of one family, such as the terms or the pairs of tags, stand in a text."""
+
+    features: Ints
+    """(uses,) each use's place in `Vocabulary.names`."""
+    starts: Ints
+    """(uses,) each use's first token, ascending."""
+    length: int
+    """How many tokens show one use. 0 where a use is a whole sentence or more."""
 
 
 @dataclass(frozen=True)
@@ -122,12 +139,34 @@ class Vocabulary:
         """Of the counts, then of the measures."""
         return [*self.terms, "<other>", *self._pattern_names(), *(f"<{name}>" for name in (*self.tag_names, *MEASURES))]
 
+    @cached_property
+    def literal(self) -> Bools:
+        """(features,) true for those that are one or two tokens as they are written, with no tag in a token's place."""
+        return np.array(["<" not in name for name in self.names])
+
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
         tallies = Tallies(tokens, chunks)
         counts = *self._terms_and_patterns(tokens, chunks), tallies.tag_counts
         measures = [tallies.word_length, tallies.word_length_deviation, tallies.words / tallies.sentences]
         measures += [tallies.characters(shape) / tallies.characters(Shape.LENGTH) for shape in _CLASSES]
         return Counts.of(counts, np.column_stack(measures), chunks.sizes)
+
+    def uses(self, tokens: Tokens) -> list[Uses]:
+        """Every use that `count` counts. The terms come first, and then the pairs of words."""
+        written, every, first = self._written(tokens), np.arange(len(tokens)), len(self.terms) + 1
+        found = [Uses(written["term"].values.astype(np.int32), every, 1)]
+        for patterns in self.patterns:
+            symbols = written[patterns.alphabet]
+            columns, starts = patterns.found_in(symbols), every if symbols.starts is None else symbols.starts
+            counted, length = columns < len(patterns.codes), _SHOWN_TOKENS.get(patterns.alphabet, patterns.length)
+            found.append(Uses(columns[counted].astype(np.int32) + first, starts[counted], length))
+            first += len(patterns.codes)
+        return [*found, Uses(tokens.tags.astype(np.int32) + first, every, 1)] if "tags" in written else found
+
+    def sequence_terms(self, tokens: Tokens, span: slice) -> list[str]:
+        """What `sequence_keys` sees of these tokens, as a feature's name has it."""
+        terms = tokens.terms()
+        return [terms[form] for form in tokens.forms[span].tolist()]
 
     def sequence_keys(self, tokens: Tokens) -> Ints:
         """(tokens,) what `count_sequences` sees of each."""

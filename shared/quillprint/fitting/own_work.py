@@ -14,6 +14,7 @@ from quillprint.attribution.author_match import Matches
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.classmates import SEQUENCE_WEIGHT, among_classmates
 from quillprint.attribution.verification import Check, checks
+from quillprint.fitting.fold_writers import FoldWriters
 from quillprint.fitting.learned_fit import LearnedFit
 from quillprint.fitting.scored_passages import Scored
 
@@ -29,6 +30,8 @@ class OwnWork:
     """The authors whom the text was measured against."""
     in_class: bool
     """Whether their left-out texts were enough to be the reference. If not, the text's scores for them were."""
+    fold: FoldWriters
+    """The fit that left the text out."""
 
 
 def check_own_work(fit: LearnedFit, rate: float) -> Iterator[OwnWork]:
@@ -40,12 +43,13 @@ def check_own_work(fit: LearnedFit, rate: float) -> Iterator[OwnWork]:
     )
     for number in np.unique(folds[folds >= 0]):
         texts = np.flatnonzero(folds == number).tolist()
-        scored = validation.score_known(validation.fit_without(folds == number), texts).whole()
+        writers = FoldWriters.without(fit, folds == number)
+        scored = validation.score_known(writers.fold, texts).whole()
         authors, matches = scored.passages.authors, class_matches(calibration, scored)
         found = checks(calibration, matches, [rate] * len(texts), authors)
         for text, author, check, classmates in zip(texts, authors.tolist(), found, matches.classmates, strict=True):
             reference = np.intersect1d(around[author].peers, authors) if classmates else around[author].sample(author)
-            yield OwnWork(text, check, reference.tolist(), bool(classmates))
+            yield OwnWork(text, check, reference.tolist(), bool(classmates), writers)
 
 
 def class_matches(calibration: Calibration, scored: Scored) -> Matches:

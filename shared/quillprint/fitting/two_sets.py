@@ -13,17 +13,18 @@ import numpy as np
 from quillprint.arrays import Floats, unit
 from quillprint.attribution.author_match import Matches
 from quillprint.attribution.classmates import SEQUENCE_WEIGHT
-from quillprint.fitting.cross_validation import Sample
+from quillprint.fitting.cross_validation import Fold, Sample
 from quillprint.fitting.learned_fit import LearnedFit
 from quillprint.fitting.scored_passages import Scored
 
 _NEAR_SHARE, _FEWEST_NEAR = 0.3, 10
 
 
-def match_sets(fit: LearnedFit, questions: Sequence[tuple[int, Sample]]) -> Matches:
-    """A row for each pair of a known writer and a questioned text. The fit must be calibrated."""
+def match_sets(fit: LearnedFit, questions: Sequence[tuple[int, Sample]], fold: Fold | None = None) -> Matches:
+    """A row for each pair of a known writer and a questioned text. The fit must be calibrated. `fold` is its
+    fit on all the texts, where the caller has made that already."""
     validation = fit.validation
-    fold = validation.fit_without(np.zeros(len(validation.samples), np.bool_))
+    fold = fold or validation.fit_without(np.zeros(len(validation.samples), np.bool_))
     scored = validation.score(fold, [(sample, at, writer) for at, (writer, sample) in enumerate(questions)]).whole()
     matches = scored.matches(scored.scores(SEQUENCE_WEIGHT), scored.passages.authors)
     zeros = [_zero(fit, *question, words) for question, words in zip(questions, matches.words.tolist(), strict=True)]

@@ -23,7 +23,7 @@ from quillprint.text.tokens import Tokens
 
 _LONGEST_THAI = 1_100_000
 """Characters. Finding and tagging Thai words takes a hundred times as long as English ones."""
-_OPENING = 30_000
+_OPENING = 120_000
 _LONGEST_BRIEF = 2000
 """Characters."""
 _MOST_SIGNS = 10
@@ -55,8 +55,10 @@ class TokenisedFile:
     tokens: Tokens
     left_out: LeftOut | None
     opening: str
-    """The start of the text, from which examples are quoted."""
+    """The start of the text, which a report quotes."""
     facts: FileFacts = NO_FACTS
+    digest: str = ""
+    """As a stored text's. Empty for several files that are taken as one."""
 
 
 def storable_text(
@@ -117,9 +119,13 @@ def opening_of(packed: Sequence[bytes], characters: int = _OPENING) -> str:
 
 def middle_tokens(packed: Sequence[bytes], language: str, words: int) -> Tokens:
     """As `stored_tokens`, but of no more than about this many words."""
+    return language_of(language).tokenise(middle_text(packed, language, words))
+
+
+def middle_text(packed: Sequence[bytes], language: str, words: int) -> str:
     text = "\n\n".join(map(_stored_text, packed))
     start = max(len(text) - (length := words * (1 if language in BY_CHARACTER else 6)), 0) // 2
-    return language_of(language).tokenise(text[start : start + length])
+    return text[start : start + length]
 
 
 def file_tokens(content: bytes, file_name: str, language: str) -> Tokens:
@@ -139,7 +145,7 @@ def tokenised_text(
 ) -> TokenisedFile:
     """Of a file that has been read already."""
     with _LONG_TEXTS_TURN if len(text) > _LONG_TEXT else nullcontext():
-        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:quoted], facts)
+        return TokenisedFile(language_of(language).tokenise(text), left_out, text[:quoted], facts, content_digest(text))
 
 
 def _check_cost(text: str, language: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.answers import Measure, Span, Standing
+from quillprint.answers import Standing
 
 _LEFT, _RIGHT, _TOP, _BASE = 10, 650, 52, 180
 _LABEL_ROOM = 55
@@ -35,26 +35,3 @@ class StandingPicture:
         text = across(standing.score)
         label = min(max(text, _LEFT + _LABEL_ROOM), _RIGHT - _LABEL_ROOM)
         return cls(outline(standing.genuine), outline(standing.others), text, label, across(standing.threshold))
-
-
-@dataclass(frozen=True)
-class Strip:
-    """One measure along a line from 0 to 100."""
-
-    questioned: float
-    known: Span
-    reference: Span
-
-    @classmethod
-    def of(cls, measure: Measure) -> "Strip | None":
-        """The reference's range lies in the middle, unless the texts lie far outside it."""
-        if not (usual := measure.reference_range):
-            return None
-        own, margin = measure.known_range or Span(measure.known, measure.known), (usual.high - usual.low) * 0.6
-        low = min(measure.questioned, own.low, usual.low - margin)
-        width = max(measure.questioned, own.high, usual.high + margin) - low or 1
-
-        def place(value: float) -> float:
-            return round(100 * (value - low) / width, 1)
-
-        return cls(place(measure.questioned), *(Span(place(span.low), place(span.high)) for span in (own, usual)))

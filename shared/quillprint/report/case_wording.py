@@ -2,14 +2,22 @@
 
 from quillprint.answers import Comparison, Consistency, ScreenSummary, Verification
 from quillprint.report.numbers import counted, expected
-from quillprint.report.wording import Judged, match_in_words, trials_in_words, writer_of
+from quillprint.report.wording import (
+    Judged,
+    confirmations_in_words,
+    in_one_part,
+    interval_in_words,
+    match_in_words,
+    trials_in_words,
+    writer_of,
+)
 
 _NOT_MEANT = {
     Consistency.INCONSISTENT: (
         "It does not prove that somebody else wrote the text. Another kind of task, a proofreader, "
         "a grammar checker, translation, haste or simply learning can all change a style. The ratio is not the "
-        "probability of misconduct. No decision should rest on this page alone: hear the writer, and look at drafts "
-        "and notes."
+        "probability that somebody else wrote it. No decision should rest on this page alone: look for other "
+        "evidence, such as drafts and notes, and hear the writer if you can."
     ),
     Consistency.CONSISTENT: (
         "It does not prove who wrote the text, or that they had no help. A few people write alike, a style can be "
@@ -20,6 +28,10 @@ _NOT_MEANT = {
         "both often get this verdict."
     ),
 }
+_NOT_MEANT_BY_ONE_PART = (
+    "It does not prove that somebody else wrote a part: a few genuine texts in a hundred are as uneven. Nor does it "
+    "clear the writer. Read the two parts, and ask how each was written."
+)
 _NOT_MEANT_BY_A_MATCH = "A match does not show who copied from whom, or that the copying was not allowed."
 _DISGUISE = (
     "Whatever its style, the file holds other characters or words than a reader sees in it. That can defeat a search "
@@ -28,6 +40,17 @@ _DISGUISE = (
 _NOT_MEANT_BY_A_DISGUISE = (
     "Disguised or hidden words do not show who put them there, or why: pasting, a template or a second keyboard can."
 )
+KEY = {
+    "Consistent": "The text is like its author's other work. That does not rule out help.",
+    "Inconsistent": "A flag: the text is unlike their other work. That is a reason to look, not proof.",
+    "Inconclusive": "The style does not decide. That neither clears the author nor counts against them.",
+    "Alike in one part only": "One part is like their other work, and another is not. The case shows which.",
+    "Likelihood ratio": (
+        "“20 to 1 for” means that such a text is 20 times likelier if they wrote it than if somebody else did, and "
+        "“against” means the reverse. It is not the probability that they wrote it."
+    ),
+}
+"""What the words in a table of several verdicts mean."""
 
 
 def paragraphs(answer: Judged, among: ScreenSummary | None) -> dict[str, str]:
@@ -40,6 +63,7 @@ def paragraphs(answer: Judged, among: ScreenSummary | None) -> dict[str, str]:
         }
     suspect = answer.verdict is Consistency.INCONSISTENT or (isinstance(answer, Verification) and answer.other_author)
     caveats = [_NOT_MEANT[Consistency.INCONSISTENT]] if suspect else []
+    caveats += [_NOT_MEANT_BY_ONE_PART] * in_one_part(answer)
     if answer.evidence.matched_share or (answer.evidence.largely_borrowed and not answer.error_rates):
         caveats.append(_NOT_MEANT_BY_A_MATCH)
     if answer.left_out and answer.left_out.disguised:
@@ -55,6 +79,8 @@ def finding(answer: Judged) -> str:
     """The verdict as a sentence."""
     if not answer.error_rates:
         return answer.reason
+    if in_one_part(answer):
+        return answer.reasons[0].sentence
     known = _known(answer)
     found = {
         Consistency.INCONSISTENT: f"The text is less like {known} than their writer's own work is expected to be. That "
@@ -80,10 +106,11 @@ def _meaning(answer: Judged) -> str:
     odds = f"{10 ** abs(ratio):,.1f}"
     likelier, than = ("as likely", "as") if odds == "1.0" else (f"{odds} times likelier", "than")
     rest = "Only the words that match no other text were weighed. " * bool(answer.evidence.matched_share)
+    whole = " It takes the text to have one writer throughout, so here it confirms nothing." * in_one_part(answer)
     return (
         f"{rest}A text this {'like' if ratio >= 0 else 'unlike'} the known ones is about {likelier} if {first} "
-        f"wrote it {than} if {second} did. That is the likelihood ratio (log10\u00a0{ratio:+.2f}). A reference "
-        f"of this size can support at most {cap:,.0f} to 1 either way."
+        f"wrote it {than} if {second} did. That is the likelihood ratio (log10\u00a0{ratio:+.2f}).{whole} "
+        f"{interval_in_words(answer)} A reference of this size can support at most {cap:,.0f} to 1 either way."
     )
 
 
@@ -97,15 +124,17 @@ def _reference(answer: Judged) -> str:
 
 def errors_in_words(answer: Judged, among: ScreenSummary | None) -> str:
     assert answer.error_rates
-    rates, tried = answer.error_rates, answer.error_rates.false_flags
+    rates, confirmed = answer.error_rates, answer.verdict is Consistency.CONSISTENT
     said = [
         f"The test is set to flag about 1 in {1 / rates.flag_rate:,.0f} genuine texts, and would miss about "
-        f"{rates.miss_rate:.0%} of texts like this one by somebody else."
+        f"{rates.miss_rate:.0%} of texts like this one by somebody else.",
+        confirmations_in_words(rates),
     ]
-    if tried:
+    if tried := rates.false_confirmations if confirmed else rates.false_flags:
+        did, texts = ("wrongly confirmed", "texts as another's") if confirmed else ("flagged", "genuine texts")
         said.append(
-            f"In trials on {trials_in_words(tried)}, at about {rates.words:,} words, it flagged {tried.rate:.1%} of "
-            f"the average author's genuine texts (95% interval {tried.low:.1%} to {tried.high:.1%})."
+            f"In trials on {trials_in_words(tried)}, at about {rates.words:,} words, it {did} {tried.rate:.1%} of "
+            f"the average author's {texts} (95% interval {tried.low:.1%} to {tried.high:.1%})."
         )
     else:
         said.append("Those rates come from general settings, and were not measured on these texts.")

@@ -19,7 +19,13 @@ from quillprint.report.numbers import counted
 from quillprint.report.pages import Case, Frame, case_page, render
 from quillprint.report.sections import listed
 from quillprint.report.unchecked import Unchecked, unchecked_of
-from quillprint.report.wording import borrowing_in_words, match_in_words, summary_in_words, verdict_in_words
+from quillprint.report.wording import (
+    borrowing_in_words,
+    in_one_part,
+    match_in_words,
+    summary_in_words,
+    verdict_in_words,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -82,6 +88,8 @@ class Overview:
         headline, *rest = summary_in_words(self.summary, self.flag_rate, stored=self.stored)
         if disguised := sum(_is_disguised(case.answer) for case in self.cases):
             headline += f" {disguised:,} {'holds' if disguised == 1 else 'hold'} disguised letters or hidden text."
+        if partly := sum(in_one_part(case.answer) for case in self.cases):
+            headline += f" {partly:,} {'is' if partly == 1 else 'are'} like the author's work in one part only."
         files = sum(bool(one.file) for one in self.unchecked)
         parts = [f"{counted(files, 'file')} that got no answer"] * bool(files)
         parts += [f"{counted(self._absent, 'author')} of the corpus who handed in nothing"] * bool(self._absent)
@@ -177,7 +185,8 @@ def _is_disguised(answer: Verification) -> bool:
 
 def _stands_out(answer: Verification) -> bool:
     """Whether the headline counts it."""
-    return answer.verdict is Consistency.INCONSISTENT or bool(answer.evidence.matched_share) or _is_disguised(answer)
+    flagged = answer.verdict is Consistency.INCONSISTENT
+    return flagged or bool(answer.evidence.matched_share) or _is_disguised(answer) or in_one_part(answer)
 
 
 def _to_review(answer: Verification) -> bool:
@@ -211,6 +220,8 @@ def _row(case: Case[Verification], matches: str) -> Row:
         "verdict": str(answer.verdict),
         "matches": matches,
         "log10_likelihood_ratio": answer.log10_likelihood_ratio if answer.error_rates else None,
+        "log10_low": answer.log10_interval.low if answer.log10_interval else None,
+        "log10_high": answer.log10_interval.high if answer.log10_interval else None,
         "words": answer.words,
         "other_author": answer.other_author,
         "shared_share": answer.evidence.shared_share,

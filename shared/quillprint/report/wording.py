@@ -48,6 +48,8 @@ def verdict_in_words(answer: Answer) -> str:
         return borrowed
     if isinstance(answer, Attribution):
         return f"attributed to {answer.author}" if answer.author else answer.verdict.replace("_", " ")
+    if in_one_part(answer):
+        return f"inconclusive: like {writer_of(answer)} in one part only"
     return (
         f"{answer.verdict} {'for' if answer.verdict == 'inconclusive' else 'with'} {writer_of(answer)}{_rival(answer)}"
     )
@@ -55,7 +57,12 @@ def verdict_in_words(answer: Answer) -> str:
 
 def brief_verdict(answer: Verification) -> str:
     """For a table that has the author in another column."""
-    return _borrowed(answer) or f"{answer.verdict}{_rival(answer)}"
+    partly = ": alike in one part only" * in_one_part(answer)
+    return _borrowed(answer) or f"{answer.verdict}{partly}{_rival(answer)}"
+
+
+def in_one_part(answer: Judged) -> bool:
+    return answer.reasons[0].code is ReasonCode.LIKE_IN_ONE_PART
 
 
 def _borrowed(answer: Attribution | Judged) -> str:
@@ -80,8 +87,26 @@ def odds(answer: Judged) -> str:
     return ratio_as_odds(answer.log10_likelihood_ratio or 0) if answer.error_rates else ""
 
 
+def interval_in_words(answer: Judged) -> str:
+    """Empty where there is none."""
+    if not (span := answer.log10_interval):
+        return ""
+    return (
+        "With other known texts and other writers to compare with, it could have come out anywhere between "
+        f"{ratio_as_odds(span.low)} and {ratio_as_odds(span.high)} (a 95% interval)."
+    )
+
+
 def ratio_as_odds(log10_ratio: float) -> str:
     return f"{10 ** abs(log10_ratio):,.1f} to 1 {'for' if log10_ratio >= 0 else 'against'}"
+
+
+def confirmations_in_words(rates: FlagRates) -> str:
+    """How often somebody else's text is called consistent. It follows a sentence on such texts."""
+    often = (
+        "fewer than 1 in 1,000" if rates.confirmation_rate < 0.001 else f"about 1 in {1 / rates.confirmation_rate:,.0f}"
+    )
+    return f"It would call {often} such texts consistent."
 
 
 def ratio_in_words(answer: Judged) -> str:
@@ -90,8 +115,8 @@ def ratio_in_words(answer: Judged) -> str:
     return (
         f"Likelihood ratio: {odds(answer)} {writer_of(answer)} (log10 {answer.log10_likelihood_ratio:+.2f}), compared "
         f"with {answer.population}. The {'corpus' if isinstance(answer, Verification) else 'reference'} can support "
-        f"at most {10**answer.error_rates.largest_ratio:,.0f} to 1."
-    )
+        f"at most {10**answer.error_rates.largest_ratio:,.0f} to 1. {interval_in_words(answer)}"
+    ).rstrip()
 
 
 def borrowing_in_words(answer: Answer) -> list[str]:
@@ -121,7 +146,10 @@ def rate_rows(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -> lis
     """
     measured: dict[str, Rate | None]
     if isinstance(rates, FlagRates):
-        measured = {"Genuine texts flagged": rates.false_flags}
+        measured = {
+            "Genuine texts flagged": rates.false_flags,
+            "Other people's texts called consistent": rates.false_confirmations,
+        }
     elif closed_set:
         measured = {"True author first": rates.closed_set_right}
     else:
@@ -154,7 +182,7 @@ def rates_in_words(rates: ErrorRates | FlagRates, *, closed_set: bool = False) -
     if isinstance(rates, FlagRates):
         return (
             f"{tried} The test is set to flag {rates.flag_rate:.1%} of genuine texts, and would miss about "
-            f"{rates.miss_rate:.0%} of texts by somebody else."
+            f"{rates.miss_rate:.0%} of texts by somebody else. {confirmations_in_words(rates)}"
         )
     if closed_set:
         return tried

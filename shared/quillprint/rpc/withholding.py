@@ -34,7 +34,9 @@ SHOWN = _fields(
     Habit="feature favours",
     ListCorporaResponse="next_page_token",
     Measure="mark",
+    Part="text",
     Profile="name features",
+    ReferenceText="name",
     Remark="name",
     Screened="author submission_id file_sha256",
     Segment="author first_words",
@@ -49,6 +51,7 @@ WITHHELD = _fields(
     Document="id title metadata text_sha256",
     Evidence="passages",
     Segment="reason source_author source_title",
+    ReferenceText="digest",
     ScreenSummary="absent absent_authors",
     Screened="document name matches",
 )
@@ -129,8 +132,13 @@ def _trim(answer: Any, named: Collection[str]) -> None:
     if isinstance(answer, classifier_pb2.AttributeResponse):
         for candidates in (answer.pknn_candidates, *(fragment.candidates for fragment in answer.fragments)):
             _keep(candidates, lambda candidate: candidate.author in named)
-    if answer.evidence.HasField("side_by_side") and not isinstance(answer, classifier_pb2.CompareResponse):
-        beside = answer.evidence.side_by_side  # in a comparison, the known texts are the caller's own
+    if isinstance(answer, classifier_pb2.CompareResponse):  # its known texts are the caller's own
+        return
+    for habit in answer.evidence.habits:
+        habit.ClearField("known_example")
+        habit.ClearField("second_example")
+    if answer.evidence.HasField("side_by_side"):
+        beside = answer.evidence.side_by_side
         _keep(beside.phrases, lambda phrase: phrase.questioned)
         for row in (
             *beside.measures,
@@ -152,10 +160,14 @@ def _trim_evidence(evidence: evidence_pb2.Evidence, named: Collection[str]) -> N
     for repeat in evidence.repeats:
         if repeat.document.author not in named:
             repeat.ClearField("document")
-    if evidence.first not in named or evidence.second not in named:
+    shown = {evidence.first, evidence.second} <= {*named, ""}
+    if not shown:
         evidence.first = evidence.second = ""
-        del evidence.habits[:]
-    _keep(evidence.habits, lambda habit: habit.in_text)  # so each is a word of the caller's own text
+    for habit in evidence.habits if evidence.HasField("split") else ():
+        if not (shown and habit.in_text):  # the parts must still sum to the score
+            evidence.split.rest += habit.contribution
+            evidence.split.other_habits += 1
+    _keep(evidence.habits, lambda habit: shown and habit.in_text)  # so each is a word of the caller's own text
     columns = [column for column, author in enumerate(evidence.timeline_authors) if author in named]
     evidence.timeline_authors[:] = [evidence.timeline_authors[column] for column in columns]
     if not columns:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import zstandard
 
-from quillprint.arrays import Floats, Ints, unit
+from quillprint.arrays import Floats, Ints, found_in, unit
 from quillprint.features.sequences import COLUMNS, MOST_TOKENS, SequenceCounts, SequenceRows
 
 if TYPE_CHECKING:
@@ -33,6 +33,12 @@ class SparseVector:
     """Ascending."""
     values: Floats
 
+    def at(self, columns: Ints) -> Floats:
+        """Its values in these columns."""
+        values, (found, places) = np.zeros(len(columns), np.float32), found_in(self.columns, columns)
+        values[found] = self.values[places]
+        return values
+
 
 def _sorted(columns: Ints, values: Floats) -> tuple[Ints, Floats]:
     pairs = np.empty((len(columns), 2), "<i4")  # sorted as one number, which is quicker
@@ -46,6 +52,12 @@ def _merged(columns: Ints, values: Floats) -> SparseVector:
     (columns, values), first = _sorted(columns, values), np.ones(len(columns), np.bool_)
     first[1:] = columns[1:] != columns[:-1]
     return SparseVector(columns.compress(first), np.bincount(np.cumsum(first) - 1, values).astype(np.float32))
+
+
+def summed_counts(documents: Sequence[SequenceCounts]) -> SparseVector:
+    """How often each sequence occurs in all the documents."""
+    rows = SequenceRows.of(documents)
+    return _merged(rows.columns, rows.counts.astype(np.float32))
 
 
 def profile_documents(sizes: Sequence[int]) -> list[int]:
@@ -139,6 +151,16 @@ class SequenceSpace:
         factor = profile_factors(mean.values @ mean.values, corrections @ corrections, self.scale)
         parts = ranked.values * factor, ranked.columns, np.array([0, len(mean.columns)], np.int32)
         return SequenceProfile(csr_array(parts, shape=(1, COLUMNS)), corrections * factor)
+
+    def weights(self, profiles: Sequence[SequenceProfile], columns: Ints) -> Floats:
+        """(profiles, columns) what a value of 1 in each column of a question's vector adds to each profile's score."""
+        ranks, bands = self._ranks.take(columns), self._bands.take(columns)
+        weights = np.array([SparseVector(own.row.indices, own.row.data).at(ranks) for own in profiles])
+        by_band, by_topic = np.split(np.array([own.corrections for own in profiles]), [len(self.band_sizes)], axis=1)
+        weights -= (by_band / np.sqrt(self.band_sizes, dtype=np.float32))[:, bands]
+        hits = np.flatnonzero(ranks < len(self.topics))
+        weights[:, hits] -= by_topic @ self.topics.take(ranks.take(hits), axis=0).T
+        return weights
 
     def _corrections(self, vector: SparseVector, bands: Ints) -> Floats:
         sums = np.bincount(bands, vector.values, len(self.band_sizes)) / np.sqrt(self.band_sizes)

@@ -105,7 +105,9 @@ class AttributeHeader(_message.Message):
     outsider_rate: _builtins.float
     """The accepted rate of naming somebody for a text by nobody in the corpus: above 0, at most 0.5, by default 0.05."""
     detailed: _builtins.bool
-    """Adds the timeline to the evidence, and quotes every passage."""
+    """Adds the timeline and the split of the score to the evidence, with phrases and examples among the habits, and
+    quotes every passage.
+    """
     together: _builtins.bool
     """More files may follow, each starting with a header of which only the file's name counts. All are judged as one
     text, so each may be short. The limits are those of Compare.
@@ -372,7 +374,7 @@ class VerifyHeader(_message.Message):
     flag_rate: _builtins.float
     """The accepted rate of calling a genuine text inconsistent: above 0, at most 0.5, by default 0.01."""
     detailed: _builtins.bool
-    """Adds the standing and the side-by-side measures to the evidence."""
+    """Adds to the evidence all that a case's report shows: see Evidence."""
     together: _builtins.bool
     """As in AttributeHeader. Screen ignores it."""
     assignment: _builtins.str
@@ -454,6 +456,8 @@ class FlagRates(_message.Message):
     FALSE_FLAGS_FIELD_NUMBER: _builtins.int
     MISS_RATE_FIELD_NUMBER: _builtins.int
     LARGEST_RATIO_FIELD_NUMBER: _builtins.int
+    CONFIRMATION_RATE_FIELD_NUMBER: _builtins.int
+    FALSE_CONFIRMATIONS_FIELD_NUMBER: _builtins.int
     words: _builtins.int
     """The length of the trials, which is the nearest to the text's."""
     flag_rate: _builtins.float
@@ -462,9 +466,15 @@ class FlagRates(_message.Message):
     """The estimated share of other authors' texts that would not be flagged."""
     largest_ratio: _builtins.float
     """The size beyond which the trials cannot support a log10 likelihood ratio."""
+    confirmation_rate: _builtins.float
+    """The estimated share of other authors' texts whose ratio would be high enough for CONSISTENT."""
     @_builtins.property
     def false_flags(self) -> _evidence_pb2.Rate:
         """Known texts that were flagged when left out of the fit."""
+
+    @_builtins.property
+    def false_confirmations(self) -> _evidence_pb2.Rate:
+        """Texts by authors outside the fit that got such a ratio for one of its authors."""
 
     def __init__(
         self,
@@ -474,10 +484,12 @@ class FlagRates(_message.Message):
         false_flags: _evidence_pb2.Rate | None = ...,
         miss_rate: _builtins.float = ...,
         largest_ratio: _builtins.float = ...,
+        confirmation_rate: _builtins.float = ...,
+        false_confirmations: _evidence_pb2.Rate | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["false_flags", b"false_flags"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["false_confirmations", b"false_confirmations", "false_flags", b"false_flags"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["false_flags", b"false_flags", "flag_rate", b"flag_rate", "largest_ratio", b"largest_ratio", "miss_rate", b"miss_rate", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirmation_rate", b"confirmation_rate", "false_confirmations", b"false_confirmations", "false_flags", b"false_flags", "flag_rate", b"flag_rate", "largest_ratio", b"largest_ratio", "miss_rate", b"miss_rate", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -501,6 +513,7 @@ class VerifyResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    LOG10_INTERVAL_FIELD_NUMBER: _builtins.int
     CASE_FIELD_NUMBER: _builtins.int
     FILE_FACTS_FIELD_NUMBER: _builtins.int
     FILE_REMARKS_FIELD_NUMBER: _builtins.int
@@ -540,6 +553,12 @@ class VerifyResponse(_message.Message):
         """Set where much of the file was not read as its writer's text."""
 
     @_builtins.property
+    def log10_interval(self) -> _evidence_pb2.Span:
+        """A 95% interval for the log10 ratio, from resampling the reference's writers and the known texts. Not set where no
+        ratio is given.
+        """
+
+    @_builtins.property
     def file_facts(self) -> _provenance_pb2.FileFacts:
         """Set where the file says anything about itself."""
 
@@ -560,14 +579,15 @@ class VerifyResponse(_message.Message):
         version: _common_pb2.Version | None = ...,
         reasons: _abc.Iterable[_reasons_pb2.VerdictReason] | None = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        log10_interval: _evidence_pb2.Span | None = ...,
         case: _builtins.str = ...,
         file_facts: _provenance_pb2.FileFacts | None = ...,
         file_remarks: _abc.Iterable[_provenance_pb2.Remark] | None = ...,
         release: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "left_out", b"left_out", "version", b"version"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "left_out", b"left_out", "log10_interval", b"log10_interval", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "file_remarks", b"file_remarks", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "release", b"release", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "case", b"case", "error_rates", b"error_rates", "evidence", b"evidence", "file_facts", b"file_facts", "file_remarks", b"file_remarks", "left_out", b"left_out", "log10_interval", b"log10_interval", "log10_likelihood_ratio", b"log10_likelihood_ratio", "other_author", b"other_author", "population", b"population", "reason", b"reason", "reasons", b"reasons", "release", b"release", "verdict", b"verdict", "version", b"version", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1069,6 +1089,7 @@ class CompareResponse(_message.Message):
     FILES_FIELD_NUMBER: _builtins.int
     FEATURES_FIELD_NUMBER: _builtins.int
     LEFT_OUT_FIELD_NUMBER: _builtins.int
+    LOG10_INTERVAL_FIELD_NUMBER: _builtins.int
     RELEASE_FIELD_NUMBER: _builtins.int
     verdict: Global___Consistency.ValueType
     reason: _builtins.str
@@ -1100,6 +1121,10 @@ class CompareResponse(_message.Message):
     def left_out(self) -> _common_pb2.LeftOut:
         """Of the questioned files together."""
 
+    @_builtins.property
+    def log10_interval(self) -> _evidence_pb2.Span:
+        """As in VerifyResponse."""
+
     def __init__(
         self,
         *,
@@ -1115,11 +1140,12 @@ class CompareResponse(_message.Message):
         files: _abc.Iterable[Global___FileNote] | None = ...,
         features: _builtins.str = ...,
         left_out: _common_pb2.LeftOut | None = ...,
+        log10_interval: _evidence_pb2.Span | None = ...,
         release: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "left_out", b"left_out", "log10_interval", b"log10_interval", "log10_likelihood_ratio", b"log10_likelihood_ratio"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "left_out", b"left_out", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "release", b"release", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio", "error_rates", b"error_rates", "evidence", b"evidence", "features", b"features", "files", b"files", "known_words", b"known_words", "left_out", b"left_out", "log10_interval", b"log10_interval", "log10_likelihood_ratio", b"log10_likelihood_ratio", "population", b"population", "reason", b"reason", "reasons", b"reasons", "release", b"release", "verdict", b"verdict", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["log10_likelihood_ratio"]  # noqa: Y015
     _WhichOneofArgType__log10_likelihood_ratio: _TypeAlias = _typing.Literal["_log10_likelihood_ratio", b"_log10_likelihood_ratio"]  # noqa: Y015

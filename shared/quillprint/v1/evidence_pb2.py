@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from quillprint.v1 import common_pb2 as quillprint_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cquillprint/v1/evidence.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\"_\n\x04Rate\x12\r\n\x05\x63ount\x18\x01 \x01(\r\x12\x0e\n\x06trials\x18\x02 \x01(\r\x12\x0f\n\x07\x61uthors\x18\x03 \x01(\r\x12\x0c\n\x04rate\x18\x04 \x01(\x01\x12\x0b\n\x03low\x18\x05 \x01(\x01\x12\x0c\n\x04high\x18\x06 \x01(\x01\"\xfd\x01\n\nErrorRates\x12\r\n\x05words\x18\x01 \x01(\x04\x12\x15\n\routsider_rate\x18\x02 \x01(\x01\x12\x0f\n\x07\x61ssured\x18\x03 \x01(\x08\x12,\n\x0foutsiders_named\x18\x04 \x01(\x0b\x32\x13.quillprint.v1.Rate\x12+\n\x0einsiders_named\x18\x05 \x01(\x0b\x32\x13.quillprint.v1.Rate\x12.\n\x11insiders_misnamed\x18\x06 \x01(\x0b\x32\x13.quillprint.v1.Rate\x12-\n\x10\x63losed_set_right\x18\x07 \x01(\x0b\x32\x13.quillprint.v1.Rate\"B\n\x06Repeat\x12)\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x17.quillprint.v1.Document\x12\r\n\x05share\x18\x02 \x01(\x01\"z\n\x07Passage\x12)\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x17.quillprint.v1.Document\x12\x12\n\nstart_word\x18\x02 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x03 \x01(\x04\x12\x10\n\x08\x64istance\x18\x04 \x01(\x01\x12\x0c\n\x04text\x18\x05 \x01(\t\"_\n\x05Habit\x12\x0f\n\x07\x66\x65\x61ture\x18\x01 \x01(\t\x12\x0f\n\x07\x66\x61vours\x18\x02 \x01(\t\x12\x0f\n\x07in_text\x18\x03 \x01(\x01\x12\x10\n\x08in_first\x18\x04 \x01(\x01\x12\x11\n\tin_second\x18\x05 \x01(\x01\"E\n\rTimelinePoint\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12\x0e\n\x06scores\x18\x03 \x03(\x01\"]\n\x08Standing\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x0e\n\x06scores\x18\x03 \x03(\x01\x12\x0f\n\x07genuine\x18\x04 \x03(\x01\x12\x0e\n\x06others\x18\x05 \x03(\x01\"7\n\x07\x45xample\x12\x0e\n\x06\x62\x65\x66ore\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"!\n\x04Span\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"\xa0\x02\n\x07Measure\x12)\n\x08quantity\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.Quantity\x12\x0c\n\x04mark\x18\x02 \x01(\t\x12\x12\n\nquestioned\x18\x03 \x01(\x01\x12\r\n\x05known\x18\x04 \x01(\x01\x12(\n\x0bknown_range\x18\x05 \x01(\x0b\x32\x13.quillprint.v1.Span\x12,\n\x0freference_range\x18\x06 \x01(\x0b\x32\x13.quillprint.v1.Span\x12\x32\n\x12questioned_example\x18\x07 \x01(\x0b\x32\x16.quillprint.v1.Example\x12-\n\rknown_example\x18\x08 \x01(\x0b\x32\x16.quillprint.v1.Example\"\xb6\x01\n\x05Usage\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x12\n\nquestioned\x18\x02 \x01(\r\x12\r\n\x05known\x18\x03 \x01(\r\x12\x19\n\x11reference_writers\x18\x04 \x01(\r\x12\x32\n\x12questioned_example\x18\x05 \x01(\x0b\x32\x16.quillprint.v1.Example\x12-\n\rknown_example\x18\x06 \x01(\x0b\x32\x16.quillprint.v1.Example\"2\n\x08Spelling\x12&\n\x08variants\x18\x01 \x03(\x0b\x32\x14.quillprint.v1.Usage\"\xe8\x01\n\nSideBySide\x12\x18\n\x10questioned_words\x18\x01 \x01(\x04\x12\x13\n\x0bknown_words\x18\x02 \x01(\x04\x12\x13\n\x0bknown_texts\x18\x03 \x01(\r\x12\x19\n\x11reference_writers\x18\x04 \x01(\r\x12(\n\x08measures\x18\x05 \x03(\x0b\x32\x16.quillprint.v1.Measure\x12*\n\tspellings\x18\x06 \x03(\x0b\x32\x17.quillprint.v1.Spelling\x12%\n\x07phrases\x18\x07 \x03(\x0b\x32\x14.quillprint.v1.Usage\"\x97\x03\n\x08\x45vidence\x12&\n\x07repeats\x18\x01 \x03(\x0b\x32\x15.quillprint.v1.Repeat\x12\x14\n\x0cshared_share\x18\x02 \x01(\x01\x12(\n\x08passages\x18\x03 \x03(\x0b\x32\x16.quillprint.v1.Passage\x12\r\n\x05\x66irst\x18\x04 \x01(\t\x12\x0e\n\x06second\x18\x05 \x01(\t\x12$\n\x06habits\x18\x06 \x03(\x0b\x32\x14.quillprint.v1.Habit\x12\x18\n\x10timeline_authors\x18\x07 \x03(\t\x12.\n\x08timeline\x18\x08 \x03(\x0b\x32\x1c.quillprint.v1.TimelinePoint\x12\x16\n\x0erepeated_share\x18\n \x01(\x01\x12)\n\x08standing\x18\x0b \x01(\x0b\x32\x17.quillprint.v1.Standing\x12/\n\x0cside_by_side\x18\x0c \x01(\x0b\x32\x19.quillprint.v1.SideBySide\x12\x15\n\rmatched_share\x18\r \x01(\x01J\x04\x08\t\x10\nR\x03map*\xac\x01\n\x08Quantity\x12\x18\n\x14QUANTITY_UNSPECIFIED\x10\x00\x12\x1c\n\x18QUANTITY_SENTENCE_LENGTH\x10\x01\x12\x18\n\x14QUANTITY_WORD_LENGTH\x10\x02\x12\x1b\n\x17QUANTITY_DISTINCT_WORDS\x10\x03\x12\x1e\n\x1aQUANTITY_LOWER_CASE_STARTS\x10\x04\x12\x11\n\rQUANTITY_MARK\x10\x05\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cquillprint/v1/evidence.proto\x12\rquillprint.v1\x1a\x1aquillprint/v1/common.proto\"_\n\x04Rate\x12\r\n\x05\x63ount\x18\x01 \x01(\r\x12\x0e\n\x06trials\x18\x02 \x01(\r\x12\x0f\n\x07\x61uthors\x18\x03 \x01(\r\x12\x0c\n\x04rate\x18\x04 \x01(\x01\x12\x0b\n\x03low\x18\x05 \x01(\x01\x12\x0c\n\x04high\x18\x06 \x01(\x01\"\xfd\x01\n\nErrorRates\x12\r\n\x05words\x18\x01 \x01(\x04\x12\x15\n\routsider_rate\x18\x02 \x01(\x01\x12\x0f\n\x07\x61ssured\x18\x03 \x01(\x08\x12,\n\x0foutsiders_named\x18\x04 \x01(\x0b\x32\x13.quillprint.v1.Rate\x12+\n\x0einsiders_named\x18\x05 \x01(\x0b\x32\x13.quillprint.v1.Rate\x12.\n\x11insiders_misnamed\x18\x06 \x01(\x0b\x32\x13.quillprint.v1.Rate\x12-\n\x10\x63losed_set_right\x18\x07 \x01(\x0b\x32\x13.quillprint.v1.Rate\"B\n\x06Repeat\x12)\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x17.quillprint.v1.Document\x12\r\n\x05share\x18\x02 \x01(\x01\"z\n\x07Passage\x12)\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x17.quillprint.v1.Document\x12\x12\n\nstart_word\x18\x02 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x03 \x01(\x04\x12\x10\n\x08\x64istance\x18\x04 \x01(\x01\x12\x0c\n\x04text\x18\x05 \x01(\t\"\x96\x02\n\x05Habit\x12\x0f\n\x07\x66\x65\x61ture\x18\x01 \x01(\t\x12\x0f\n\x07\x66\x61vours\x18\x02 \x01(\t\x12\x0f\n\x07in_text\x18\x03 \x01(\x01\x12\x10\n\x08in_first\x18\x04 \x01(\x01\x12\x11\n\tin_second\x18\x05 \x01(\x01\x12\x0c\n\x04uses\x18\x06 \x01(\r\x12\x14\n\x0c\x63ontribution\x18\x07 \x01(\x01\x12\x32\n\x12questioned_example\x18\x08 \x01(\x0b\x32\x16.quillprint.v1.Example\x12-\n\rknown_example\x18\t \x01(\x0b\x32\x16.quillprint.v1.Example\x12.\n\x0esecond_example\x18\n \x01(\x0b\x32\x16.quillprint.v1.Example\"N\n\x05Split\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x14\n\x0cother_habits\x18\x02 \x01(\r\x12\x0c\n\x04rest\x18\x03 \x01(\x01\x12\x12\n\nadjustment\x18\x04 \x01(\x01\"P\n\x04Part\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12\x14\n\x0c\x63ontribution\x18\x03 \x01(\x01\x12\x0c\n\x04text\x18\x04 \x01(\t\"~\n\rReferenceText\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12+\n\texclusion\x18\x02 \x01(\x0e\x32\x18.quillprint.v1.Exclusion\x12\x15\n\x08position\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04name\x18\x04 \x01(\tB\x0b\n\t_position\"C\n\x05Tally\x12+\n\texclusion\x18\x01 \x01(\x0e\x32\x18.quillprint.v1.Exclusion\x12\r\n\x05texts\x18\x02 \x01(\x04\"c\n\rReferenceList\x12+\n\x05texts\x18\x01 \x03(\x0b\x32\x1c.quillprint.v1.ReferenceText\x12%\n\x07tallies\x18\x02 \x03(\x0b\x32\x14.quillprint.v1.Tally\"E\n\rTimelinePoint\x12\x12\n\nstart_word\x18\x01 \x01(\x04\x12\x10\n\x08\x65nd_word\x18\x02 \x01(\x04\x12\x0e\n\x06scores\x18\x03 \x03(\x01\"]\n\x08Standing\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x0e\n\x06scores\x18\x03 \x03(\x01\x12\x0f\n\x07genuine\x18\x04 \x03(\x01\x12\x0e\n\x06others\x18\x05 \x03(\x01\"7\n\x07\x45xample\x12\x0e\n\x06\x62\x65\x66ore\x18\x01 \x01(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\t\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"!\n\x04Span\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"\x89\x02\n\x07Measure\x12)\n\x08quantity\x18\x01 \x01(\x0e\x32\x17.quillprint.v1.Quantity\x12\x0c\n\x04mark\x18\x02 \x01(\t\x12\x12\n\nquestioned\x18\x03 \x01(\x01\x12\r\n\x05known\x18\x04 \x01(\x01\x12(\n\x0bknown_range\x18\x05 \x01(\x0b\x32\x13.quillprint.v1.Span\x12\x32\n\x12questioned_example\x18\x07 \x01(\x0b\x32\x16.quillprint.v1.Example\x12-\n\rknown_example\x18\x08 \x01(\x0b\x32\x16.quillprint.v1.ExampleJ\x04\x08\x06\x10\x07R\x0freference_range\"\xb4\x01\n\x05Usage\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x12\n\nquestioned\x18\x02 \x01(\r\x12\r\n\x05known\x18\x03 \x01(\r\x12\x32\n\x12questioned_example\x18\x05 \x01(\x0b\x32\x16.quillprint.v1.Example\x12-\n\rknown_example\x18\x06 \x01(\x0b\x32\x16.quillprint.v1.ExampleJ\x04\x08\x04\x10\x05R\x11reference_writers\"2\n\x08Spelling\x12&\n\x08variants\x18\x01 \x03(\x0b\x32\x14.quillprint.v1.Usage\"\xe6\x01\n\nSideBySide\x12\x18\n\x10questioned_words\x18\x01 \x01(\x04\x12\x13\n\x0bknown_words\x18\x02 \x01(\x04\x12\x13\n\x0bknown_texts\x18\x03 \x01(\r\x12(\n\x08measures\x18\x05 \x03(\x0b\x32\x16.quillprint.v1.Measure\x12*\n\tspellings\x18\x06 \x03(\x0b\x32\x17.quillprint.v1.Spelling\x12%\n\x07phrases\x18\x07 \x03(\x0b\x32\x14.quillprint.v1.UsageJ\x04\x08\x04\x10\x05R\x11reference_writers\"\x91\x04\n\x08\x45vidence\x12&\n\x07repeats\x18\x01 \x03(\x0b\x32\x15.quillprint.v1.Repeat\x12\x14\n\x0cshared_share\x18\x02 \x01(\x01\x12(\n\x08passages\x18\x03 \x03(\x0b\x32\x16.quillprint.v1.Passage\x12\r\n\x05\x66irst\x18\x04 \x01(\t\x12\x0e\n\x06second\x18\x05 \x01(\t\x12$\n\x06habits\x18\x06 \x03(\x0b\x32\x14.quillprint.v1.Habit\x12\x18\n\x10timeline_authors\x18\x07 \x03(\t\x12.\n\x08timeline\x18\x08 \x03(\x0b\x32\x1c.quillprint.v1.TimelinePoint\x12\x16\n\x0erepeated_share\x18\n \x01(\x01\x12)\n\x08standing\x18\x0b \x01(\x0b\x32\x17.quillprint.v1.Standing\x12/\n\x0cside_by_side\x18\x0c \x01(\x0b\x32\x19.quillprint.v1.SideBySide\x12\x15\n\rmatched_share\x18\r \x01(\x01\x12#\n\x05split\x18\x0e \x01(\x0b\x32\x14.quillprint.v1.Split\x12\"\n\x05parts\x18\x0f \x03(\x0b\x32\x13.quillprint.v1.Part\x12/\n\treference\x18\x10 \x01(\x0b\x32\x1c.quillprint.v1.ReferenceListJ\x04\x08\t\x10\nR\x03map*\xb3\x01\n\tExclusion\x12\x19\n\x15\x45XCLUSION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45XCLUSION_REFUSED\x10\x01\x12\x17\n\x13\x45XCLUSION_DUPLICATE\x10\x02\x12\x13\n\x0f\x45XCLUSION_PARTY\x10\x03\x12\x17\n\x13\x45XCLUSION_TOO_SHORT\x10\x04\x12\x18\n\x14\x45XCLUSION_OTHER_KIND\x10\x05\x12\x13\n\x0f\x45XCLUSION_SPARE\x10\x06*\xac\x01\n\x08Quantity\x12\x18\n\x14QUANTITY_UNSPECIFIED\x10\x00\x12\x1c\n\x18QUANTITY_SENTENCE_LENGTH\x10\x01\x12\x18\n\x14QUANTITY_WORD_LENGTH\x10\x02\x12\x1b\n\x17QUANTITY_DISTINCT_WORDS\x10\x03\x12\x1e\n\x1aQUANTITY_LOWER_CASE_STARTS\x10\x04\x12\x11\n\rQUANTITY_MARK\x10\x05\x42<\n\rquillprint.v1P\x01Z)quillprint/gen/quillprint/v1;quillprintv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'quillprint.v1.evidence_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rquillprint.v1P\001Z)quillprint/gen/quillprint/v1;quillprintv1'
-  _globals['_QUANTITY']._serialized_start=2149
-  _globals['_QUANTITY']._serialized_end=2321
+  _globals['_EXCLUSION']._serialized_start=2888
+  _globals['_EXCLUSION']._serialized_end=3067
+  _globals['_QUANTITY']._serialized_start=3070
+  _globals['_QUANTITY']._serialized_end=3242
   _globals['_RATE']._serialized_start=75
   _globals['_RATE']._serialized_end=170
   _globals['_ERRORRATES']._serialized_start=173
@@ -43,24 +45,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REPEAT']._serialized_end=494
   _globals['_PASSAGE']._serialized_start=496
   _globals['_PASSAGE']._serialized_end=618
-  _globals['_HABIT']._serialized_start=620
-  _globals['_HABIT']._serialized_end=715
-  _globals['_TIMELINEPOINT']._serialized_start=717
-  _globals['_TIMELINEPOINT']._serialized_end=786
-  _globals['_STANDING']._serialized_start=788
-  _globals['_STANDING']._serialized_end=881
-  _globals['_EXAMPLE']._serialized_start=883
-  _globals['_EXAMPLE']._serialized_end=938
-  _globals['_SPAN']._serialized_start=940
-  _globals['_SPAN']._serialized_end=973
-  _globals['_MEASURE']._serialized_start=976
-  _globals['_MEASURE']._serialized_end=1264
-  _globals['_USAGE']._serialized_start=1267
-  _globals['_USAGE']._serialized_end=1449
-  _globals['_SPELLING']._serialized_start=1451
-  _globals['_SPELLING']._serialized_end=1501
-  _globals['_SIDEBYSIDE']._serialized_start=1504
-  _globals['_SIDEBYSIDE']._serialized_end=1736
-  _globals['_EVIDENCE']._serialized_start=1739
-  _globals['_EVIDENCE']._serialized_end=2146
+  _globals['_HABIT']._serialized_start=621
+  _globals['_HABIT']._serialized_end=899
+  _globals['_SPLIT']._serialized_start=901
+  _globals['_SPLIT']._serialized_end=979
+  _globals['_PART']._serialized_start=981
+  _globals['_PART']._serialized_end=1061
+  _globals['_REFERENCETEXT']._serialized_start=1063
+  _globals['_REFERENCETEXT']._serialized_end=1189
+  _globals['_TALLY']._serialized_start=1191
+  _globals['_TALLY']._serialized_end=1258
+  _globals['_REFERENCELIST']._serialized_start=1260
+  _globals['_REFERENCELIST']._serialized_end=1359
+  _globals['_TIMELINEPOINT']._serialized_start=1361
+  _globals['_TIMELINEPOINT']._serialized_end=1430
+  _globals['_STANDING']._serialized_start=1432
+  _globals['_STANDING']._serialized_end=1525
+  _globals['_EXAMPLE']._serialized_start=1527
+  _globals['_EXAMPLE']._serialized_end=1582
+  _globals['_SPAN']._serialized_start=1584
+  _globals['_SPAN']._serialized_end=1617
+  _globals['_MEASURE']._serialized_start=1620
+  _globals['_MEASURE']._serialized_end=1885
+  _globals['_USAGE']._serialized_start=1888
+  _globals['_USAGE']._serialized_end=2068
+  _globals['_SPELLING']._serialized_start=2070
+  _globals['_SPELLING']._serialized_end=2120
+  _globals['_SIDEBYSIDE']._serialized_start=2123
+  _globals['_SIDEBYSIDE']._serialized_end=2353
+  _globals['_EVIDENCE']._serialized_start=2356
+  _globals['_EVIDENCE']._serialized_end=2885
 # @@protoc_insertion_point(module_scope)

@@ -20,6 +20,46 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Exclusion:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ExclusionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Exclusion.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EXCLUSION_UNSPECIFIED: _Exclusion.ValueType  # 0
+    """It was used."""
+    EXCLUSION_REFUSED: _Exclusion.ValueType  # 1
+    """The file was refused. Its FileNote says why."""
+    EXCLUSION_DUPLICATE: _Exclusion.ValueType  # 2
+    """An earlier file has the same text."""
+    EXCLUSION_PARTY: _Exclusion.ValueType  # 3
+    """Its writer has some of the known or questioned texts."""
+    EXCLUSION_TOO_SHORT: _Exclusion.ValueType  # 4
+    """Its writer has too few words."""
+    EXCLUSION_OTHER_KIND: _Exclusion.ValueType  # 5
+    """Its writer's texts are of another kind than the known ones."""
+    EXCLUSION_SPARE: _Exclusion.ValueType  # 6
+    """There were enough writers without its own, or enough texts by its writer."""
+
+class Exclusion(_Exclusion, metaclass=_ExclusionEnumTypeWrapper):
+    """Why a text that could have been in a reference was not."""
+
+EXCLUSION_UNSPECIFIED: Exclusion.ValueType  # 0
+"""It was used."""
+EXCLUSION_REFUSED: Exclusion.ValueType  # 1
+"""The file was refused. Its FileNote says why."""
+EXCLUSION_DUPLICATE: Exclusion.ValueType  # 2
+"""An earlier file has the same text."""
+EXCLUSION_PARTY: Exclusion.ValueType  # 3
+"""Its writer has some of the known or questioned texts."""
+EXCLUSION_TOO_SHORT: Exclusion.ValueType  # 4
+"""Its writer has too few words."""
+EXCLUSION_OTHER_KIND: Exclusion.ValueType  # 5
+"""Its writer's texts are of another kind than the known ones."""
+EXCLUSION_SPARE: Exclusion.ValueType  # 6
+"""There were enough writers without its own, or enough texts by its writer."""
+Global___Exclusion: _TypeAlias = Exclusion  # noqa: Y015
+
 class _Quantity:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -212,7 +252,9 @@ Global___Passage: _TypeAlias = Passage  # noqa: Y015
 
 @_typing.final
 class Habit(_message.Message):
-    """A feature that favours one author over the other. Counts are rates per 1,000 tokens."""
+    """A feature or a phrase, and what it adds to the score of the first author against the second. In a verification or a
+    comparison, the first is the claimed writer, and the second is the mean of the reference's writers.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -221,12 +263,31 @@ class Habit(_message.Message):
     IN_TEXT_FIELD_NUMBER: _builtins.int
     IN_FIRST_FIELD_NUMBER: _builtins.int
     IN_SECOND_FIELD_NUMBER: _builtins.int
+    USES_FIELD_NUMBER: _builtins.int
+    CONTRIBUTION_FIELD_NUMBER: _builtins.int
+    QUESTIONED_EXAMPLE_FIELD_NUMBER: _builtins.int
+    KNOWN_EXAMPLE_FIELD_NUMBER: _builtins.int
+    SECOND_EXAMPLE_FIELD_NUMBER: _builtins.int
     feature: _builtins.str
-    """A word, a pair, or in angle brackets a tag or a measure."""
+    """Up to three words or marks, or in angle brackets a tag, a pattern or a measure."""
     favours: _builtins.str
+    """An author's name. Empty where the habit favours the reference."""
     in_text: _builtins.float
+    """Rates per 1,000 tokens, or the values of a measure."""
     in_first: _builtins.float
     in_second: _builtins.float
+    uses: _builtins.int
+    """How often the questioned text has it. 0 for a measure."""
+    contribution: _builtins.float
+    """In the units of Split.score. Above 0 favours the first author."""
+    @_builtins.property
+    def questioned_example(self) -> Global___Example: ...
+    @_builtins.property
+    def known_example(self) -> Global___Example:
+        """These two quote the known texts of the first author and of the second. A reference is never quoted."""
+
+    @_builtins.property
+    def second_example(self) -> Global___Example: ...
     def __init__(
         self,
         *,
@@ -235,14 +296,169 @@ class Habit(_message.Message):
         in_text: _builtins.float = ...,
         in_first: _builtins.float = ...,
         in_second: _builtins.float = ...,
+        uses: _builtins.int = ...,
+        contribution: _builtins.float = ...,
+        questioned_example: Global___Example | None = ...,
+        known_example: Global___Example | None = ...,
+        second_example: Global___Example | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["known_example", b"known_example", "questioned_example", b"questioned_example", "second_example", b"second_example"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["favours", b"favours", "feature", b"feature", "in_first", b"in_first", "in_second", b"in_second", "in_text", b"in_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contribution", b"contribution", "favours", b"favours", "feature", b"feature", "in_first", b"in_first", "in_second", b"in_second", "in_text", b"in_text", "known_example", b"known_example", "questioned_example", b"questioned_example", "second_example", b"second_example", "uses", b"uses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Habit: _TypeAlias = Habit  # noqa: Y015
+
+@_typing.final
+class Split(_message.Message):
+    """A score is the sum of the contributions of Evidence.habits, of the rest and of the adjustment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCORE_FIELD_NUMBER: _builtins.int
+    OTHER_HABITS_FIELD_NUMBER: _builtins.int
+    REST_FIELD_NUMBER: _builtins.int
+    ADJUSTMENT_FIELD_NUMBER: _builtins.int
+    score: _builtins.float
+    """Standing.score or, in an attribution, how far the first author's score lies above the second's."""
+    other_habits: _builtins.int
+    """How many more features and phrases were weighed, and what they add together."""
+    rest: _builtins.float
+    adjustment: _builtins.float
+    """What belongs to no habit: where the corpus, the text's length and a class's task put the zero of the score."""
+    def __init__(
+        self,
+        *,
+        score: _builtins.float = ...,
+        other_habits: _builtins.int = ...,
+        rest: _builtins.float = ...,
+        adjustment: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjustment", b"adjustment", "other_habits", b"other_habits", "rest", b"rest", "score", b"score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Split: _TypeAlias = Split  # noqa: Y015
+
+@_typing.final
+class Part(_message.Message):
+    """A paragraph of the questioned text. Short ones are joined, and long ones are cut between sentences."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_WORD_FIELD_NUMBER: _builtins.int
+    END_WORD_FIELD_NUMBER: _builtins.int
+    CONTRIBUTION_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    start_word: _builtins.int
+    end_word: _builtins.int
+    """The place after its last word."""
+    contribution: _builtins.float
+    """The parts' contributions sum to Split.score. Each has a share of the adjustment, by the words that were weighed."""
+    text: _builtins.str
+    """With "[…]" in place of any passage that other texts have too. Empty beyond the first 120,000 characters."""
+    def __init__(
+        self,
+        *,
+        start_word: _builtins.int = ...,
+        end_word: _builtins.int = ...,
+        contribution: _builtins.float = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["contribution", b"contribution", "end_word", b"end_word", "start_word", b"start_word", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Part: _TypeAlias = Part  # noqa: Y015
+
+@_typing.final
+class ReferenceText(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DIGEST_FIELD_NUMBER: _builtins.int
+    EXCLUSION_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    digest: _builtins.str
+    """The SHA-256 of the text as it was read, less its white space. Empty for a file that was refused."""
+    exclusion: Global___Exclusion.ValueType
+    position: _builtins.int
+    """For a file of a comparison: the position of its header in the request, and its name. A corpus's texts have neither."""
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        digest: _builtins.str = ...,
+        exclusion: Global___Exclusion.ValueType = ...,
+        position: _builtins.int | None = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_position", b"_position", "position", b"position"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_position", b"_position", "digest", b"digest", "exclusion", b"exclusion", "name", b"name", "position", b"position"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__position: _TypeAlias = _typing.Literal["position"]  # noqa: Y015
+    _WhichOneofArgType__position: _TypeAlias = _typing.Literal["_position", b"_position"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__position) -> _WhichOneofReturnType__position | None: ...
+
+Global___ReferenceText: _TypeAlias = ReferenceText  # noqa: Y015
+
+@_typing.final
+class Tally(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXCLUSION_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    exclusion: Global___Exclusion.ValueType
+    texts: _builtins.int
+    def __init__(
+        self,
+        *,
+        exclusion: Global___Exclusion.ValueType = ...,
+        texts: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["exclusion", b"exclusion", "texts", b"texts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Tally: _TypeAlias = Tally  # noqa: Y015
+
+@_typing.final
+class ReferenceList(_message.Message):
+    """The texts against which likeness was judged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXTS_FIELD_NUMBER: _builtins.int
+    TALLIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReferenceText]:
+        """Every file of a comparison's reference. Of a corpus or a class, up to 300 of the texts that were used."""
+
+    @_builtins.property
+    def tallies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tally]:
+        """How many texts were used, and how many were left out for each cause."""
+
+    def __init__(
+        self,
+        *,
+        texts: _abc.Iterable[Global___ReferenceText] | None = ...,
+        tallies: _abc.Iterable[Global___Tally] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tallies", b"tallies", "texts", b"texts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReferenceList: _TypeAlias = ReferenceList  # noqa: Y015
 
 @_typing.final
 class TimelinePoint(_message.Message):
@@ -371,7 +587,6 @@ class Measure(_message.Message):
     QUESTIONED_FIELD_NUMBER: _builtins.int
     KNOWN_FIELD_NUMBER: _builtins.int
     KNOWN_RANGE_FIELD_NUMBER: _builtins.int
-    REFERENCE_RANGE_FIELD_NUMBER: _builtins.int
     QUESTIONED_EXAMPLE_FIELD_NUMBER: _builtins.int
     KNOWN_EXAMPLE_FIELD_NUMBER: _builtins.int
     quantity: Global___Quantity.ValueType
@@ -383,10 +598,6 @@ class Measure(_message.Message):
     @_builtins.property
     def known_range(self) -> Global___Span:
         """From the lowest known text to the highest. Not set if there is only one."""
-
-    @_builtins.property
-    def reference_range(self) -> Global___Span:
-        """Holds the middle 80% of the reference's texts."""
 
     @_builtins.property
     def questioned_example(self) -> Global___Example:
@@ -402,13 +613,12 @@ class Measure(_message.Message):
         questioned: _builtins.float = ...,
         known: _builtins.float = ...,
         known_range: Global___Span | None = ...,
-        reference_range: Global___Span | None = ...,
         questioned_example: Global___Example | None = ...,
         known_example: Global___Example | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["known_example", b"known_example", "known_range", b"known_range", "questioned_example", b"questioned_example", "reference_range", b"reference_range"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["known_example", b"known_example", "known_range", b"known_range", "questioned_example", b"questioned_example"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["known", b"known", "known_example", b"known_example", "known_range", b"known_range", "mark", b"mark", "quantity", b"quantity", "questioned", b"questioned", "questioned_example", b"questioned_example", "reference_range", b"reference_range"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["known", b"known", "known_example", b"known_example", "known_range", b"known_range", "mark", b"mark", "quantity", b"quantity", "questioned", b"questioned", "questioned_example", b"questioned_example"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -423,15 +633,12 @@ class Usage(_message.Message):
     FORM_FIELD_NUMBER: _builtins.int
     QUESTIONED_FIELD_NUMBER: _builtins.int
     KNOWN_FIELD_NUMBER: _builtins.int
-    REFERENCE_WRITERS_FIELD_NUMBER: _builtins.int
     QUESTIONED_EXAMPLE_FIELD_NUMBER: _builtins.int
     KNOWN_EXAMPLE_FIELD_NUMBER: _builtins.int
     form: _builtins.str
     """A family of spellings is named by its ending or by one member, as "-our" and "don't etc." are."""
     questioned: _builtins.int
     known: _builtins.int
-    reference_writers: _builtins.int
-    """How many of them use it at all."""
     @_builtins.property
     def questioned_example(self) -> Global___Example: ...
     @_builtins.property
@@ -442,13 +649,12 @@ class Usage(_message.Message):
         form: _builtins.str = ...,
         questioned: _builtins.int = ...,
         known: _builtins.int = ...,
-        reference_writers: _builtins.int = ...,
         questioned_example: Global___Example | None = ...,
         known_example: Global___Example | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["known_example", b"known_example", "questioned_example", b"questioned_example"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "known", b"known", "known_example", b"known_example", "questioned", b"questioned", "questioned_example", b"questioned_example", "reference_writers", b"reference_writers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "known", b"known", "known_example", b"known_example", "questioned", b"questioned", "questioned_example", b"questioned_example"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -479,7 +685,7 @@ Global___Spelling: _TypeAlias = Spelling  # noqa: Y015
 @_typing.final
 class SideBySide(_message.Message):
     """The questioned text beside the known writer's, in plain measures. They illustrate: no verdict is computed from them.
-    The reference is counted, and never named or quoted.
+    Where there is a likelihood ratio, Evidence.habits takes the place of the measures and the phrases.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -487,7 +693,6 @@ class SideBySide(_message.Message):
     QUESTIONED_WORDS_FIELD_NUMBER: _builtins.int
     KNOWN_WORDS_FIELD_NUMBER: _builtins.int
     KNOWN_TEXTS_FIELD_NUMBER: _builtins.int
-    REFERENCE_WRITERS_FIELD_NUMBER: _builtins.int
     MEASURES_FIELD_NUMBER: _builtins.int
     SPELLINGS_FIELD_NUMBER: _builtins.int
     PHRASES_FIELD_NUMBER: _builtins.int
@@ -495,8 +700,6 @@ class SideBySide(_message.Message):
     """What was measured: up to 5,000 questioned words, and about 12,000 from up to six known texts."""
     known_words: _builtins.int
     known_texts: _builtins.int
-    reference_writers: _builtins.int
-    """0 where there are fewer than five."""
     @_builtins.property
     def measures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Measure]: ...
     @_builtins.property
@@ -513,14 +716,13 @@ class SideBySide(_message.Message):
         questioned_words: _builtins.int = ...,
         known_words: _builtins.int = ...,
         known_texts: _builtins.int = ...,
-        reference_writers: _builtins.int = ...,
         measures: _abc.Iterable[Global___Measure] | None = ...,
         spellings: _abc.Iterable[Global___Spelling] | None = ...,
         phrases: _abc.Iterable[Global___Usage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["known_texts", b"known_texts", "known_words", b"known_words", "measures", b"measures", "phrases", b"phrases", "questioned_words", b"questioned_words", "reference_writers", b"reference_writers", "spellings", b"spellings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["known_texts", b"known_texts", "known_words", b"known_words", "measures", b"measures", "phrases", b"phrases", "questioned_words", b"questioned_words", "spellings", b"spellings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -528,7 +730,7 @@ Global___SideBySide: _TypeAlias = SideBySide  # noqa: Y015
 
 @_typing.final
 class Evidence(_message.Message):
-    """A verification or a comparison has no passages, habits or timeline, since those name and quote other authors."""
+    """A verification or a comparison has no passages or timeline, since those name and quote other authors."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -544,10 +746,13 @@ class Evidence(_message.Message):
     STANDING_FIELD_NUMBER: _builtins.int
     SIDE_BY_SIDE_FIELD_NUMBER: _builtins.int
     MATCHED_SHARE_FIELD_NUMBER: _builtins.int
+    SPLIT_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    REFERENCE_FIELD_NUMBER: _builtins.int
     shared_share: _builtins.float
     """The share of words that was not weighed because several authors' texts have them."""
     first: _builtins.str
-    """The two authors that the habits compare."""
+    """In an attribution: the two authors that the habits compare."""
     second: _builtins.str
     repeated_share: _builtins.float
     """The share of words that repeats any stored document. Repeats may overlap, so it can be less than their sum."""
@@ -563,7 +768,9 @@ class Evidence(_message.Message):
     def passages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Passage]: ...
     @_builtins.property
     def habits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Habit]:
-        """Those that most favour the first, then those that most favour the second."""
+        """Those that most favour the first, then those that most favour the second. A verification has them where it has a
+        standing.
+        """
 
     @_builtins.property
     def timeline_authors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
@@ -576,6 +783,18 @@ class Evidence(_message.Message):
     @_builtins.property
     def side_by_side(self) -> Global___SideBySide:
         """In a comparison, and in a detailed verification, where each side has at least 20 words of its own."""
+
+    @_builtins.property
+    def split(self) -> Global___Split:
+        """Where there is a standing, and in a detailed attribution."""
+
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Part]:
+        """Where there is a standing. They are in order, and cover the text that was read."""
+
+    @_builtins.property
+    def reference(self) -> Global___ReferenceList:
+        """Where there is a standing, and in any comparison that has a reference."""
 
     def __init__(
         self,
@@ -592,10 +811,13 @@ class Evidence(_message.Message):
         standing: Global___Standing | None = ...,
         side_by_side: Global___SideBySide | None = ...,
         matched_share: _builtins.float = ...,
+        split: Global___Split | None = ...,
+        parts: _abc.Iterable[Global___Part] | None = ...,
+        reference: Global___ReferenceList | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["side_by_side", b"side_by_side", "standing", b"standing"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reference", b"reference", "side_by_side", b"side_by_side", "split", b"split", "standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "habits", b"habits", "matched_share", b"matched_share", "passages", b"passages", "repeated_share", b"repeated_share", "repeats", b"repeats", "second", b"second", "shared_share", b"shared_share", "side_by_side", b"side_by_side", "standing", b"standing", "timeline", b"timeline", "timeline_authors", b"timeline_authors"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "habits", b"habits", "matched_share", b"matched_share", "parts", b"parts", "passages", b"passages", "reference", b"reference", "repeated_share", b"repeated_share", "repeats", b"repeats", "second", b"second", "shared_share", b"shared_share", "side_by_side", b"side_by_side", "split", b"split", "standing", b"standing", "timeline", b"timeline", "timeline_authors", b"timeline_authors"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -102,6 +102,10 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     """A segmented text falls into several parts by its style."""
     REASON_CODE_CLOSED_SET_PARTS: _ReasonCode.ValueType  # 38
     """The parts of a segmented text were named in a closed set."""
+    REASON_CODE_LIKE_IN_ONE_PART: _ReasonCode.ValueType  # 39
+    """One part of the text is like the known texts, and the words from "start_word" to "end_word" are not. The verdict
+    is then INCONCLUSIVE, though the ratio, which takes the text to have one writer, is still given.
+    """
 
 class ReasonCode(_ReasonCode, metaclass=_ReasonCodeEnumTypeWrapper):
     """Why a verdict is what it is. Codes are stable, and later releases may add more."""
@@ -183,6 +187,10 @@ REASON_CODE_STYLE_CHANGES: ReasonCode.ValueType  # 37
 """A segmented text falls into several parts by its style."""
 REASON_CODE_CLOSED_SET_PARTS: ReasonCode.ValueType  # 38
 """The parts of a segmented text were named in a closed set."""
+REASON_CODE_LIKE_IN_ONE_PART: ReasonCode.ValueType  # 39
+"""One part of the text is like the known texts, and the words from "start_word" to "end_word" are not. The verdict
+is then INCONCLUSIVE, though the ratio, which takes the text to have one writer, is still given.
+"""
 Global___ReasonCode: _TypeAlias = ReasonCode  # noqa: Y015
 
 @_typing.final

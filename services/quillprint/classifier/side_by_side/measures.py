@@ -37,7 +37,7 @@ def values_of(sample: Sample) -> Values:
     }
 
 
-def measures(questioned: Sample, known: Sequence[Sample], reference: Sequence[Values]) -> tuple[Measure, ...]:
+def measures(questioned: Sample, known: Sequence[Sample]) -> tuple[Measure, ...]:
     """The marks are those that the two sides use most, whether or not they agree on them."""
     ours, own, sizes = values_of(questioned), list(map(values_of, known)), [sample.words for sample in known]
     keys = dict.fromkeys(key for values in (ours, *own) for key in values)
@@ -60,8 +60,7 @@ def measures(questioned: Sample, known: Sequence[Sample], reference: Sequence[Va
             mark=key[1],
             questioned=ours.get(key, 0),
             known=usual[key],
-            known_range=_span(own, key, 0) if len(own) > 1 else None,
-            reference_range=_span(reference, key, 0.1) if reference else None,
+            known_range=_span(own, key) if len(own) > 1 else None,
             questioned_example=example(key, [questioned], ours.get(key, 0)),
             known_example=example(key, known, usual[key]),
         )
@@ -69,8 +68,9 @@ def measures(questioned: Sample, known: Sequence[Sample], reference: Sequence[Va
     )
 
 
-def _span(texts: Sequence[Values], key: tuple[Quantity, str], tail: float) -> Span:
-    return Span(*np.quantile([values.get(key, 0) for values in texts], [tail, 1 - tail]).tolist())
+def _span(texts: Sequence[Values], key: tuple[Quantity, str]) -> Span:
+    found = [values.get(key, 0) for values in texts]
+    return Span(min(found), max(found))
 
 
 def _typical_sentence(sample: Sample, length: float) -> Example:

@@ -9,36 +9,32 @@ import numpy as np
 from quillprint.answers import Usage
 from quillprint.arrays import Floats, Ints, distinct
 from quillprint.classifier.side_by_side.usage import Concordance, Sides, phrase_hashes
-from quillprint.languages import BY_CHARACTER, SEGMENTED
+from quillprint.languages import SEGMENTED
 from quillprint.languages.closed_classes import listed_function_words
 
 _OF_EACH_KIND = 2
 _COMMON_WORDS = 80
 _MOST_TRIED = 300
-_MOST_USERS = 0.4
-"""A phrase that a larger share of the reference uses is nobody's favourite."""
+_SHORTEST = 3
+"""A pair such as "of the" is everybody's."""
 
 
 def phrases(sides: Sides) -> tuple[Usage, ...]:
-    """A phrase counts for more the longer it is, the oftener it is used, and the fewer of the reference's writers use
-    it. Phrases that tell the subject are passed over."""
+    """A phrase counts for more the longer it is and the oftener it is used. Those that tell the subject are passed
+    over."""
     questioned, known = sides.questioned, sides.known
-    # Only a reference can show that a pair such as "of the" is everybody's. Two characters are seldom a phrase.
-    shortest = 2 if sides.reference and sides.language not in BY_CHARACTER else 3
-    hashes = distinct(np.concatenate([side.hashes[side.lengths >= shortest] for side in (questioned, known)]))
+    hashes = distinct(np.concatenate([side.hashes[side.lengths >= _SHORTEST] for side in (questioned, known)]))
     ours, theirs = questioned.counts(hashes), known.counts(hashes)
     hashes, ours, theirs = (column[ours + theirs > 2] for column in (hashes, ours, theirs))
-    users = sides.used(hashes).sum(axis=0)
-    rarity = np.log((len(sides.reference) + 2) / (users + 1.5)) * (users <= _MOST_USERS * len(sides.reference))
     common, taken = _common_words(sides), set[tuple[str, str]]()
 
     def best(weights: Floats, side: Concordance, other: Concordance) -> Iterator[Usage]:
-        merits = weights * rarity * np.sqrt(side.lengths.take(np.searchsorted(side.hashes, hashes), mode="clip"))
+        merits = weights * np.sqrt(side.lengths.take(np.searchsorted(side.hashes, hashes), mode="clip"))
         order = np.argsort(-merits, kind="stable")[:_MOST_TRIED]
         for phrase in hashes[order[merits[order] > 0]].tolist():
             terms = side.terms(phrase)
             rare = [term for term in terms if term.lower() not in common]
-            topical = len(rare) > (len(terms) > 2) or not other.counts(phrase_hashes(rare)).all()
+            topical = len(rare) > 1 or not other.counts(phrase_hashes(rare)).all()
             habitual = side.texts_with(phrase) >= min(2, len(side.samples))
             if habitual and not topical and taken.isdisjoint(pairwise(terms)):
                 taken.update(pairwise(terms))

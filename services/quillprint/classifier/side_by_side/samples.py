@@ -19,7 +19,7 @@ MOST_WORDS = 5000
 _CHARACTERS_A_WORD = {"th": 2, **dict.fromkeys(BY_CHARACTER, 1)}
 """Thai words are longer than that, but slow to find."""
 _ABBREVIATIONS = frozenset(["etc", "vs", "eg", "ie", "cf", "pp", "al", "ca", "approx", "bzw", "usw", "ex"])
-_GAP = 3
+GAP = 3
 """Tokens that lie more places apart had words between them that were set aside."""
 _CONTEXT, _LONGEST_QUOTATION = 3, 40
 
@@ -37,7 +37,7 @@ class Allowance:
         return chosen, min(self.words // max(len(chosen), 1), MOST_WORDS)
 
 
-KNOWN, REFERENCE = Allowance(texts=6, words=12_000), Allowance(texts=2, words=2000)
+KNOWN = Allowance(texts=6, words=12_000)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Sample:
     @lazy
     def resumes(self) -> Bools:
         """(tokens,) those that follow a passage that was set aside, perhaps in the middle of a sentence."""
-        return np.asarray(self.tokens.steps > _GAP)
+        return np.asarray(self.tokens.steps > GAP)
 
     @lazy
     def sentences(self) -> Ints:

@@ -17,8 +17,8 @@ _Choice = Mapping[str, Ints]
 _OF_EACH_KIND = 2
 _DIFFERENT = 0.4
 """The share of one side's uses that would have to change to match the other's."""
-_UNUSUAL = 0.35
-"""Agreeing on a variant is worth showing if at least this share of the reference's choices went otherwise."""
+_UNUSUAL = 0.3
+"""Agreeing is worth showing if at least this share of each side's uses are of one of the rarer variants."""
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SHORTEST_ACCENTED = 5
 """An accent on a shorter word, or on an ending, mostly makes another word of it."""
@@ -36,12 +36,8 @@ def spellings(sides: Sides) -> tuple[Spelling, ...]:
         shares, weight = counts / counts.sum(axis=1, keepdims=True), fewest / (fewest + 2)
         if (gap := np.abs(shares[0] - shares[1]).sum() / 2) >= _DIFFERENT:
             differing.append((gap * weight, choice))
-            continue
-        users = np.array([sides.used(hashes).any(axis=1).sum() for hashes in choice.values()], float)
-        if not sides.reference:  # the first variant is the commonest, or no rarer than the others
-            users = np.where(np.arange(len(choice)), 1.0, 9.0)
-        if (rarity := float(shares.min(axis=0) @ (1 - users / users.sum())) if users.any() else 0) > _UNUSUAL:
-            agreeing.append((rarity * weight, choice))
+        elif (rarer := float(shares.min(axis=0)[1:].sum())) > _UNUSUAL:  # the first variant is the commonest
+            agreeing.append((rarer * weight, choice))
     chosen = (sorted(kind, key=lambda pair: -pair[0])[:_OF_EACH_KIND] for kind in (differing, agreeing))
     return tuple(
         Spelling(tuple(sides.usage(*variant) for variant in choice.items())) for kind in chosen for _, choice in kind
@@ -67,8 +63,7 @@ def _found(sides: Sides) -> Iterator[_Choice]:
             accented[bare].append(term)
     for bare, forms in accented.items():
         choice = {form: phrase_hashes([form]) for form in (*forms, bare)}
-        used = np.vstack([_used_by_the_sides(sides, choice), sides.used(np.concatenate(list(choice.values())))])
-        if used.sum(axis=1).max() == 1:  # if anybody writes both, they are two words
+        if _used_by_the_sides(sides, choice).sum(axis=1).max() == 1:  # if anybody writes both, they are two words
             yield choice
 
 

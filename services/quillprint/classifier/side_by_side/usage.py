@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.answers import Example, Usage
-from quillprint.arrays import Bools, Ints, distinct
+from quillprint.arrays import Ints
 from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.text.tokens import as_keys, term_key
 
@@ -77,23 +77,11 @@ class Concordance:
         return self.samples[self._owners[row]], int(self._starts[row]), int(self._starts[row] + self.lengths[row])
 
 
-def repertoire_of(samples: Sequence[Sample]) -> Ints:
-    """Ascending: the hashes of all that they use."""
-    return distinct(np.concatenate([phrases_of(sample)[0] for sample in samples]))
-
-
 @dataclass(frozen=True)
 class Sides:
     questioned: Concordance
     known: Concordance
-    reference: Sequence[Ints]
-    """Each writer's repertoire."""
     language: str
-
-    def used(self, hashes: Ints) -> Bools:
-        """(writers of the reference, hashes)"""
-        rows = [own[np.searchsorted(own[:-1], hashes)] == hashes for own in self.reference]
-        return np.array(rows, np.bool_).reshape(len(rows), len(hashes))
 
     def usage(self, form: str, hashes: Ints) -> Usage:
         """Of the words or phrases that count as this form."""
@@ -101,7 +89,6 @@ class Sides:
             form=form,
             questioned=int(self.questioned.counts(hashes).sum()),
             known=int(self.known.counts(hashes).sum()),
-            reference_writers=int(self.used(hashes).any(axis=1).sum()),
             questioned_example=self.questioned.example(hashes),
             known_example=self.known.example(hashes),
         )

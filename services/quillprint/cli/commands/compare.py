@@ -88,9 +88,7 @@ def compare(
         show_heading(File(names["questioned"], ()), answer)
         show_grounds(answer)
     of_reference = [path for path in failures.paths if reference and path.is_relative_to(reference)]
-    corpus = (
-        f"corpus {target.corpus}" if (beside := answer.evidence.side_by_side) and beside.reference_writers else "none"
-    )
+    corpus = f"corpus {target.corpus}" if answer.evidence.reference else "none"
     settings = {"reference": reference or corpus, "features": answer.features, "flag rate asked for": flag_rate}
     settings |= {"files of the reference that were refused": len(of_reference)} if of_reference else {}
     failed = [path for path in failures.paths if path not in of_reference]
