@@ -40,12 +40,12 @@ def test_an_assured_threshold_holds_for_new_authors():
 
 @pytest.mark.parametrize(
     ("count", "works", "chunks", "fits"),
-    [(400, 3, 1, 6), (400, 3, 40, 6), (400, 3, 60, 3), (2000, 3, 1, 3), (4000, 1, 1, 3), (100, 3, 200, 6)],
+    [(40, 3, 1, 6), (100, 3, 20, 6), (200, 3, 1, 3), (400, 3, 40, 2), (2000, 3, 1, 1), (4000, 1, 1, 1)],
 )
-def test_only_a_large_corpus_of_many_authors_is_tried_in_fewer_fits(count, works, chunks, fits):
+def test_a_corpus_has_as_many_fits_as_leave_out_a_hundred_authors(count, works, chunks, fits):
     authors = np.repeat(np.arange(count), works)
     folds, tried = plan_trials(authors, np.full(len(authors), chunks))
     outsiders = np.any([fold & ~np.isin(authors, authors[~fold]) for fold in folds], axis=0) & tried
     assert len(folds) == fits
-    assert outsiders.sum() <= 1210
-    assert len(set(authors[outsiders])) >= min(count / 2, 900)
+    assert tried.sum() <= 900
+    assert len(set(authors[outsiders])) >= min(count, 100)

@@ -41,6 +41,8 @@ from quillprint.space.spaces import embed_scaled
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 
+_LEADING = 20
+"""The nearest fragments are sought among so many authors. They are shown as evidence, and decide nothing."""
 _TIMELINE_WORDS, _TIMELINE_POINTS = 300, 80
 
 
@@ -77,7 +79,6 @@ class LearnedScorer(Scorer):
         )
 
     def rank(self, question: Question, which: Filter = EVERYTHING) -> LearnedRanking:
-        nearest = self.nearest(question, which)
         scores, in_full = self._running(question, replace(which, authors=()))
         if unscored := tuple(name for name in which.authors if name not in in_full):
             in_full |= self.both_views(question, replace(which, authors=unscored))
@@ -85,6 +86,8 @@ class LearnedScorer(Scorer):
         scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
         best, values = self._match(question, which, in_full, next(iter(scores))), np.array(list(scores.values()))
         odds = self.calibration.odds(best, values[:1] - values[None])
+        leading = [name for name in scores if name in which.authors or not which.authors][:_LEADING]
+        nearest = self.nearest(question, replace(which, authors=tuple(leading)))
         authors, votes = self._vote(nearest, which.authors or list(scores))
         log_odds = dict(zip(scores, odds.log_odds[0].tolist(), strict=True))
         probabilities = softmax(np.array([log_odds.get(name, -np.inf) for name in authors]))

@@ -60,7 +60,7 @@ from quillprint.v1 import common_pb2, features_pb2
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
 Chosen = TypeVar("Chosen", bound=Scorer)
-Read = TypeVar("Read", bound=TokenisedFile)
+Parsed = TypeVar("Parsed", bound=TokenisedFile)
 Answer = TypeVar("Answer", Attribution, Segmentation)
 Reply = TypeVar("Reply")
 _MOST_SUBMISSIONS = 2000
@@ -260,7 +260,7 @@ class ClassifierService(ClassifierServiceServicer):
     def _tokens(self, upload: Upload, language: str) -> Future[TokenisedFile]:
         return submitted(self._workers, tokenised_file, upload, language)
 
-    def _file(self, upload: Upload, language: str, read: Callable[[bytes, str, str], Read]) -> Read:
+    def _file(self, upload: Upload, language: str, read: Callable[[bytes, str, str], Parsed]) -> Parsed:
         if (
             upload.size < _QUICKER_HERE
             and language != "th"

@@ -82,7 +82,7 @@ def fit(
     space: Space
     learned = None
     if profile.learned:
-        learned = fit_learned(drained(used), authors, profile, language, progress)
+        learned = fit_learned(drained(used), authors, profile, language, progress, only_trials=True)
         space = learned_space = learned.space()
         samples = learned.validation.samples
         batches = each(

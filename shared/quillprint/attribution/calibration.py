@@ -38,7 +38,7 @@ class Outcomes(Rows):
 _NO_OUTCOMES = Outcomes(np.zeros(0, np.int64), np.zeros(0, np.bool_), np.zeros(0, np.bool_), np.zeros(0), np.zeros(0))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Length:
     """The trials of about one length."""
 

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from quillprint.answers import OUTSIDER_RATE, ErrorRates
 from quillprint.arrays import Bools
-from quillprint.attribution.calibration import Calibration, Outcomes
+from quillprint.attribution.calibration import Calibration, Length, Outcomes
 from quillprint.attribution.likelihood import misleading_at
 from quillprint.attribution.odds import Odds
 from quillprint.attribution.rates import assured_share, measured, upper_quantile
@@ -62,12 +63,18 @@ def stranger_test(
 
 def _threshold(calibration: Calibration, words: int, authors: int, rate: float) -> tuple[float, ErrorRates]:
     """The general threshold, raised wherever the corpus's own trials call for that, and what it gives on those."""
-    threshold = misleading_at(rate)
     if not (lengths := calibration.nearest(words)):
-        return threshold, ErrorRates(words=0, outsider_rate=rate, assured=False)
+        return misleading_at(rate), ErrorRates(words=0, outsider_rate=rate, assured=False)
+    return _tried_threshold(tuple(lengths[:2]), authors, rate)
+
+
+@lru_cache(64)
+def _tried_threshold(lengths: tuple[Length, ...], authors: int, rate: float) -> tuple[float, ErrorRates]:
+    """From the trials of the two nearest lengths. Most questions to a corpus share those, and the rate."""
+    threshold = misleading_at(rate)
     length = lengths[0]
     inside, outside = length.outcomes[length.outcomes.insider], length.outcomes[~length.outcomes.insider]
-    tried = Outcomes.joined([near.outcomes[~near.outcomes.insider] for near in lengths[:2]])  # one may have few
+    tried = Outcomes.joined([near.outcomes[~near.outcomes.insider] for near in lengths])  # one may have few
     strangers, fewer, assured = len(np.unique(tried.authors)), min(length.rivals / authors, 1), False
 
     def own(share: float) -> float:

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.arrays import Bools, Floats, Ints, Rows
+from quillprint.arrays import Bools, Floats, Ints, Rows, evenly
 from quillprint.attribution.author_match import Matches
 
 RIVALS = 8
 _FOLDS = 6
-_FEW_AUTHORS, _MANY_AUTHORS = 12, 300
-_MOST_DOCUMENTS, _MOST_CHUNKS = 1200, 24_000
+_FEW_AUTHORS = 12
+_ENOUGH_STRANGERS = 100
+"""So many authors, each left out whole, show how often strangers are named. More folds would add little."""
+_MOST_DOCUMENTS, _MOST_CHUNKS = 900, 18_000
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,11 @@ def plan_folds(authors: Ints) -> list[Bools]:
 def plan_trials(authors: Ints, chunks: Ints) -> tuple[list[Bools], Bools]:
     """The folds, and which documents are tried when they are left out, from each one's author and number of chunks.
 
-    A large corpus needs only a sample of its trials. Where that misses many authors anyway, half the folds give it at
-    half the cost.
+    Each fold costs a fit, so a corpus of many authors has only as many as leave out enough of them. Of the documents
+    that those leave out, an even sample is tried.
     """
-    folds, step = plan_folds(authors), math.ceil(max(len(chunks) / _MOST_DOCUMENTS, chunks.sum() / _MOST_CHUNKS))
-    tried, documents = np.zeros(len(chunks), np.bool_), np.arange(len(chunks))
-    if step > 2 and authors.max() + 1 >= _MANY_AUTHORS:
-        folds, step = folds[::2], math.ceil(step / 2)
-        documents = np.flatnonzero(np.any(folds, axis=0))
-    tried[documents[::step]] = True
+    folds = plan_folds(authors)[: math.ceil(_FOLDS * _ENOUGH_STRANGERS / (authors.max() + 1))]
+    documents, tried = np.flatnonzero(np.any(folds, axis=0) if folds else []), np.zeros(len(chunks), np.bool_)
+    excess = max(len(documents) / _MOST_DOCUMENTS, chunks[documents].sum() / _MOST_CHUNKS, 1)
+    tried[documents[evenly(len(documents), round(len(documents) / excess))]] = True
     return folds, tried

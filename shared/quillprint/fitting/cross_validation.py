@@ -48,7 +48,12 @@ class Sample:
     """Those among them that tell the subject."""
 
     @classmethod
-    def of(cls, tokens: Tokens, chunks: Chunks, vocabulary: Vocabulary) -> "Sample":
+    def of(cls, tokens: Tokens, chunks: Chunks, vocabulary: Vocabulary, *, tried: bool = True) -> "Sample":
+        """A text that will not be `tried` gets no passages, and cannot be scored."""
+        if not tried:
+            words = np.diff(np.searchsorted(tokens.word_indices(), np.append(chunks.starts, chunks.ends[-1])))
+            sequences = count_sequences(vocabulary.sequence_keys(tokens))
+            return cls(vocabulary.count(tokens, chunks), words, len(chunks), slice(0), sequences, [], [])
         first = max((len(chunks) - QUESTION_CHUNKS) // 2, 0)
         probe = slice(first, min(first + QUESTION_CHUNKS, len(chunks)))
         indices = tokens.word_indices()
@@ -60,9 +65,9 @@ class Sample:
         rows = Chunks(np.append(chunks.starts, indices[short]), np.append(chunks.ends, indices[short + lengths]))
         keys, telling = vocabulary.sequence_keys(tokens), vocabulary.tells_subject(tokens)
         spans = [slice(rows.starts[row], rows.ends[row]) for row in np.r_[probe, len(chunks) : len(rows)]]
-        tried, subjects = [keys[span].copy() for span in spans], [keys[span][telling[span]] for span in spans]
+        passages, subjects = [keys[span].copy() for span in spans], [keys[span][telling[span]] for span in spans]
         words = np.append(ends - starts, lengths)
-        return cls(vocabulary.count(tokens, rows), words, len(chunks), probe, count_sequences(keys), tried, subjects)
+        return cls(vocabulary.count(tokens, rows), words, len(chunks), probe, count_sequences(keys), passages, subjects)
 
     @property
     def own(self) -> Counts:

@@ -10,7 +10,7 @@ from quillprint.attribution.author_match import USUAL_WEIGHT
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.general import general_for
 from quillprint.attribution.reference import Kind
-from quillprint.attribution.trials import Trials
+from quillprint.attribution.trials import Trials, plan_trials
 from quillprint.cores import on_all_cores
 from quillprint.features.function_words import FunctionWords
 from quillprint.features.vocabulary import Counts, Vocabulary
@@ -73,14 +73,22 @@ def fit_learned(
     profile: Profile,
     language: str,
     progress: Progress = unreported,
+    *,
+    only_trials: bool = False,
 ) -> LearnedFit:
-    """Its calibration has no trials yet. Each text is let go once it has been counted."""
+    """Its calibration has no trials yet. Each text is let go once it has been counted. With `only_trials`, no text
+    can be scored but those that calibration will try."""
     progress("Choosing words", 0, 1)
     texts = list(texts)
     tokens, blind = [text for text, _ in texts], profile.features is Features.FUNCTION_WORDS
     vocabulary = FunctionWords.of_language(language, tokens) if blind else Vocabulary.learn(tokens)
     words = np.array([text.runs for text in drained(tokens)])
-    samples = each(lambda text: Sample.of(*text, vocabulary), drained(texts), "Counting", progress, len(words))
+    tried = plan_trials(authors, np.array([len(chunks) for _, chunks in texts]))[1] | (not only_trials)
+
+    def counted(text: tuple[tuple[Tokens, Chunks], bool]) -> Sample:
+        return Sample.of(*text[0], vocabulary, tried=text[1])
+
+    samples = each(counted, zip(drained(texts), tried.tolist(), strict=True), "Counting", progress, len(words))
     return_freed_memory()
     scaling = Scaling.fit([sample.own for sample in samples])
     scatter = Scatter(

@@ -22,6 +22,8 @@ from quillprint.attribution.trials import RIVALS, Trials
 _AUTHORS_FOR_HALF_TRUST = 30
 _WEIGHED_WORDS, _WEIGHED_RIVALS = 1000, 24
 _IMPOSTORS = 4
+_SHARES, _SCALES = np.linspace(0.1, 0.7, 31), np.geomspace(0.3, 8, 16)
+"""The sequences' shares that are tried, each at several scales of the score. Importing a solver would take longer."""
 
 
 @dataclass(frozen=True)
@@ -101,24 +103,19 @@ class Scored:
 def sequence_weight(folds: Sequence[Scored]) -> float:
     """The sequences' share of a score under which the true authors are likeliest. Sequences follow the subject more,
     so it is low where different authors share subjects. With few authors it stays near what is usual."""
-    from scipy.optimize import minimize
-    from scipy.special import logsumexp
-
     gaps, authors = [], set()
     for scored in (fold[fold.insider].nearest_in_length(_WEIGHED_WORDS) for fold in folds if fold.insider.any()):
         passages = scored.passages
-        views = np.array([passages.dense, damped(passages.sequences.astype(np.float32))], np.float64)
+        views = np.array([passages.dense, damped(passages.sequences.astype(np.float32))], np.float32)
         views -= views[:, np.arange(len(passages)), scored.numbers.searchsorted(passages.authors), None]
         rivals = np.argsort(-views.sum(axis=0), axis=1)[None, :, :_WEIGHED_RIVALS]
         gaps.append(np.take_along_axis(views, rivals, axis=2))
         authors |= set(passages.authors.tolist())
     if not gaps:
         return USUAL_WEIGHT
-
-    def loss(weights: Floats) -> float:
-        losses = [np.maximum(logsumexp(np.tensordot(weights, own, 1), axis=1), 0) for own in gaps]
-        return float(np.concatenate(losses).mean() + 0.01 * weights @ weights)
-
-    dense, sequences = minimize(loss, [1, 0.5], bounds=[(0.01, 20)] * 2, tol=1e-4).x
+    weights = np.stack([np.outer(1 - _SHARES, _SCALES), np.outer(_SHARES, _SCALES)], axis=-1).astype(np.float32)
+    sums = (np.exp(np.minimum(np.tensordot(weights, own, 1), 80)).sum(axis=-1) for own in gaps)
+    losses = np.concatenate([np.log(np.maximum(own, 1)) for own in sums], axis=-1).mean(axis=-1)
+    best = _SHARES[(losses + 0.01 * np.square(weights).sum(axis=-1)).min(axis=1).argmin()]
     trust = len(authors) / (len(authors) + _AUTHORS_FOR_HALF_TRUST)
-    return float(trust * np.clip(sequences / (dense + sequences), 0.1, 0.7) + (1 - trust) * USUAL_WEIGHT)
+    return float(trust * best + (1 - trust) * USUAL_WEIGHT)

@@ -29,8 +29,11 @@ _NAMES = {"": "no language", UNRECOGNISED: "an unrecognised language", **_WITH_T
 _ENGLISH = {  # common in English, and rare in its neighbours
     *("the", "and", "that", "with", "this", "which", "from", "have", "they", "you", "she", "his", "it", "not", "but"),
     *("were", "would", "their", "there", "been", "what", "our", "be", "by", "has", "had", "him", "when", "who", "of"),
+    *("about", "because", "could", "should", "just", "like", "them", "these", "those", "than", "then", "your", "how"),
+    *("why", "out", "up", "get", "some", "very", "really", "know", "people", "only", "into", "if", "it's", "i'm"),
+    *("don't", "got", "going", "think", "too", "other", "much", "many", "today", "good", "now", "after", "did"),
 }
-_ENGLISH_SHARE = 0.15
+_ENGLISH_SHARE = 0.17
 _THAI = re.compile("[ก-๛]+")
 _HAN, _KANA, _HANGUL = re.compile(f"[{HAN}]"), re.compile(f"[{KANA}]"), re.compile("[가-힣]")
 _HAN_OR_KANA = re.compile(f"[{HAN}{KANA}]")

@@ -106,10 +106,13 @@ class SequenceSpace:
 
     @cached_property
     def _ranks(self) -> Ints:
-        urgency = np.uint8(255) - self._bands
+        unranked = self._bands == 0
+        unranked[self.topic_columns] = False
+        ranks, urgency = np.cumsum(unranked, dtype=np.int32), np.uint8(255) - self._bands
         urgency[self.topic_columns] = 0
-        ranks = np.empty(COLUMNS, np.int32)
-        ranks[np.argsort(urgency, kind="stable")] = np.arange(COLUMNS, dtype=np.int32)
+        seen = np.flatnonzero(~unranked)  # most columns are in no fitted document, and need no sorting
+        ranks += len(seen) - 1
+        ranks[seen[np.argsort(urgency[seen], kind="stable")]] = np.arange(len(seen), dtype=np.int32)
         return ranks
 
     def ranked(self, vector: SparseVector) -> SparseVector:

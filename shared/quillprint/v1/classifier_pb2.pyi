@@ -280,7 +280,9 @@ class AttributeResponse(_message.Message):
 
     @_builtins.property
     def pknn_candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
-        """The answer of the fragments alone, without the authors' means."""
+        """The answer of the fragments alone, without the authors' means. With learned features, they are sought among the 20
+        leading authors.
+        """
 
     @_builtins.property
     def version(self) -> _common_pb2.Version: ...
