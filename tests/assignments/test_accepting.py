@@ -1,5 +1,7 @@
 """Making submissions known work."""
 
+from itertools import permutations
+
 import pytest
 
 from quillprint.client import Consistency, Reason
@@ -42,10 +44,44 @@ def test_a_flagged_one_needs_its_name_and_a_confirmation(school, verdicts, fails
         school.add(BOUGHT, author=CHEAT, title="again")
     with fails(Reason.AUTHOR_NOT_FOUND):
         school.accept("A", authors=[LATE])
+    with fails(Reason.AUTHOR_NOT_FOUND):
+        school.accept("A", authors=[""], confirmed=True)
     assert not accepted(school)
     school.accept("A", confirmed=True)
     assert CHEAT not in accepted(school)
     assert school.accept("A", authors=[CHEAT], confirmed=True).accepted == 1
+
+
+def test_a_flagged_text_becomes_known_by_no_other_way(school, verdicts, fails):
+    edited, flag = f"My own essay. {BOUGHT.replace(' and ', ' & ', 5)[:-200]}", verdicts[CHEAT].case
+    softened = school.verify(BOUGHT, author=CHEAT, assignment="A", file_name="essay.txt", flag_rate=0.0001)
+    elsewhere = school.screen([("Nobody Known", "essay.txt", edited)], assignment="B").results[0].submission_id
+    assert school.relabel_submission("B", elsewhere, author=CHEAT).doubt.id in (flag, softened.case)
+    with fails(Reason.NEEDS_CONFIRMATION):
+        school.accept("B", authors=[CHEAT])
+    school.verify(essay(CHEAT, 2), author=CHEAT, assignment="A")  # which replaces the flagged submission
+    with fails(Reason.NEEDS_CONFIRMATION):
+        school.add(edited, author=CHEAT, title="again")
+    stored = school.add(edited, author="Its True Writer", title="again").document
+    with fails(Reason.NEEDS_CONFIRMATION):
+        school.relabel(stored.id, author=CHEAT)
+    for names in permutations([CHEAT, "Its True Writer"]):
+        with fails(Reason.NEEDS_CONFIRMATION):
+            school.rename(*names, merge=True)
+    for case in (flag, softened.case):
+        school.delete_case(case)
+    assert school.relabel(stored.id, author=CHEAT).author == CHEAT
+
+
+def test_an_essay_that_a_classmate_has_since_handed_in_too_waits(school, verdicts, fails):
+    first = min(name for name, answer in verdicts.items() if answer.verdict is Consistency.CONSISTENT)
+    second = school.verify(WORK[first], author=LATE, assignment="A")
+    assert school.accept("A").accepted and first not in accepted(school)
+    assert [one.doubt.id for one in school.submissions(author=first)] == [second.case]
+    with fails(Reason.NEEDS_CONFIRMATION, second.case):
+        school.accept("A", authors=[first])
+    assert school.verify(essay(first, 0), author=LATE, assignment="A").evidence.matched_share
+    assert school.accept("A").accepted == 1, "a copy of their earlier work says nothing about this essay"
 
 
 def test_a_new_students_first_essay_enrols_them_and_a_later_draft_replaces_it(school):

@@ -37,6 +37,7 @@ def test_a_term(data, cli, tmp_path):
     assert len(cli("list", "--json").lines) == 3 * len(STUDENTS) + done["accepted"]
     assert "; accepted" in cli("assignment", "list", "Week 1").out
     assert cli("accept", *week, "--undo", "--json").lines[0]["removed"] == done["accepted"]
+    assert "Removed 3 documents, 1 submission and 2 cases." in cli("remove", "--author", CHEAT).out
     assert "--yes" in cli("assignment", "delete", "Week 1", status=2).err
     cli("assignment", "delete", "Week 1", "--yes")
     assert not cli("cases", "--json").lines

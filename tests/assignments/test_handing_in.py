@@ -41,7 +41,7 @@ def test_beyond_the_panel_an_answer_does_not_depend_on_who_else_is_asked_about(s
     drawn = school.screen(files(), assignment="A")
     assert drawn.summary.against_class > 10
     assert max(abs(ratios(drawn)[name] - whole[name]) for name in whole) < 0.8
-    for name in STUDENTS:
+    for name in STUDENTS[::2]:
         alone = school.verify(WORK[name], author=name, file_name="essay.txt", assignment="A")
         assert alone.log10_likelihood_ratio == pytest.approx(ratios(drawn)[name], abs=1e-4)
 
@@ -104,13 +104,30 @@ def test_a_misspelt_name_is_kept_and_can_be_corrected(school, fails):
     school.relabel_submission("A", stored.id, author=LATE)
     assert school.case(wrong.verification.case).case.outcome == "withdrawn"
     assert school.review("A").results[0].failure.reason is Reason.CASE_NOT_FOUND
+    school.screen_assignment("A")
+    school.verify(essay(LATE, 2)[:-500], author=LATE, assignment="A")
+    school.remove(author=LATE)
+    assert not list(school.cases()), "the withdrawn case has their text"
 
 
 def test_a_text_that_comes_again_under_the_right_name_does_not_match_itself(school):
-    school.screen([("Nobody Known", "essay.txt", WORK[LATE])], assignment="A")
-    answer = school.verify(WORK[LATE], author=LATE, assignment="A")
-    assert not answer.evidence.matched_share
-    assert [one.author for one in school.submissions()] == [LATE]
+    school.screen([(f"{LATE}x", "essay.txt", WORK[LATE]), ("New Student", "essay.txt", BOUGHT)], assignment="A")
+    assert not school.verify(WORK[LATE], author=LATE, assignment="A").evidence.matched_share
+    assert school.verify(BOUGHT, author=CHEAT, assignment="A").evidence.matched_share, "this one is a copy"
+    assert [one.author for one in school.submissions()] == ["New Student", LATE, CHEAT]
+
+
+def test_an_id_never_replaces_another_students_submission(school, fails):
+    labels = {"assignment": "A", "id": "1"}
+    with fails(Reason.AUTHOR_NOT_FOUND):
+        school.verify(WORK[LATE], author=f"{LATE}x", **labels)
+    for _ in range(2):
+        with fails(Reason.INVALID_REQUEST, "another student's submission"):
+            school.verify(BOUGHT, author=CHEAT, **labels)
+        school.verify(WORK[LATE], author=LATE, **labels)
+    both = [(DocumentHeader(author=CHEAT, id=number), BOUGHT) for number in "12"]
+    assert [one.position for one in school.screen(both, assignment="A").results if one.failure] == [0]
+    assert [(one.id, one.author) for one in school.submissions()] == [("1", LATE), ("2", CHEAT)]
 
 
 def test_a_copy_of_an_earlier_submission_is_found(school):

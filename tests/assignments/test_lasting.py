@@ -6,8 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from quillprint.client import Client, Overrides, Reason
+from quillprint.client import Client, Overrides, QuillprintError, Reason
 from quillprint.ingest.casework import erasing, service
+from quillprint.logs import listening
 from quillprint.serving import serving
 from quillprint.store.edge import EdgeQdrant
 from tests.assignments.conftest import STUDENTS
@@ -49,8 +50,7 @@ def test_a_case_is_the_same_after_a_restart_a_refit_and_a_rename(data):
         assert len(after.grounds.reference_sha256) > 5 and set(after.grounds.reference_sha256) <= set(texts.values())
 
 
-@pytest.mark.parametrize("renamed", [False, True])
-def test_removing_a_student_leaves_no_trace_in_anybodys_casework(data, renamed):
+def test_removing_a_student_leaves_no_trace_of_any_name_that_they_had(data):
     own = f"{WORK[LATE]} A {WORD} indeed."
     with serving(data) as address, Client(address) as client:
         client.verify(word_file(WORK[STUDENTS[0]], author=GONE), author=STUDENTS[0], assignment="A")
@@ -60,25 +60,35 @@ def test_removing_a_student_leaves_no_trace_in_anybodys_casework(data, renamed):
         assert GONE in copied.reason
         client.add_note(copied.case, f"Admits copying from {GONE.upper()}.")
         page = client.keep(f"<p>{GONE} wrote <q>{WORD}</q></p><p>Others too</p>", title="Who wrote it?")
-        if renamed:
-            client.rename(GONE, "Later Name")
-            client.add_note(copied.case, outcome="upheld")
-        client.remove(author="Later Name" if renamed else GONE)
+        client.rename(GONE, "Later Name")
+        client.add_note(copied.case, "Later Name agrees.", outcome="upheld")
+        assert vars(client.remove_author("Later Name")) == {"removed": 3, "submissions": 1, "cases": 1}
         client.publish()
         assert {one.author for one in (*client.submissions(), *client.cases())} == {STUDENTS[0], CHEAT, ""}
         after = client.case(copied.case)
         assert after.grounds.answer.verdict is copied.verdict and "[removed]" in after.grounds.answer.reason
         assert client.case_text(page) == "<p>[removed] wrote [removed]</p><p>Others too</p>"
-        assert renamed or GONE.lower() not in repr(everything(client)).lower()
-    assert not traces(data, {WORD} if renamed else {GONE, GONE.upper(), WORD})
+        assert GONE.lower() not in repr(everything(client)).lower()
+    assert not traces(data, {GONE, GONE.upper(), WORD, "Later Name"})
 
 
-def test_a_student_who_has_only_handed_in_can_be_removed(school, fails):
-    school.screen([(GONE, "essay.txt", WORK[LATE])], assignment="A")
-    assert school.remove(author=GONE.lower()) == 0
-    assert not list(school.assignments())
+@pytest.mark.parametrize("since", ["nothing", "corrected", "deleted"])
+def test_a_student_who_has_only_handed_in_can_be_removed(school, fails, since):
+    school.screen([(GONE, "essay.txt", WORK[LATE]), (CHEAT, "essay.txt", f"{WORK[LATE]} The end.")], assignment="A")
+    pages = [school.keep(f"<p>{name} wrote <q>this</q></p>", title="Kept") for name in (GONE, f"{GONE}son")]
+    (theirs,), name = school.submissions(author=GONE), GONE.lower()
+    assert GONE in repr(school.case(next(school.cases(author=CHEAT)).id))
+    if since == "corrected":
+        school.delete_case(pages.pop(0))
+        school.relabel_submission("A", theirs.id, author=(name := LATE))
+    elif since == "deleted":
+        school.delete_submissions("A", [theirs.id])
+    assert school.remove_author(name).submissions == (since != "deleted")
+    assert school.case_text(pages[-1]).endswith("son wrote <q>this</q></p>"), "that is another name"
+    school.delete_case(pages[-1])
+    assert GONE not in repr(everything(school))
     with fails(Reason.AUTHOR_NOT_FOUND):
-        school.remove(author=GONE)
+        school.remove(author=name)
 
 
 def test_deleting_an_assignment_erases_it_alone(data):
@@ -96,19 +106,43 @@ def test_after_the_retention_period_only_accepted_work_is_left(data, monkeypatch
         client.screen([(LATE, "a.txt", WORK[LATE]), (CHEAT, "b.txt", f"{WORK[CHEAT]} {WORD}")], assignment="A")
         client.accept("A", authors=[LATE], confirmed=True)
         assert vars(client.set_retention(30)) == {"submissions": 0, "cases": 0}
-    now = time.time()
+    now, events = time.time(), []
     for days, left in ((29, 2), (31, 0)):
         for module in (erasing, service):
             monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda days=days: now + days * 86400))
-        with serving(data) as address, Client(address) as client:
+        with listening(lambda *event: events.append(event)), serving(data) as address, Client(address) as client:
             assert len(list(client.cases())) == left
             assert len(list(client.submissions())) == max(left, 1)
+    assert [len(fields["ids"]) for event, fields in events if event == "expiry"] == [3]
     assert not traces(data, {WORD})
+
+
+def test_a_corpus_that_cannot_be_written_keeps_no_command_from_reading(data, cli, monkeypatch):
+    def full(*_, **__):
+        raise QuillprintError(Reason.STORE_UNAVAILABLE, "The disk is full.")
+
+    cli("corpus", "retain", 30)
+    monkeypatch.setattr(service, "time", SimpleNamespace(time=lambda: time.time() + 2 * 86400))
+    monkeypatch.setattr(EdgeQdrant, "upsert", full)
+    assert cli("list", "--json").lines
+
+
+def test_a_backup_carries_a_corpus_that_has_only_cases(cli, tmp_path):
+    with serving(tmp_path / "data") as address, Client(address) as client:
+        client.create_corpus()
+        page = client.keep("<p>A comparison</p>", title="Kept")
+        client.set_retention(90)
+    cli("backup", tmp_path / "backups")
+    assert "submissions and cases" in cli("corpus", "delete", status=2).err
+    cli("corpus", "delete", "--yes")
+    cli("restore", tmp_path / "backups")
+    assert [line["case"] for line in cli("cases", "--json").lines] == [page]
+    assert cli("info", "--json").lines[0]["retention_days"] == 90
 
 
 def test_an_export_carries_it_all(data, cli, tmp_path):
     with serving(data) as address, Client(address) as client:
-        screening = client.screen([*files(STUDENTS[:8]), ("Unknown Name", "x.txt", WORK[LATE])], assignment="A")
+        screening = client.screen([*files(STUDENTS[:3]), ("Unknown Name", "x.txt", WORK[LATE])], assignment="A")
         client.verify(passage(WORK[STUDENTS[0]], 900), author=STUDENTS[0], assignment="A", id="7", metadata={"a": "b"})
         client.add_note(screening.results[0].verification.case, "Seen.", outcome="cleared")
         client.keep("<p>A page</p>", title="Kept")

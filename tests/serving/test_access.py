@@ -20,7 +20,8 @@ from tests.waiting import until
 
 WRITE, READ = "w" * 20, "r" * 20
 WRITES = {"CreateCorpus", "DeleteCorpus", "AddDocument", "AddDocuments", "RemoveDocuments", "RenameAuthor"}
-WRITES |= {"RelabelDocument", "Publish", "Refit"}
+WRITES |= {"RelabelDocument", "Publish", "Refit", "StoreCasework", "AddNote", "RemoveCasework", "SetRetention"}
+WRITES |= {"AcceptSubmissions", "UndoAcceptance", "RelabelSubmission"}
 METHODS = [
     f"/{service.full_name}/{method.name}"
     for module in (ingest_pb2, search_pb2, classifier_pb2)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from google.protobuf.json_format import MessageToDict
 
 from quillprint.client import Client, Overrides, Strategy
 from quillprint.serving import QdrantServer, ServerOptions, serving
@@ -37,6 +38,10 @@ def contents(client):
     return [[one.id, one.author, one.title, one.metadata, client.text(one.id)] for one in client.documents()]
 
 
+def casework(client):
+    return [MessageToDict(item) for item in client.export_casework()]
+
+
 @pytest.mark.parametrize("embedded", [True, False])
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_stored_corpus_opens_answers_and_takes_writes(version, embedded, tmp_path, stand_in_server, monkeypatch):
@@ -50,9 +55,10 @@ def test_a_stored_corpus_opens_answers_and_takes_writes(version, embedded, tmp_p
         for name, expected in dump["expected"].items():
             client = any_corpus.using(name)
             assert contents(client) == expected["documents"]
+            assert casework(client) == expected.get("casework", [])
             answer = client.attribute(expected["question"], settings=Overrides(strategy=Strategy.RANGE))
             assert answer.candidates[0].author == next(iter(expected["candidates"]))
-            assert "refitted by itself" in client.info().notes[0]  # it had other features
+            assert version > 2 or "refitted by itself" in client.info().notes[0]  # it had other features
             added = client.add(passage(addresses("Coolidge")[5], 300), author="Coolidge", title="new").document
             client.refit()
             assert [one for one in contents(client) if one[0] != added.id] == expected["documents"]

@@ -90,6 +90,7 @@ class StoredClass:
         among = for_review(list(results)).summary if len(results) > 1 else None
         for start in range(0, len(answered), _CASES_A_CALL):
             ingest.store(list(self._cases(scorer, answered[start : start + _CASES_A_CALL], rate, among)))
+        current_call().touched += [ids[result.position] for result, _ in answered]
         return results
 
     @cached_property

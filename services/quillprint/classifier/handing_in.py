@@ -7,7 +7,7 @@ from typing import Any
 from quillprint.answers import Screened
 from quillprint.calls import current_call
 from quillprint.casework.labels import checked_labels
-from quillprint.casework.register import short_id
+from quillprint.casework.register import Register, short_id
 from quillprint.casework.values import Submission
 from quillprint.classifier.given_texts import read_all
 from quillprint.classifier.ingest_link import IngestLink
@@ -48,7 +48,7 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
     read = read_all(hashed(), workers, snapshot.manifest.language)
     items: dict[int, pb.Casework] = {}
     refused, seen, overtaken = [], set(), _overtaken(snapshot, read[0][0])
-    authors = claimed_authors(snapshot, [header for header, _ in read])
+    authors, register = claimed_authors(snapshot, [header for header, _ in read]), Register(snapshot)
     for position, ((header, text), author) in enumerate(zip(read, authors, strict=True)):
         try:
             for outcome in (text, author):
@@ -65,6 +65,7 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
             submission = checked_labels(
                 Submission(author=author, file_name=header.file_name, words=text.words, **labels)
             )
+            register.check_id(submission, text.digest)
             require((key := header.id or (author, text.digest)) not in seen, _TWICE[bool(header.id)])
             seen.add(key)
         except QuillprintError as error:

@@ -227,7 +227,7 @@ class ClassifierService(ClassifierServiceServicer):
             stream, before, self._workers, ingest.as_of(first.precondition) if first.precondition else ingest
         )
         scorer = self._calibrated(first.corpus)
-        if not scorer.view.snapshot.casework.spelling(name):
+        if not (handed_in.sent or scorer.view.snapshot.casework.spelling(name)):
             return handed_in.refused
         sent, headers = handed_in.sent, len(handed_in.sent) + len(handed_in.refused)
         stored = StoredClass(self._catalog, scorer.view.snapshot, name, sent, headers)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from itertools import count
+from itertools import count, permutations
 
 from quillprint.calls import current_call
+from quillprint.casework.doubts import Doubts
+from quillprint.casework.drafts import NEAR_COPY, are_drafts, share_of
 from quillprint.casework.register import Register
+from quillprint.casework.values import Erased, Removal
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.ingest.casework.doubts import Doubts
-from quillprint.ingest.casework.erasing import erase_student, follow_rename, students_work
+from quillprint.ingest.casework.erasing import erase_student, follow_rename, is_mentioned, students_work
 from quillprint.ingest.copies import Copies
 from quillprint.ingest.enrolment import Enrolment
 from quillprint.languages.detection import check_same_language
@@ -29,11 +31,8 @@ from quillprint.store.snapshot import EXACT_NAME, Snapshot
 from quillprint.store.transaction import Transaction
 from quillprint.store.writer import Writer
 from quillprint.text.facts import FileFacts
-from quillprint.text.sketches import SketchIndex
 
 _KEPT_CORPORA = 16
-_NEAR_COPY = 0.6
-"""The share of a new text's wording that a draft or another edition of it, already stored, has too."""
 _NEAR_COPY_OF_ANOTHERS = 0.7
 """Higher, since classmates repeat a prompt or a cover sheet."""
 
@@ -75,7 +74,7 @@ class Editor:
                 try:
                     check_same_language(written_in, language)
                     if not (accepting or text.restored):
-                        doubts.check(header, text)
+                        doubts.check(header.author, text.digest, text.sketch)
                     first_new = transaction.manifest.next_number
                     outcome, document = _add(transaction, copies, changes, header, text)
                 except QuillprintError as error:
@@ -119,23 +118,23 @@ class Editor:
         commonest, found = languages_of(texts, earlier)
         return language or commonest, found
 
-    def remove(self, corpus: str, *, ids: Sequence[str], author: str, title: str, precondition: str = "") -> int:
+    def remove(self, corpus: str, *, ids: Sequence[str], author: str, title: str, precondition: str = "") -> Removal:
         require(bool(ids) != bool(author or title), "Name what to remove: ids, or else an author, a title or both.")
         with self.writer.transaction(corpus) as transaction:
-            snapshot = transaction.snapshot
+            snapshot, is_student = transaction.snapshot, bool(author and not title)
             changes = changes_since(self.writer.catalog, snapshot.manifest, precondition)
-            work = students_work(Register(snapshot), author) if author and not title else []
+            work = students_work(Register(snapshot), author) if is_student else []
             documents = [snapshot.document(document_id) for document_id in dict.fromkeys(ids)]
-            only_handed_in = work and not snapshot.spellings(snapshot.spelled(author))
-            documents = documents or ([] if only_handed_in else _matching(snapshot, author, title))
+            has_no_texts = is_student and not snapshot.spellings(snapshot.spelled(author))
+            if not (documents or (has_no_texts and (work or is_mentioned(snapshot, author)))):
+                documents = _matching(snapshot, author, title)
             changes.check_stored([*documents, *work])
-            if author and not title:
-                erase_student(transaction, self.writer.catalog, author)
+            erased = erase_student(transaction, self.writer.catalog, author, work) if is_student else Erased(0, 0)
             for document in documents:
                 transaction.remove(document)
             _protect_namesakes(transaction, documents)
         current_call().touched += [document.id for document in documents]
-        return len(documents)
+        return Removal(**vars(erased), removed=len(documents))
 
     def relabel(self, corpus: str, document_id: str, *, author: str, title: str, precondition: str = "") -> Document:
         require(author or title, "Give the document's new author or title.")
@@ -148,6 +147,7 @@ class Editor:
             changes_since(self.writer.catalog, transaction.manifest, precondition).check(id=old.id, author=author)
             if transaction.known_author(author) == old.author_id:
                 return transaction.relabel(old, title=title)
+            Doubts(Register(transaction.snapshot)).check(author, old.digest, old.sketch)
             # The fit learned the text as its old author's, so it leaves as one document and comes as another.
             packed = self.writer.catalog.packed_text(transaction.snapshot, old)
             metadata = {key: old.metadata[key] for key in old.metadata.keys() - identifying(old.metadata).keys()}
@@ -175,13 +175,23 @@ class Editor:
                     "author, which cannot be undone, ask for a merge.",
                     Remedy.MERGE,
                 )
-            new_name = new_name if new == old else snapshot.authors[new]
+            if new != old:
+                new_name = snapshot.authors[new]
+                _check_no_doubt_between(snapshot, author, new_name)
             for document in documents:
                 transaction.relabel(document, author_id=new, author=new_name)
             follow_rename(transaction, snapshot.authors[old], new_name)
             _protect_namesakes(transaction, documents, but=new)
         current_call().touched += [document.id for document in documents]
         return len(documents)
+
+
+def _check_no_doubt_between(snapshot: Snapshot, *merged: str) -> None:
+    """A text that is in doubt as one author's may be stored as the other's."""
+    doubts = Doubts(Register(snapshot))
+    for holder, claimant in permutations(merged):
+        for document in snapshot.documents_by(holder):
+            doubts.check(claimant, document.digest, document.sketch)
 
 
 def _protect_namesakes(transaction: Transaction, gone: Sequence[Document], *, but: int = 0) -> None:
@@ -292,10 +302,10 @@ def _original(
     for document, share in copies.overlaps(transaction, text):
         if document is but:
             continue
-        if text.restored and min(share, _share(document.sketch, text.sketch)) < _NEAR_COPY_OF_ANOTHERS:
+        if text.restored and min(share, share_of(document.sketch, text.sketch)) < _NEAR_COPY_OF_ANOTHERS:
             continue
         if document.author_id == transaction.known_author(header.author):
-            own = own or (document if share >= _NEAR_COPY else None)
+            own = own or (document if share >= NEAR_COPY else None)
         elif share >= _NEAR_COPY_OF_ANOTHERS:
             raise QuillprintError(
                 Reason.DUPLICATE_TEXT,
@@ -306,22 +316,10 @@ def _original(
 
 
 def _earlier_draft(transaction: Transaction, header: DocumentHeader, text: StorableText) -> Document | None:
-    """The author's document of this title that the text revises. A title alone says nothing: every week's may be Essay.
-
-    A draft may have been cut or extended, so it is enough that either has most of the other's wording.
-    """
-    found = [
-        document
-        for document in transaction.titled(header.author, header.title)
-        if max(_share(text.sketch, document.sketch), _share(document.sketch, text.sketch)) >= _NEAR_COPY
-    ]
+    """The author's document of this title that the text revises. A title alone says nothing, as with Essay."""
+    found = [one for one in transaction.titled(header.author, header.title) if are_drafts(text.sketch, one.sketch)]
     _check_unambiguous(found)
     return found[0] if found else None
-
-
-def _share(sketch: str, other: str) -> float:
-    """How much of one text's wording the other has too."""
-    return max((share for _, share in SketchIndex([(None, other)]).overlaps(sketch)), default=0)
 
 
 def _matching(snapshot: Snapshot, author: str, title: str) -> list[Document]:

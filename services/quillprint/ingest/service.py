@@ -177,14 +177,14 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         self, request: pb.RemoveDocumentsRequest, context: ServicerContext
     ) -> pb.RemoveDocumentsResponse:
         with self._upkeep.writing(request.corpus):
-            removed = self._editor.remove(
+            removal = self._editor.remove(
                 request.corpus,
                 ids=request.ids,
                 author=request.author,
                 title=request.title,
                 precondition=request.precondition,
             )
-        return pb.RemoveDocumentsResponse(removed=removed, version=self._version(request.corpus))
+        return pb.RemoveDocumentsResponse(**vars(removal), version=self._version(request.corpus))
 
     def RelabelDocument(
         self, request: pb.RelabelDocumentRequest, context: ServicerContext

@@ -87,8 +87,8 @@ class Upkeep:
                 self._publish_due()
                 if time.monotonic() - swept >= _SWEEP_SECONDS:
                     swept = time.monotonic()
+                    self._expire()  # first, since one corpus can make every sweep fail
                     self._sweeps.sweep(self._stopping.is_set)
-                    self._expire()
             except QuillprintError as error:
                 log("upkeep", status=error.reason.name)
             except Exception as error:

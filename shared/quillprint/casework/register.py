@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cache, cached_property
 from hashlib import sha256
 
 from quillprint.answers import Consistency
 from quillprint.casework.values import Assignment, Case, Note, Submission
-from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.names import name_key, same_name, storage_key
+from quillprint.roster import unaccented
 from quillprint.store.catalog import Catalog
 from quillprint.store.parts import unpack_bytes
 from quillprint.store.records import Document, Shelf
@@ -21,6 +23,7 @@ ASSIGNMENT = "assignment"
 """The metadata that tells from which assignment a known text was accepted."""
 ACCEPTED = "accepted-"
 """The start of such a text's id."""
+_LEAST_LIKENESS = 0.6
 _BATCH_ITEMS, _BATCH_WORDS = 256, 1_000_000
 
 
@@ -70,22 +73,45 @@ class Register:
 
         return [item for item in items if item.author and is_theirs(item.author)]
 
+    def check_id(self, given: Submission, digest: str) -> None:
+        """Raises if handing this in would replace another student's submission."""
+        snapshot = self.snapshot
+        if old := snapshot.casework.by_id(Shelf.SUBMISSION, given.assignment).get(given.id):
+            require(
+                self.of_student([old], given.author) or self.is_misnamed(old, given.author, digest),
+                f"The id {given.id!r} is that of another student's submission. Give this one an id of its own, or "
+                "have the name on the other corrected.",
+            )
+
+    def is_misnamed(self, old: Document, author: str, digest: str) -> bool:
+        """Whether the submission is this very text, under a misspelling of this author's name.
+
+        Under a name that is quite different it may be a new student's, whom the author has copied.
+        """
+        if old.digest != digest or self.snapshot.spellings(self.snapshot.spelled(old.author)):
+            return False
+        first, second = (" ".join(sorted(unaccented(name).split())) for name in (old.author, author))
+        return SequenceMatcher(None, first, second).ratio() >= _LEAST_LIKENESS
+
     def accepted_as(self, submission: Document) -> Document | None:
         known = self.snapshot.by_id.get(known_id(submission))
         return known if known and known.digest == submission.digest else None
 
     def latest_case(self, submission: Document) -> Document | None:
         """The latest about this very text and author."""
-        cases = self._about(Shelf.CASE, submission)
-        author = self.snapshot.spelled(submission.author)
+        cases, author = self.cases_of(submission), self.snapshot.spelled(submission.author)
         return next((one for one in reversed(cases) if (one.digest, one.author) == (submission.digest, author)), None)
 
     def cases_of(self, submission: Document) -> list[Document]:
         """All that are about it, under whatever name, and about the texts that it replaced under the same id."""
-        return self._about(Shelf.CASE, submission)
+        return self._about(Shelf.CASE, submission, submission.id)
+
+    def cases_beside(self, case: Document) -> list[Document]:
+        """All that are about its submission, the oldest first."""
+        return self._about(Shelf.CASE, case, case.filed.about)
 
     def notes_on(self, case: Document) -> list[Document]:
-        return self._about(Shelf.NOTE, case)
+        return self._about(Shelf.NOTE, case, case.id)
 
     def described_assignment(self, name: str) -> Assignment:
         submissions, cases = self.items(Shelf.SUBMISSION, name), self.items(Shelf.CASE, name)
@@ -139,13 +165,14 @@ class Register:
             Note(**note.metadata, written_at=note.filed.at, caller=note.filed.caller) for note in self.notes_on(case)
         ]
 
-    def _about(self, shelf: Shelf, item: Document) -> list[Document]:
+    def _about(self, shelf: Shelf, item: Document, about: str) -> list[Document]:
+        """Among those of the item's assignment."""
         place = shelf, name_key(item.filed.assignment)
         if place not in self._indexes:
             self._indexes[place] = defaultdict(list)
             for other in sorted(self.snapshot.casework.by_id(*place).values(), key=filing_order):
                 self._indexes[place][other.filed.about].append(other)
-        return self._indexes[place].get(item.id, [])
+        return self._indexes[place].get(about, [])
 
     @cached_property
     def _indexes(self) -> dict[tuple[Shelf, str], defaultdict[str, list[Document]]]:

@@ -38,7 +38,7 @@ class Case:
 
     @property
     def in_doubt(self) -> bool:
-        """Whether its text needs a confirmation to become known work."""
+        """Whether it is a flag or a match."""
         return self.verdict is Consistency.INCONSISTENT or self.matches_text
 
 
@@ -60,6 +60,8 @@ class Submission:
     """The id of the known document that it has become."""
     case: Case | None = None
     """The latest about this very text and author."""
+    doubt: Case | None = None
+    """The case for which accepting it needs a confirmation: its own, an earlier flag, or a classmate's that matches."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,3 +122,11 @@ class Erased:
 
     submissions: int
     cases: int
+
+
+@dataclass(frozen=True)
+class Removal(Erased):
+    """It mirrors `RemoveDocumentsResponse`."""
+
+    removed: int
+    """Known texts."""

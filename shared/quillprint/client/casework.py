@@ -4,13 +4,14 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from quillprint.casework.values import Acceptance, Assignment, Case, Erased, OpenedCase, Submission
+from quillprint.casework.values import Acceptance, Assignment, Case, Erased, OpenedCase, Removal, Submission
 from quillprint.client.ingest import IngestClient
 from quillprint.errors import require
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces, uploads
 from quillprint.rpc.wire import from_wire
 from quillprint.v1 import casework_pb2 as pb
+from quillprint.v1.ingest_pb2 import RemoveDocumentsRequest
 
 _RESTORED_AT_ONCE = 256
 
@@ -29,6 +30,9 @@ class CaseworkClient(IngestClient):
         """The oldest first."""
         request = pb.ListCasesRequest(corpus=self.corpus, assignment=assignment, author=author)
         return self._pages(self._ingest.ListCases, request, "cases", Case)
+
+    def has_casework(self) -> bool:
+        return any(self.assignments()) or any(self.cases())
 
     def case(self, case_id: str) -> OpenedCase:
         """The answer as it was given, with its grounds, its notes and the student's other cases in the assignment."""
@@ -70,6 +74,11 @@ class CaseworkClient(IngestClient):
             corpus=self.corpus, assignment=assignment, id=submission_id, author=author
         )
         return from_wire(self._write(self._ingest.RelabelSubmission, request).submission, Submission)
+
+    def remove_author(self, author: str) -> Removal:
+        """As `remove(author=…)`, but it also counts the submissions and cases that went."""
+        request = RemoveDocumentsRequest(corpus=self.corpus, author=author)
+        return from_wire(self._write(self._ingest.RemoveDocuments, request), Removal)
 
     def delete_assignment(self, assignment: str) -> Erased:
         """Erases its submissions and cases. What was accepted from it stays known work."""

@@ -33,7 +33,7 @@ def restore_casework(client: CaseworkClient, file: File) -> None:
     """The export's retention period is taken over only by a corpus that had neither a period nor cases of its own,
     since it would erase the older ones."""
     own = client.info().retention_days
-    is_new = not (own or any(client.assignments()) or any(client.cases()))
+    is_new = not (own or client.has_casework())
     with file.opened() as lines:
         try:
             days = int(json.loads(lines.readline())["retention_days"])

@@ -119,7 +119,7 @@ class ClassifierClient(Connection):
         request = pb.ScreenAssignmentRequest(
             corpus=self.corpus,
             assignment=assignment,
-            submission_ids=only,
+            submission_ids=[only] if isinstance(only, str) else only,
             flag_rate=flag_rate,
             retry_key=retry_key or secrets.token_hex(16),
         )

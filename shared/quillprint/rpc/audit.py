@@ -18,7 +18,7 @@ _FIGURES = ("revision", "generation", "removed")
 _NOTED = {"verdict", "outcome", *_FIGURES}
 _PASSED_OVER = {"Author", "Filter", "Neighbour", "ListCorporaResponse"}
 """Their ids are students', or say only where a search went."""
-_MADE_HERE = re.compile(r"[0-9a-f]{16,64}")
+_MADE_HERE = re.compile(r"(accepted-)?[0-9a-f]{16,64}")
 
 
 def logged_id(given: str) -> str:
@@ -35,7 +35,8 @@ class Trail:
         self._has_content = False
         self._ids: list[str] = []
         self._outcomes: list[str] = []
-        self._verdicts: list[dict[str, object]] = []
+        self._verdicts: dict[object, dict[str, object]] = {}
+        """By the id of its case, which a reply may show twice, or else by its number."""
         self._figures: dict[str, int] = {}
 
     def note(self, message: Any) -> None:
@@ -43,7 +44,8 @@ class Trail:
         if not self._wanted:
             return
         if hasattr(message, "header") and message.HasField("header"):
-            self._files.append(sha256())
+            if hasattr(message.header, "file_name"):  # the bytes after any other header are no file
+                self._files.append(sha256())
         elif self._files and hasattr(message, "content"):
             self._files[-1].update(message.content)
             self._has_content = True
@@ -56,7 +58,7 @@ class Trail:
             "sha256": [file.hexdigest() for file in self._files if self._has_content],
             "ids": list(map(logged_id, dict.fromkeys([*self._ids, *more_ids]))),
             "outcomes": self._outcomes,
-            "verdicts": self._verdicts,
+            "verdicts": list(self._verdicts.values()),
         }
         return {"release": release(), **self._figures, **{name: items for name, items in lists.items() if items}}
 
@@ -64,8 +66,9 @@ class Trail:
         """`place` says which of several texts the message is about."""
         if hasattr(message, "verification"):
             place = {"position": message.position}
-        if hasattr(message, "verdict") or hasattr(message, "reasons"):
-            self._verdicts.append(place | _verdict_of(message))
+        if getattr(message, "verdict", 0) or hasattr(message, "reasons"):  # a kept page has neither
+            verdict = place | _verdict_of(message)
+            self._verdicts.setdefault(verdict.get("case", len(self._verdicts)), {}).update(verdict)
         for field in _telling_fields(message.DESCRIPTOR):
             if field.has_presence and not message.HasField(field.name):
                 continue
@@ -97,6 +100,8 @@ def _telling_fields(message: Any) -> list[Any]:
 def _verdict_of(answer: Any) -> dict[str, object]:
     """A segmentation has reasons, but no one verdict."""
     verdict: dict[str, object] = {"verdict": _code(answer, "verdict") if hasattr(answer, "verdict") else "segmented"}
+    if case := getattr(answer, "case", "") or getattr(answer, "id", ""):
+        verdict["case"] = logged_id(case)
     if reasons := getattr(answer, "reasons", ()):
         verdict["reason"] = _code(reasons[0], "code")
     if ratio := getattr(answer, "log10_likelihood_ratio", 0):

@@ -3,6 +3,7 @@
 import threading
 from typing import Any
 
+from quillprint.calls import current_call
 from quillprint.v1 import classifier_pb2 as pb
 
 _QUESTIONS = {
@@ -26,7 +27,8 @@ def count_verdict(reply: Any) -> None:
     """Takes any reply that is sent."""
     if question := _QUESTIONS.get(reply.DESCRIPTOR.name):
         answer = reply.result.verification if question == "screen" else reply
-        if answer.verdict:  # a summary has none, and neither has a file that was refused
+        is_new = not (case := getattr(answer, "case", "")) or case in current_call().touched
+        if answer.verdict and is_new:  # a summary has none, and neither has a file that was refused
             with _lock:
                 _counts[question, answer.verdict] += 1
 

@@ -101,6 +101,7 @@ class Submission(_message.Message):
     MATCHED_FIELD_NUMBER: _builtins.int
     ACCEPTED_AS_FIELD_NUMBER: _builtins.int
     CASE_FIELD_NUMBER: _builtins.int
+    DOUBT_FIELD_NUMBER: _builtins.int
     assignment: _builtins.str
     id: _builtins.str
     """The caller's own, or else one that was made for it. No two submissions of an assignment share one."""
@@ -123,6 +124,12 @@ class Submission(_message.Message):
     def case(self) -> Global___Case:
         """In a listing: the latest case about this very text and author."""
 
+    @_builtins.property
+    def doubt(self) -> Global___Case:
+        """In a listing: the case for which accepting it needs a confirmation. That is its own if it is a flag or a match, an
+        earlier one of that kind about nearly the same text, or a classmate's that has matched this student since.
+        """
+
     def __init__(
         self,
         *,
@@ -139,10 +146,11 @@ class Submission(_message.Message):
         matched: _builtins.bool = ...,
         accepted_as: _builtins.str = ...,
         case: Global___Case | None = ...,
+        doubt: Global___Case | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["case", b"case"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["case", b"case", "doubt", b"doubt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted_as", b"accepted_as", "assignment", b"assignment", "author", b"author", "caller", b"caller", "case", b"case", "file_name", b"file_name", "file_sha256", b"file_sha256", "handed_in_at", b"handed_in_at", "id", b"id", "matched", b"matched", "metadata", b"metadata", "text_sha256", b"text_sha256", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted_as", b"accepted_as", "assignment", b"assignment", "author", b"author", "caller", b"caller", "case", b"case", "doubt", b"doubt", "file_name", b"file_name", "file_sha256", b"file_sha256", "handed_in_at", b"handed_in_at", "id", b"id", "matched", b"matched", "metadata", b"metadata", "text_sha256", b"text_sha256", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -811,15 +819,13 @@ class AcceptSubmissionsRequest(_message.Message):
     corpus: _builtins.str
     assignment: _builtins.str
     confirmed: _builtins.bool
-    """Needed for a submission that is flagged or matches another text. Without it, such a one fails the whole call with
-    NEEDS_CONFIRMATION.
-    """
+    """Needed for a submission that has a `doubt`. Without it, such a one fails the whole call with NEEDS_CONFIRMATION."""
     precondition: _builtins.str
     """Optional: see IngestService.GetPrecondition."""
     @_builtins.property
     def authors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Empty: every submission whose latest case is CONSISTENT. Otherwise these students' submissions, whatever their
-        verdicts.
+        """Empty: every submission whose latest case is CONSISTENT, and that has no `doubt`. Otherwise these students'
+        submissions, whatever their verdicts.
         """
 
     def __init__(

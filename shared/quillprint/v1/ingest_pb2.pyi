@@ -877,7 +877,13 @@ class RemoveDocumentsResponse(_message.Message):
 
     REMOVED_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    SUBMISSIONS_FIELD_NUMBER: _builtins.int
+    CASES_FIELD_NUMBER: _builtins.int
     removed: _builtins.int
+    """Known texts."""
+    submissions: _builtins.int
+    """Those that were erased with an author."""
+    cases: _builtins.int
     @_builtins.property
     def version(self) -> _common_pb2.Version: ...
     def __init__(
@@ -885,10 +891,12 @@ class RemoveDocumentsResponse(_message.Message):
         *,
         removed: _builtins.int = ...,
         version: _common_pb2.Version | None = ...,
+        submissions: _builtins.int = ...,
+        cases: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["removed", b"removed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "removed", b"removed", "submissions", b"submissions", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

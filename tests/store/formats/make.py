@@ -19,6 +19,7 @@ from quillprint.store.lease import LEASES
 from quillprint.store.qdrant import Where
 from quillprint.store.records import MANIFESTS
 from tests.stand_in import stand_in
+from tests.store.test_formats import casework
 from tests.texts import addresses, passage
 
 PAPER = Overrides(profile="s3", chunk_words=100, fragment_chunks=2)
@@ -41,7 +42,12 @@ def fill(client, settings):
     client.rename("Jefferson", "Thomas Jéfferson")
     add("Reagan", 4, id="late", metadata={"year": "1986"})
     question = passage(addresses("Coolidge")[4], 600)
+    if settings is not PAPER:
+        answer = client.verify(question, author="Coolidge", assignment="Week 1")
+        client.add_note(answer.case, "Seen.", outcome="cleared")
+        client.keep("<p>Reagan</p>", title="A page")
     return {
+        "casework": casework(client),
         "documents": [[one.id, one.author, one.title, one.metadata, client.text(one.id)] for one in client.documents()],
         "question": question,
         "candidates": {one.author: one.probability for one in client.attribute(question).candidates},

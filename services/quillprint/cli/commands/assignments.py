@@ -54,7 +54,7 @@ def _accepted(client: "Client", assignment: str, authors: list[str], *, yes: boo
     """On a terminal it asks about each student whose submission is in doubt."""
     for author in authors if sys.stdin.isatty() and not yes else ():
         for one in client.submissions(assignment=assignment, author=author):
-            if one.case and one.case.in_doubt and not one.accepted_as:
+            if one.doubt:
                 yes = typer.confirm(
                     f"{one.author}'s {one.file_name} is {_state(one)}. Accept it?", abort=True, err=True
                 )
@@ -127,7 +127,7 @@ def retain(
 ) -> None:
     """Erase a corpus's cases and unaccepted submissions once they are so many days old."""
     with connected(target) as client:
-        if days and (any(client.assignments()) or any(client.cases())):
+        if days and client.has_casework():
             confirm_erasure(f"every case and unaccepted submission older than {counted(days, 'day')}", yes=yes)
         erased = client.set_retention(days)
     period = f"for {counted(days, 'day')}. Deleted now: {_sizes(erased)}" if days else "for good"
@@ -146,9 +146,10 @@ def _state(submission: "Submission") -> str:
     from quillprint.report.stored_case import case_in_brief
 
     unjudged = "not judged yet" if submission.matched else "not judged, since the corpus has no such author"
-    return (case_in_brief(submission.case) if submission.case else unjudged) + "; accepted" * bool(
-        submission.accepted_as
-    )
+    state = case_in_brief(submission.case) if submission.case else unjudged
+    if submission.doubt and submission.doubt != submission.case:
+        return f"{state}; in doubt by case {submission.doubt.id}"
+    return f"{state}; accepted" if submission.accepted_as else state
 
 
 def _sizes(erased: "Erased") -> str:

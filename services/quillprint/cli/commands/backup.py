@@ -15,6 +15,7 @@ from quillprint.cli.commands.ingest import ingest
 from quillprint.cli.options import Fitting, Target
 from quillprint.cli.output import say, show, show_json
 from quillprint.cli.session import connected
+from quillprint.corpus_files.files import EXPORT_CASEWORK, File
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.names import storage_key
 from quillprint.report.numbers import counted
@@ -102,6 +103,8 @@ def restore(
 
 
 def _bring_back(saved: Saved, corpus: Corpus, target: Target) -> None:
+    from quillprint.client.casework_file import restore_casework
+
     settings = asdict(corpus.profile)
     fitting = Fitting(profile=settings.pop("name"), **settings)
     with connected(target, announce=False) as client:
@@ -110,6 +113,8 @@ def _bring_back(saved: Saved, corpus: Corpus, target: Target) -> None:
             not _exists(client), "It exists. To replace it, or after a restore that was cut short, delete it first."
         )
         client.create_corpus(fitting.overrides(), language=corpus.language)
+        if not corpus.documents and (casework := saved.export / EXPORT_CASEWORK).exists():  # else `ingest` does it
+            restore_casework(client, File(casework, ()))
     whole = True
     try:
         if corpus.documents:

@@ -105,8 +105,14 @@ def remove(
     require("" not in (author, title), "--author or --title is empty, so nothing was removed.")
     require(bool(id) != bool(author or title), "Say what to remove: --id, or else --author, --title or both.")
     with connected(target) as client, _then_publishing(client, target):
-        removed = client.remove(ids=id or (), author=author or "", title=title or "")
-        show_done(target, f"Removed {counted(removed, 'document')}.", removed=removed)
+        if author and not title:
+            gone = client.remove_author(author)
+            casework = f", {counted(gone.submissions, 'submission')} and {counted(gone.cases, 'case')}"
+            also = casework if gone.submissions or gone.cases else ""
+            show_done(target, f"Removed {counted(gone.removed, 'document')}{also}.", **vars(gone))
+        else:
+            removed = client.remove(ids=id or (), author=author or "", title=title or "")
+            show_done(target, f"Removed {counted(removed, 'document')}.", removed=removed)
 
 
 def erasure(
@@ -185,7 +191,7 @@ def delete_corpus(
     name: Annotated[str | None, typer.Argument(help="Default: the one named by --corpus.")] = None,
     yes: Yes = False,
 ) -> None:
-    """Delete a corpus and all its documents."""
+    """Delete a corpus with all its documents, submissions and cases."""
     target = replace(target, corpus=target.corpus if name is None else name)
     with connected(target) as connection:
         client = connection.as_of(connection.precondition())  # the question below may stay open for long
@@ -198,7 +204,8 @@ def delete_corpus(
             client.delete_corpus()
             show_done(target, f"Deleted corpus {target.corpus}.", deleted=True)
             return
-        confirm_erasure(f"corpus {corpus.name!r} and its {counted(corpus.documents, 'document')}", yes=yes)
+        casework = ", with all its submissions and cases," if not yes and client.has_casework() else ""
+        confirm_erasure(f"corpus {corpus.name!r} and its {counted(corpus.documents, 'document')}{casework}", yes=yes)
         client.delete_corpus()
     show_done(target, f"Deleted corpus {corpus.name}.", deleted=True)
 

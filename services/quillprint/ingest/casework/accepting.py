@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from quillprint.answers import Consistency
+from quillprint.calls import current_call
+from quillprint.casework.doubts import Doubts
 from quillprint.casework.register import ACCEPTED, ASSIGNMENT, Register, bulk_of, known_id
 from quillprint.casework.values import Acceptance, NotAccepted
 from quillprint.errors import QuillprintError, Reason, Remedy
@@ -28,23 +30,25 @@ def accept(
     *,
     confirmed: bool,
 ) -> Acceptance:
-    """Without names, it takes the submissions whose latest case is consistent.
+    """Without names, it takes the submissions whose latest case is consistent, unless a classmate has matched them.
 
     The transaction only keeps other writes out between the choice and the commit, which is the editor's own.
     """
     snapshot = unchanged.snapshot
     register, manifest = Register(snapshot), snapshot.manifest
     waiting = [one for one in register.items(Shelf.SUBMISSION, assignment) if not register.accepted_as(one)]
+    doubts = Doubts(register)
     if authors:
         named = {one.number for author in authors for one in _handed_in(register, assignment, author)}
         chosen = [one for one in waiting if one.number in named]
     else:
-        chosen = [one for one in waiting if _verdict(register, one) == Consistency.CONSISTENT]
+        consistent = (one for one in waiting if _verdict(register, one) == Consistency.CONSISTENT)
+        chosen = [one for one in consistent if not doubts.about_submission(one)]
     for submission in chosen:
         changes.check(id=known_id(submission))
         changes.check_stored(filter(None, [submission, register.latest_case(submission)]))
     for submission in () if confirmed else chosen:
-        _check_no_doubt(register, submission)
+        _check_no_doubt(doubts, submission)
     stored = bulk_of(editor.writer.catalog, snapshot, chosen)
     tasks = ((len(one.text), (one.text, manifest.profile, manifest.language)) for one in stored)
     uploads = zip((_header(register, one) for one in chosen), editor.workers.map(_storable, tasks), strict=True)
@@ -54,6 +58,7 @@ def accept(
         for submission, result in zip(chosen, results, strict=True)
         if (error := result.error())
     ]
+    current_call().touched += [one.document.id for one in results if one.document and not one.error()]
     accepted = len(chosen) - len(refused)
     return Acceptance(accepted, len(waiting) - accepted, tuple(refused[:_MOST_LISTED]))
 
@@ -73,11 +78,12 @@ def undo(transaction: Transaction, changes: Changes, assignment: str, authors: S
     changes.check_stored(accepted.values())
     for known in accepted.values():
         transaction.remove(known)
+    current_call().touched += [known.id for known in accepted.values()]
     return len(accepted)
 
 
 def _handed_in(register: Register, assignment: str, author: str) -> list[Document]:
-    if found := register.items(Shelf.SUBMISSION, assignment, author):
+    if found := register.of_student(register.items(Shelf.SUBMISSION, assignment), author):
         return found
     raise QuillprintError(Reason.AUTHOR_NOT_FOUND, f"Nothing was handed in for {assignment!r} by {author!r}.")
 
@@ -87,13 +93,13 @@ def _verdict(register: Register, submission: Document) -> str:
     return case.filed.verdict if case else ""
 
 
-def _check_no_doubt(register: Register, submission: Document) -> None:
-    if (item := register.latest_case(submission)) and (case := register.described_case(item)).in_doubt:
-        doubt = "was flagged" if case.verdict is Consistency.INCONSISTENT else "matches another text"
+def _check_no_doubt(doubts: Doubts, submission: Document) -> None:
+    if case := doubts.about_submission(submission):
+        doubt = "matches another text" if case.filed.matches_text else "was flagged"
         raise QuillprintError(
             Reason.NEEDS_CONFIRMATION,
-            f"The submission of {case.author} {doubt} (case {case.id}). If somebody else wrote it, accepting it would "
-            "make that person's later texts pass for theirs. Nothing was accepted: confirm it to go ahead.",
+            f"The submission of {submission.author} {doubt} (case {case.id}). If somebody else wrote it, accepting it "
+            "would make that person's later texts pass for theirs. Nothing was accepted: confirm it to go ahead.",
             Remedy.CONFIRM_ACCEPTANCE,
         )
 

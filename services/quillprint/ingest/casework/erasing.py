@@ -1,18 +1,23 @@
 """Removing casework: a student's, an assignment's, and whatever has outlived its corpus's retention period."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
+from itertools import takewhile
 
+from quillprint.calls import current_call
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Erased
 from quillprint.ingest.casework.mentions import blanked, take_out
+from quillprint.names import same_name
 from quillprint.provenance.name_forms import Students
 from quillprint.provenance.remarks import without_names
 from quillprint.store.catalog import Catalog
 from quillprint.store.parts import pack_bytes
 from quillprint.store.records import Document, Shelf
+from quillprint.store.snapshot import Snapshot
 from quillprint.store.transaction import Transaction
 from quillprint.text.facts import FileFacts
 
@@ -26,21 +31,43 @@ def erase(transaction: Transaction, items: Iterable[Document]) -> Erased:
     cases = [item for item in distinct if item.filed.shelf is Shelf.CASE]
     for item in (*distinct, *(note for case in cases for note in register.notes_on(case))):
         transaction.remove(item)
+    current_call().touched += [item.id for item in distinct]
     return Erased(len(distinct) - len(cases), len(cases))
 
 
 def students_work(register: Register, author: str) -> list[Document]:
     """Their submissions and cases, and any case about a submission of theirs that was first under another name."""
-    submissions = register.items(Shelf.SUBMISSION, author=author)
+    submissions, cases = (register.items(shelf, author=author) for shelf in (Shelf.SUBMISSION, Shelf.CASE))
     about_them = (case for submission in submissions for case in register.cases_of(submission))
-    return [*submissions, *register.items(Shelf.CASE, author=author), *about_them]
+    # A submission that has since been replaced is known only by its cases.
+    earlier = (one for case in cases if case.filed.about for one in takewhile(case.__ne__, register.cases_beside(case)))
+    return [*submissions, *cases, *about_them, *earlier]
 
 
-def erase_student(transaction: Transaction, catalog: Catalog, author: str) -> Erased:
-    """Also takes their name out of everybody else's cases, notes, file names and files' properties."""
+def is_mentioned(snapshot: Snapshot, author: str) -> bool:
+    """Whether anybody's case names them."""
+    return any(same_name(author, now) for _, now in _mentions(snapshot))
+
+
+def _mentions(snapshot: Snapshot) -> set[tuple[str, str]]:
+    return {pair for record in snapshot.casework.records.values() for pair in record.document.filed.mentions.items()}
+
+
+def _former_names(catalog: Catalog, snapshot: Snapshot, name: str, work: Sequence[Document]) -> set[str]:
+    """Those that cases remember, and that are nobody else's now. A single word that was corrected may be no name."""
+    cases = [item for item in work if item.filed.verdict and item.author == name]
+    former = {bulk.grounds.answer.author for bulk in bulk_of(catalog, snapshot, cases)}
+    former |= {then for then, now in _mentions(snapshot) if now == name and " " in then}
+    return {one for one in former if not snapshot.spellings(snapshot.spelled(one))}
+
+
+def erase_student(transaction: Transaction, catalog: Catalog, author: str, work: Sequence[Document]) -> Erased:
+    """Erases their work, and takes their name out of others' cases, notes, file names and files' properties."""
     snapshot = transaction.snapshot
-    erased, name = erase(transaction, students_work(Register(snapshot), author)), snapshot.spelled(author)
-    student = Students([name])
+    spelled = cache(snapshot.spelled)
+    erased, name = erase(transaction, work), spelled(author)
+    names = {name, *_former_names(catalog, snapshot, name, work)}
+    student = Students(names)
 
     def is_in_file(held: str, owner: str) -> bool:
         return bool(held) and not without_names(FileFacts(author=held), student, but=owner).author
@@ -53,12 +80,12 @@ def erase_student(transaction: Transaction, catalog: Catalog, author: str) -> Er
                 transaction.relabel(item, metadata=metadata)
             continue
         if filing.shelf is Shelf.NOTE:
-            metadata = {key: blanked(said, name) for key, said in metadata.items()}
-        labels = {"title": blanked(item.title, name), "metadata": metadata}
-        bearers = {then: snapshot.spelled(now) for then, now in filing.mentions.items()}
+            metadata = {key: blanked(said, names) for key, said in metadata.items()}
+        labels = {"title": blanked(item.title, names), "metadata": metadata}
+        bearers = {then: spelled(now) for then, now in filing.mentions.items()}
         others = {then for then, now in bearers.items() if now != name and snapshot.spellings(now)}
         if written := [
-            then for then in bearers.keys() - others if bearers[then] == name or is_in_file(then, item.author)
+            then for then in bearers.keys() - others if same_name(bearers[then], name) or is_in_file(then, item.author)
         ]:
             (bulk,) = bulk_of(catalog, snapshot, [item])
             for spelling in written:
@@ -67,7 +94,7 @@ def erase_student(transaction: Transaction, catalog: Catalog, author: str) -> Er
                 filing, mentions={then: now for then, now in filing.mentions.items() if then not in written}
             )
             transaction.remove(item)
-            same = {"id": item.id, "author": item.author, "digest": item.digest, "words": item.words}
+            same = {label: getattr(item, label) for label in ("id", "author", "digest", "words", "sketch")}
             transaction.file(pack_bytes(bulk.SerializeToString()), filing, **same, **labels)
         elif (item.title, item.metadata) != tuple(labels.values()):
             transaction.relabel(item, **labels)
@@ -78,9 +105,10 @@ def follow_rename(transaction: Transaction, author: str, new_name: str) -> None:
     """Lists the author's casework under the new name. What each case says stays as it was."""
     snapshot, items = transaction.snapshot, [record.document for record in transaction.casework.records.values()]
     theirs = {item.number for item in Register(snapshot).of_student(items, author)}
+    spelled = cache(snapshot.spelled)
     for item in items:
         filing, name = item.filed, new_name if item.number in theirs else item.author
-        mentions = {then: new_name if now == author else now for then, now in filing.mentions.items()}
+        mentions = {then: new_name if spelled(now) == author else now for then, now in filing.mentions.items()}
         if (name, mentions) != (item.author, filing.mentions):
             transaction.relabel(item, author=name, filing=replace(filing, mentions=mentions))
 

@@ -1,12 +1,14 @@
 """Whom a case names besides its own student, and taking such a name out again."""
 
 import re
+from collections.abc import Iterable
 
 from markupsafe import escape
 
 from quillprint.casework.register import Register
 from quillprint.reasons import VerdictReason, in_words
 from quillprint.rpc.wire import from_wire
+from quillprint.store.records import Shelf
 from quillprint.v1 import casework_pb2 as pb
 from quillprint.v1.provenance_pb2 import REMARK_CODE_OTHER_STUDENTS_NAME
 
@@ -21,8 +23,10 @@ def mentions_in(item: pb.Casework, register: Register) -> dict[str, str]:
         facts = item.grounds.answer.file_facts
         names = names_in(item.grounds) | {facts.author, facts.last_editor} - {""}
     else:
-        text = _as_in_a_file_name(item.text)
-        names = {name for name in register.snapshot.authors.values() if _as_in_a_file_name(escape(name)) in text}
+        snapshot, text = register.snapshot, _as_in_a_file_name(item.text)
+        students = {*snapshot.authors.values(), *(one.author for one in snapshot.casework.on(Shelf.SUBMISSION))}
+        likely = (name for name in students if _as_in_a_file_name(escape(name)) in text)
+        names = {name for name in likely if _pattern([escape(name)]).search(item.text)}
     return {name: name for name in sorted(names)}
 
 
@@ -38,10 +42,14 @@ def names_in(grounds: pb.Grounds) -> set[str]:
     return (names | {reason.names.get("author", "") for reason in answer.reasons}) - {"", REMOVED, answer.author}
 
 
-def blanked(text: str, name: str) -> str:
-    """With the whole name replaced, in any case and with any spaces or underscores between its words."""
-    words = r"[\s_]+".join(map(re.escape, name.split()))
-    return re.sub(rf"(?<![^\W_]){words}(?![^\W_])", REMOVED, text, flags=re.IGNORECASE)
+def blanked(text: str, names: Iterable[str]) -> str:
+    return _pattern(names).sub(REMOVED, text)
+
+
+def _pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds each whole name, in any case and with any spaces or underscores between its words."""
+    choices = "|".join(r"[\s_]+".join(map(re.escape, name.split())) for name in sorted(names, key=len, reverse=True))
+    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE)
 
 
 def take_out(item: pb.Casework, name: str) -> None:
@@ -49,7 +57,7 @@ def take_out(item: pb.Casework, name: str) -> None:
     since nothing says whose words they hold."""
     if not item.HasField("grounds"):
         parts = re.split("(<style.*?</style>|<[^>]*>)", _QUOTING.sub(REMOVED, item.text), flags=re.DOTALL)
-        item.text = "".join(part if part.startswith("<") else blanked(part, escape(name)) for part in parts)
+        item.text = "".join(part if part.startswith("<") else blanked(part, [escape(name)]) for part in parts)
         return
     answer = item.grounds.answer
     for field in ("author", "last_editor"):

@@ -3,20 +3,25 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from google.protobuf.message import DecodeError
 from grpc import ServicerContext
 
+from quillprint.calls import Call, answering, current_call
+from quillprint.casework.doubts import Doubts
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Note
-from quillprint.errors import require, too_large, unreadable
+from quillprint.errors import QuillprintError, require, too_large, unreadable
 from quillprint.ingest.casework.accepting import accept, undo
 from quillprint.ingest.casework.erasing import erase, expire
 from quillprint.ingest.casework.storing import Clerk
 from quillprint.ingest.documents import Editor
 from quillprint.ingest.upkeep import Upkeep
+from quillprint.logs import log
 from quillprint.names import name_key
+from quillprint.rpc.audit import logged_id
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import pieces, uploads
 from quillprint.rpc.wire import to_wire
@@ -40,13 +45,21 @@ class CaseworkCalls:
     _upkeep: Upkeep
 
     def expire_due(self) -> None:
-        """Erases what has outlived its retention period, in every corpus."""
+        """Erases what has outlived its retention period. A corpus that fails holds up no other, and no command."""
         for manifest in self._writer.catalog.manifest_payloads():
-            usable = manifest["name"] and manifest["format_version"] <= FORMAT_VERSION and not manifest.get("deleting")
+            usable = manifest["format_version"] <= FORMAT_VERSION and not manifest.get("deleting")
             if usable and 0 < manifest.get("next_expiry", 0) <= time.time():
-                with self._writer.transaction(manifest["name"]) as transaction:
-                    expire(transaction, transaction.manifest.retention_days)
-                self._writer.sweep(manifest["name"])
+                try:
+                    self._expire(manifest["name"])
+                except QuillprintError as error:
+                    log("expiry", corpus=manifest["name"], status=error.reason.name)
+
+    def _expire(self, corpus: str) -> None:
+        with answering(call := Call()), self._writer.transaction(corpus) as transaction:
+            expire(transaction, transaction.manifest.retention_days)
+        if call.touched:
+            log("expiry", corpus=corpus, status="OK", ids=list(map(logged_id, call.touched)))
+        self._writer.sweep(corpus)
 
     def ListAssignments(
         self, request: pb.ListAssignmentsRequest, context: ServicerContext
@@ -61,8 +74,7 @@ class CaseworkCalls:
     ) -> pb.ListSubmissionsResponse:
         register = self._register(request.corpus)
         items, token = _page(request, register.items(Shelf.SUBMISSION, request.assignment, request.author), _place)
-        listed = [to_wire(register.described_submission(item), pb.Submission) for item in items]
-        return pb.ListSubmissionsResponse(submissions=listed, next_page_token=token)
+        return pb.ListSubmissionsResponse(submissions=_listed(register, items), next_page_token=token)
 
     def ListCases(self, request: pb.ListCasesRequest, context: ServicerContext) -> pb.ListCasesResponse:
         register = self._register(request.corpus)
@@ -108,10 +120,8 @@ class CaseworkCalls:
             submission = Register(transaction.snapshot).submission(request.assignment, request.id)
             Clerk(transaction, changes).relabel(submission, request.author)
         register = self._register(request.corpus)
-        described = register.described_submission(register.submission(request.assignment, request.id))
-        return pb.RelabelSubmissionResponse(
-            submission=to_wire(described, pb.Submission), version=self._version(request.corpus)
-        )
+        (listed,) = _listed(register, [register.submission(request.assignment, request.id)])
+        return pb.RelabelSubmissionResponse(submission=listed, version=self._version(request.corpus))
 
     def RemoveCasework(self, request: pb.RemoveCaseworkRequest, context: ServicerContext) -> pb.RemoveCaseworkResponse:
         require(bool(request.assignment) != bool(request.case_id), "Name either an assignment or a case.")
@@ -165,6 +175,7 @@ class CaseworkCalls:
             items = [register.case(request.case_id)]
         else:
             items = [*register.items(Shelf.SUBMISSION), *register.items(Shelf.CASE)]
+        current_call().touched += [item.id for item in items]
         for whole in self._whole(register, items):
             yield from pieces(pb.ExportCaseworkResponse, header, whole.SerializeToString())
 
@@ -189,6 +200,14 @@ class CaseworkCalls:
                 whole.notes.extend(to_wire(note, pb.Note) for note in register.described_notes(item))
                 whole.renamed.update({then: now for then, now in item.filed.mentions.items() if then != now})
             yield whole
+
+
+def _listed(register: Register, submissions: Sequence[Document]) -> Iterator[pb.Submission]:
+    doubts = Doubts(register)
+    for item in submissions:
+        case = doubts.about_submission(item)
+        doubt = register.described_case(case) if case else None
+        yield to_wire(replace(register.described_submission(item), doubt=doubt), pb.Submission)
 
 
 def _page(request: Any, items: Sequence[Any], key: Callable[[Any], list[str]]) -> tuple[Sequence[Any], str]:

@@ -21,6 +21,7 @@ from quillprint.store.preconditions import Changes, changed_since
 from quillprint.store.records import Document, Filing, Shelf
 from quillprint.store.transaction import Transaction
 from quillprint.text.normalising import content_digest
+from quillprint.text.sketches import sketch_of
 from quillprint.v1 import casework_pb2 as pb
 
 MOST_SUBMISSIONS = 5000
@@ -82,8 +83,18 @@ class Clerk:
             raise QuillprintError(Reason.SETTINGS_CONFLICT, message)
         for case in self._register.of_student(self._register.cases_of(submission), submission.author):
             self.note(case, _WITHDRAWN)
+        self._follow_correction(submission, author)
         others = submission.metadata.keys() - identifying(submission.metadata).keys()
         self.transaction.relabel(submission, author=author, metadata={key: submission.metadata[key] for key in others})
+
+    def _follow_correction(self, submission: Document, author: str) -> None:
+        """Classmates' cases may have the misspelling, which must go when its bearer is removed."""
+        snapshot = self.transaction.snapshot
+        if not snapshot.spellings(snapshot.spelled(submission.author)):
+            for case in self.transaction.casework.by_id(Shelf.CASE, submission.filed.assignment).values():
+                if changed := {then: author for then, now in case.filed.mentions.items() if now == submission.author}:
+                    filing = replace(case.filed, mentions={**case.filed.mentions, **changed})
+                    self.transaction.relabel(case, filing=filing)
 
     @cached_property
     def _register(self) -> Register:
@@ -110,6 +121,8 @@ class Clerk:
         given, digest = checked_labels(from_wire(item.submission, Submission)), content_digest(item.text)
         assignment = self._assignment(given.assignment)
         stored = self.transaction.casework.by_id(Shelf.SUBMISSION, assignment)
+        if not self.restoring:
+            self._register.check_id(given, digest)
         item_id = given.id or self._ids(assignment).get((given.author, digest))
         item_id = item_id or secrets.token_hex(8)
         labels = {"author": given.author, "title": given.file_name, "digest": digest, "metadata": given.metadata}
@@ -117,13 +130,16 @@ class Clerk:
             same = old.filed.file_digest == given.file_sha256 and all(getattr(old, at) == labels[at] for at in labels)
             if same or self.restoring:
                 return item_id
+            if old.author != given.author:
+                self._follow_correction(old, given.author)
             self.transaction.remove(old)
         self.changes.check(author=given.author)
         if (assignment, given.id or name_key(given.author)) in self._overtaken:
             raise changed_since("The student's submission was handed in, changed or removed")
         filing = self._filing(Shelf.SUBMISSION, assignment, given.handed_in_at, given.caller)
         filing = replace(filing, file_digest=given.file_sha256[:64])
-        self.transaction.file(packed_bulk(item), filing, id=item_id, words=given.words, **labels)
+        sketch = sketch_of(item.text)
+        self.transaction.file(packed_bulk(item), filing, id=item_id, words=given.words, sketch=sketch, **labels)
         return item_id
 
     @cached_property
@@ -141,15 +157,16 @@ class Clerk:
         return cache(lambda name: {(snapshot.spelled(one.author), one.digest): one.id for one in stored(name)})
 
     def _replace_earlier(self, assignment: str, new: Sequence[tuple[pb.Submission, str]]) -> None:
-        """A text that came under a name which the corpus lacks gives way too, or it would match its own correction."""
+        """A text that came under a misspelt name gives way too, or it would match its own correction."""
         snapshot, stored = self.transaction.snapshot, self.transaction.casework.by_id(Shelf.SUBMISSION, assignment)
         ids = {item_id for _, item_id in new}
         students = {name_key(stored[item_id].author) for given, item_id in new if not given.id}
-        digests = {stored[item_id].digest for item_id in ids if snapshot.spellings(stored[item_id].author)}
-        for old in stored.values():
-            author = snapshot.spelled(old.author)
-            misnamed = old.digest in digests and not snapshot.spellings(author)
-            if old.id not in ids and (name_key(author) in students or misnamed):
+        authors = {one.digest: one.author for one in map(stored.__getitem__, ids) if snapshot.spellings(one.author)}
+        for old in (one for one in stored.values() if one.id not in ids):
+            if old.digest in authors and self._register.is_misnamed(old, authors[old.digest], old.digest):
+                self._follow_correction(old, authors[old.digest])
+                self.transaction.remove(old)
+            elif name_key(snapshot.spelled(old.author)) in students:
                 self.transaction.remove(old)
 
     def _case(self, item: pb.Casework) -> str:
@@ -178,6 +195,7 @@ class Clerk:
             author=given.author and snapshot.spelled(checked_name(given.author, "author's name")),
             title=checked_name(given.title[:300], "title"),
             digest=given.text_sha256[:64],
+            sketch=sketch_of(item.text) if given.in_doubt else "",
             words=answer.words or len(item.text) // 6,
         )
         for note in item.notes[:_MOST_NOTES]:

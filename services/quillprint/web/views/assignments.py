@@ -70,7 +70,8 @@ def show() -> ResponseReturnValue:
     frame, overview, refusals = _overview(client, name, submissions)
     links = [url_for("cases.show", corpus=client.corpus, id=case.answer.case) for case in overview.cases]
     waiting = [one for one in submissions if not one.accepted_as]
-    consistent = {one.case.id for one in waiting if one.case and one.case.verdict is Consistency.CONSISTENT}
+    clear = [one.case for one in waiting if one.case and not one.doubt]
+    consistent = {case.id for case in clear if case.verdict is Consistency.CONSISTENT}
     unmatched, handed_in = [one for one in waiting if not one.matched], {one.author for one in submissions}
     authors = sorted(authors_of(client.corpus), key=lambda author: author in handed_in) if unmatched else []
     return render_template(

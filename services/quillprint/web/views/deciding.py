@@ -58,12 +58,12 @@ def accept() -> ResponseReturnValue:
     """The consistent submissions, or the named student's. One that is in doubt has a page that asks first."""
     authors = _named_students()
     client, name, submissions = named_assignment(*authors)
-    doubts = [one for one in submissions if authors and one.case and one.case.in_doubt and not one.accepted_as]
+    doubts = [one for one in submissions if authors and one.doubt]
     if request.method != "POST":
         if not doubts:
             return redirect(_page_of(client, name))
         return render_template("accept.html", corpus=client.corpus, assignment=name, doubts=doubts)
-    confirmed = {one.case.id for one in doubts if one.case} == set(request.form.getlist("confirmed"))
+    confirmed = {one.doubt.id for one in doubts if one.doubt} == set(request.form.getlist("confirmed"))
     if doubts and not confirmed:
         return redirect(url_for(".accept", corpus=client.corpus, assignment=name, author=authors[0]), 303)
 
