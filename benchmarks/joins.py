@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from benchmarks.bench import Bench, quillprint, report, share
 from benchmarks.protocols import bloggers, linked, students, words_of, works
 
-_KNOWN, _STRANGERS = 40, 20
+_STRANGERS = 20
 _NEAR = 150
 
 
@@ -28,32 +29,33 @@ class Outcome:
 
 
 def run(bench: Bench) -> None:
-    _among_forty(bench, "blogs", bloggers(bench.corpora), groups=3)
-    _among_forty(bench, "essays", students(bench.corpora / "essays"), groups=2)
+    _among(bench, "blogs", bloggers(bench.corpora), authors=40, groups=3)
+    _among(bench, "blogs", bloggers(bench.corpora), authors=6, groups=5)
+    _among(bench, "essays", students(bench.corpora / "essays"), authors=40, groups=2)
     _federalist(bench)
 
 
-def _among_forty(bench: Bench, name: str, writers: Mapping[str, list[Path]], *, groups: int) -> None:
+def _among(bench: Bench, name: str, writers: Mapping[str, list[Path]], *, authors: int, groups: int) -> None:
     """Each writer's last text is questioned. In `essays`, those are all on one subject."""
     outcomes: defaultdict[str, list[Outcome]] = defaultdict(list)
     for group in range(groups):
-        own = list(writers.values())[group * (_KNOWN + _STRANGERS) :][: _KNOWN + _STRANGERS]
-        folder = bench.scratch / f"joins-{name}-{group}"
-        bench.enrol(linked((file for files in own[:_KNOWN] for file in files[:-1]), folder / "known"), folder / "data")
-        known, strangers = [files[-1] for files in own[:_KNOWN]], [files[-1] for files in own[_KNOWN:]]
+        own = list(writers.values())[group * (authors + _STRANGERS) :][: authors + _STRANGERS]
+        folder = bench.scratch / f"joins-{name}-{authors}-{group}"
+        bench.enrol(linked((file for files in own[:authors] for file in files[:-1]), folder / "known"), folder / "data")
+        known, strangers = [files[-1] for files in own[:authors]], [files[-1] for files in own[authors:]]
         cases: dict[str, Sequence[Sequence[Path]]] = {
             "one known writer": [[file] for file in known],
             "one stranger": [[file] for file in strangers],
             "two known writers": _neighbours(known),
             "two known writers, without paragraphs": _neighbours(known),
             "a known writer and a stranger": [
-                pair[:: (-1) ** place] for place, pair in enumerate(zip(known, strangers, strict=False))
+                pair[:: (-1) ** place] for place, pair in enumerate(zip(cycle(known), strangers))
             ],
             "two strangers": _neighbours(strangers),
         }
         for label, found in _asked(cases, folder / "asked", "--data", folder / "data").items():
             outcomes[label] += found
-    _report(name, outcomes)
+    _report(f"{authors} known in {name}", outcomes)
 
 
 def _federalist(bench: Bench) -> None:

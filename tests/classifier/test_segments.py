@@ -8,6 +8,9 @@ import pytest
 from quillprint.errors import Reason
 from quillprint.reasons import ReasonCode
 from quillprint.report.pages import Frame, answers_page
+from quillprint.rpc.wire import to_wire
+from quillprint.rpc.withholding import withhold
+from quillprint.v1.classifier_pb2 import SegmentResponse
 from tests.texts import addresses, held_back, known, passage
 
 
@@ -61,6 +64,21 @@ def test_a_copy_is_marked_where_it_lies_however_small_its_share(presidents, clos
         (pytest.approx(starts(pieces)[2], abs=30), "Coolidge", None, None),
     ]
     assert ReasonCode.STYLE_CHANGES not in codes(answer)
+
+
+def test_two_stock_phrases_of_a_stored_text_are_no_copy(presidents):
+    own, stored = held_back("Coolidge").split(), addresses("Reagan")[1].split()
+    for start in range(600, 900, 30):  # only some runs of words are looked up
+        first, second = stored[start : start + 12], stored[start + 500 : start + 512]
+        text = " ".join([*own[100:700], *first, *own[700:725], *second, *own[725:1300]])
+        assert [part.source_author for part in presidents.segments(text).segments] == [None]
+
+
+def test_an_asker_is_shown_where_a_copy_lies_but_not_whose_it_is(presidents):
+    text = f"{sentences(held_back('Reagan'), 1200)}\n\n{sentences(addresses('Grant')[0], 400)}"
+    withhold(reply := to_wire(presidents.segments(text), SegmentResponse))
+    assert [part.source_author for part in reply.segments] == ["", "another author"]
+    assert not re.search("Grant|address 0", str(reply))
 
 
 def test_a_prompt_is_given_to_nobody(client):

@@ -8,14 +8,15 @@ from itertools import pairwise
 import lxml.html
 import pytest
 
-from quillprint.answers import Consistency, Exclusion
+from quillprint.answers import Comparison, Consistency, Exclusion
 from quillprint.client import Client, DocumentHeader
 from quillprint.reasons import ReasonCode
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Case, Frame, case_page
-from quillprint.rpc.wire import to_wire
+from quillprint.rpc.wire import from_wire, to_wire
+from quillprint.rpc.withholding import withhold
 from quillprint.text.normalising import content_digest, normalise
-from quillprint.v1.classifier_pb2 import VerifyResponse
+from quillprint.v1.classifier_pb2 import CompareResponse, VerifyResponse
 from tests.casework import BOUGHT, CLASS, WRITER, essay, essays
 from tests.texts import addresses, passage
 
@@ -124,6 +125,19 @@ def test_a_text_that_is_half_somebody_elses_is_not_confirmed(answers):
     assert (" for" in rows[0], "unlike part" in rows[0], "unlike part" in rows[-1]) == (True, False, True)
 
 
+def test_an_asker_gets_sums_that_hold_and_the_hashes_of_their_own_files_alone(answers):
+    full = answers[HALF]
+    compared = isinstance(full, Comparison)
+    withhold(reply := to_wire(full, CompareResponse if compared else VerifyResponse))
+    check_sums(asked := from_wire(reply, type(full)))
+    assert (asked.reason, asked.evidence.parts) == (full.reason, full.evidence.parts)
+    assert any(habit.known_example for habit in asked.evidence.habits) == compared
+    assert asked.evidence.reference.tallies == full.evidence.reference.tallies
+    assert asked.evidence.reference.texts == (full.evidence.reference.texts if compared else ())
+    page = lxml.html.fromstring(case_page(Frame("Case"), ("", "", asked)))
+    assert len(page.findall(".//details")) == compared
+
+
 def test_detail_changes_no_verdict_and_no_interval(course):
     brief, full = (course.verify(HALF, author=WRITER, detailed=detailed) for detailed in (False, True))
     assert replace(full, evidence=brief.evidence) == brief
@@ -175,6 +189,7 @@ def test_a_comparison_names_the_files_that_it_left_out(cli, tmp_path):
     page = paths[3].read_text(encoding="utf-8")
     assert hashlib.sha256(KNOWN[0].encode()).hexdigest() in page
     assert "twice.txt. Left out: given twice." in page
+    assert "<details open>" in page  # or it would not be printed
 
 
 def test_a_portfolio_has_the_same_evidence(client):

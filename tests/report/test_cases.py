@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import replace
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import lxml.html
@@ -12,7 +13,9 @@ import pytest
 from quillprint.answers import Segment
 from quillprint.client import Client
 from quillprint.report.overview import Overview
-from quillprint.report.pages import Frame, answers_page, case_page, standing_svg
+from quillprint.report.pages import Frame, answers_page, case_page, sections_page, standing_svg
+from quillprint.report.sections import Section
+from quillprint.report.settings import settings_in_words
 from tests.casework import BOUGHT, CLASS, WRITER, essay, essays
 from tests.texts import held_back, passage
 
@@ -118,6 +121,20 @@ def test_a_reference_of_another_kind_gives_no_range(client):
     page = case_page(Frame("Case"), ("", "", answer))
     assert ("another kind of writing" in page, "Words in a sentence" in page) == (True, True)
     assert ("Other writers" in page, "<svg" in page) == (False, False)
+
+
+def test_a_closed_set_promises_nothing_about_strangers():
+    said = [settings_in_words({"closed set": closed, "outsider rate": 0.05}, None) for closed in (False, True)]
+    assert ["5% of strangers" in words for words in said] == [True, False]
+
+
+def test_a_tall_chart_is_printed_on_the_page_of_its_heading(browser):
+    chart = SimpleNamespace(height=14, svg='<svg width="500" height="1400" viewBox="0 0 500 1400"></svg>')
+    page = browser.new_page()
+    page.set_content(sections_page(Frame("Study"), [Section("Dendrogram", lines=["Its caption."], chart=chart)]))
+    *_, last = (sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="Letter")))
+    page.close()
+    assert ("Dendrogram" in last, "Its caption." in last) == (True, True)
 
 
 def test_mixed_parts_are_told_from_unnamed_ones(presidents):

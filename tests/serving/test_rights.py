@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -157,7 +158,8 @@ def test_a_comparison_draws_on_no_corpus_without_a_right(site):
     sides = passage(addresses("Wilson")[1], 1200), passage(addresses("Wilson")[3], 400)
     asked, hidden = site.ask.compare(*sides), site.none.compare(*sides)
     assert (asked.reasons[0].numbers["authors"], hidden.reasons[0].numbers["authors"]) == (8, 0)
-    assert asked == site.read.compare(*sides)
+    full = site.read.compare(*sides)
+    assert asked == replace(full, evidence=replace(full.evidence, reference=replace(full.evidence.reference, texts=())))
     assert site.ask.compare(sides[1][:900], sides[1]).reasons == site.read.compare(sides[1][:900], sides[1]).reasons
     assert site.none.kept_text(sides[1])
 
@@ -190,7 +192,8 @@ def test_an_asker_gets_the_same_verdicts_but_no_stored_text_and_no_other_name(si
     assert full.evidence.passages[0].text
     assert not asked.evidence.passages
     assert asked.evidence.timeline == full.evidence.timeline
-    assert asked.evidence.habits == tuple(habit for habit in full.evidence.habits if habit.in_text)
+    own = (replace(habit, known_example=None, second_example=None) for habit in full.evidence.habits if habit.in_text)
+    assert asked.evidence.habits == tuple(own)
     assert not others_in(asked, *pair)
 
     full, asked = (client.verify(text, author="Coolidge", detailed=True) for client in (site.read, site.ask))
@@ -201,7 +204,7 @@ def test_an_asker_gets_the_same_verdicts_but_no_stored_text_and_no_other_name(si
 
     full, asked = (client.segments(text, detailed=True) for client in (site.read, site.ask))
     named = [part.author for part in full.segments]
-    assert asked.segments == full.segments
+    assert asked.segments == tuple(replace(part, reason="") for part in full.segments)
     assert others_in(full, *named, "Secret", "secret")
     assert not others_in(asked, *named)
 

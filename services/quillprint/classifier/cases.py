@@ -8,7 +8,7 @@ from quillprint.answers import Exclusion, FileNote, ReferenceText
 from quillprint.arrays import spread
 from quillprint.attribution.reference import MOST_PEERS
 from quillprint.classifier.case_texts import case_tokens
-from quillprint.classifier.compare import Case
+from quillprint.classifier.compare import Material
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.given_texts import Read, check_brief_texts, joined_tokens
 from quillprint.classifier.parties import Party
@@ -66,7 +66,7 @@ def case_of(
     features: Features | None,
     workers: Workers,
     corpus: Callable[[], CorpusView | None],
-) -> tuple[Case, list[FileNote]]:
+) -> tuple[Material, list[FileNote]]:
     """`corpus` is asked for only if no file is of the reference. Its features are then the default."""
     require(all(header.side in (*_SIDES, pb.SIDE_REFERENCE) for header, _ in read), "Each file needs a side.")
     ours = [text for header, text in read if header.side in _SIDES and isinstance(text, StorableText)]
@@ -89,7 +89,7 @@ def case_of(
     others.exclude((text for writer, own in reference if not own for text in writer.listed), Exclusion.TOO_SHORT)
     quoted, words = KNOWN.among(known_texts or [[text.packed for text in known]])
     sides = others.sides
-    case = Case(
+    material = Material(
         known=_with_words(known_tokens),
         known_words=sum(text.words for text in known) if _with_words(known_tokens) else 0,
         questioned=joined_tokens(questioned, workers, language),
@@ -105,7 +105,7 @@ def case_of(
         listed=[writer.listed for writer, own in reference if own],
         excluded=others.excluded,
     )
-    return case, [note for position, (_, text) in enumerate(read) if (note := _note(position, text))]
+    return material, [note for position, (_, text) in enumerate(read) if (note := _note(position, text))]
 
 
 def _in_language(text: StorableText | QuillprintError, language: str) -> StorableText | QuillprintError:

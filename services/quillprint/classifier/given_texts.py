@@ -17,7 +17,7 @@ from quillprint.rpc.uploads import Upload
 from quillprint.settings import DEFAULT_PROFILE
 from quillprint.text.tokens import Tokens
 
-Result = TypeVar("Result", StorableText, TokenisedFile)
+Result = TypeVar("Result", bound=StorableText | TokenisedFile)
 BYTES_A_WORD = 6
 _MOST_FILES = 10_000
 _MOST_WORDS = 20_000_000

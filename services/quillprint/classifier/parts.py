@@ -27,8 +27,8 @@ _SMALL = 0.15
 
 
 @dataclass(frozen=True)
-class Part:
-    """Some sentences, and the verdict on them as one text."""
+class Portion:
+    """The sentences of one part, and the verdict on them as one text."""
 
     sentences: Ints
     """Their numbers, ascending."""
@@ -58,7 +58,7 @@ class Dividing:
     own: Ints
     """The sentences that are not borrowed."""
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Portion]:
         """In order. There are none if the sentences are too few to judge."""
         own = self.own
         words, fewest = self.layout.words[own], self.scorer.profile.fewest_words
@@ -82,7 +82,7 @@ class Dividing:
         """Which of them open a paragraph or follow a gap."""
         return np.asarray(self.layout.opens_paragraph[sentences] | (np.diff(sentences, prepend=-1) > 1))
 
-    def _judged(self, sentences: Ints) -> Part:
+    def _judged(self, sentences: Ints) -> Portion:
         """As `attribute` would judge these sentences. A small part has only its share of the outsider rate."""
         current_call().check_wanted()
         scorer, closed_set = self.scorer, self.closed_set
@@ -91,7 +91,7 @@ class Dividing:
         assert isinstance(ranking, LearnedRanking)
         rate = max(self.outsider_rate * min(self._share(sentences) / _SMALL, 1), LOWEST_RATE)
         decision, test = scorer.name_author(ranking, rate, closed_set=closed_set, objection=own.objection)
-        return Part(
+        return Portion(
             sentences=sentences,
             likeliest=ranking.likeliest,
             author=decision.author,
@@ -104,17 +104,17 @@ class Dividing:
             ranking=None if own.objection else ranking,
         )
 
-    def _together(self, parts: list[Part]) -> Part:
+    def _together(self, parts: list[Portion]) -> Portion:
         return self._judged(np.concatenate([part.sentences for part in parts])) if parts[1:] else parts[0]
 
-    def _sagging(self, part: Part) -> Bools:
+    def _sagging(self, part: Portion) -> Bools:
         own, authors = part.sentences, self.found.authors
         if self.closed_set or part.author not in authors:
             return np.zeros(len(own), np.bool_)
         scores = self.found.scores[own, authors.index(part.likeliest)]
         return sagging(scores, self.layout.words[own], self._openings(own), self.scorer.profile.fewest_words)
 
-    def _as_one(self, neighbours: list[Part]) -> list[Part]:
+    def _as_one(self, neighbours: list[Portion]) -> list[Portion]:
         """Neighbours that point to one author may differ only in subject or mood, and are then one part.
 
         They stay apart if joining them would lose a name. A named part is cut around the stretches that sag, unless
@@ -128,7 +128,7 @@ class Dividing:
             return [part]
         return [self._judged(part.sentences[start:end]) for start, end, _ in runs_of(weak.astype(np.int8))]
 
-    def _with_recurring(self, parts: list[Part]) -> list[Part]:
+    def _with_recurring(self, parts: list[Portion]) -> list[Portion]:
         """Parts that point to one author, but are too short to be named alone, are judged with that author's others."""
         parts, places = list(parts), defaultdict(list)
         for place, part in enumerate(parts):
@@ -144,7 +144,7 @@ class Dividing:
                         parts[place] = replace(whole, sentences=part.sentences)
         return parts
 
-    def _unless_mixed(self, part: Part) -> Part:
+    def _unless_mixed(self, part: Portion) -> Portion:
         """The part, without a name if a good share of its sentences point clearly to somebody else.
 
         A stranger's sentences point to various people, so a part without a name is mixed only if those can be named.
@@ -160,7 +160,7 @@ class Dividing:
                 return replace(part, author=None, reasons=(), mixed=True)
         return part
 
-    def _or_neighbours(self, parts: list[Part], place: int) -> Part:
+    def _or_neighbours(self, parts: list[Portion], place: int) -> Portion:
         """A small part without a name goes to a neighbour's author, if `verify` would call it consistent with them."""
         part, calibration = parts[place], self.scorer.calibration
         if part.author or part.mixed or not part.ranking or self._share(part.sentences) >= _SMALL:
@@ -173,7 +173,7 @@ class Dividing:
         return part
 
 
-def _without_idle_bounds(parts: list[Part]) -> list[Part]:
+def _without_idle_bounds(parts: list[Portion]) -> list[Portion]:
     """Neighbours that have the same name, or are both mixed, become one."""
     runs = (list(run) for _, run in groupby(parts, lambda part: part.author or part.mixed or object()))
     return [replace(run[0], sentences=np.concatenate([part.sentences for part in run])) for run in runs]

@@ -11,7 +11,7 @@ from quillprint.arrays import Bools, Ints, offsets
 from quillprint.attribution.changes import runs_of
 from quillprint.classifier.explain import explain
 from quillprint.classifier.learned_scorer import LearnedScorer
-from quillprint.classifier.parts import Dividing, Part
+from quillprint.classifier.parts import Dividing, Portion
 from quillprint.classifier.sentence_scores import sentence_scores
 from quillprint.classifier.text_reuse import OwnWords, own_words
 from quillprint.model.cutting import cutting_of
@@ -20,8 +20,9 @@ from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 
-_LONG_BORROWING = 50
-"""Fewer borrowed words in a row, such as a stock phrase, are not marked."""
+_LONG_BORROWING = 80
+"""Fewer borrowed words in a row are not marked. Two stock phrases that a stored text happens to have too can cover up
+to 76, with the words between and around them, and about one novel in five has such a pair."""
 _SLIVER = 30
 """Fewer words than this between borrowed stretches, or between one and an end of the text, are taken as borrowed."""
 _OWN, _SHARED = -2, -1
@@ -74,21 +75,20 @@ def _origins(layout: Layout, own: OwnWords) -> Ints:
     firsts, origins = offsets(layout.words), np.full(len(layout.words), _OWN)
 
     def mostly(words: Bools) -> Bools:
-        return 2 * np.diff(np.append(0, words.cumsum())[firsts]) > layout.words
+        sizes = np.array([end - start for start, end, _ in runs_of(words.astype(np.int8))])
+        long = words & np.repeat(sizes >= _LONG_BORROWING, sizes)
+        return 2 * np.diff(np.append(0, long.cumsum())[firsts]) > layout.words
 
     origins[mostly(own.prompt)] = _SHARED
     for place, source in reversed(list(enumerate(own.sources))):  # the largest comes first, and so prevails
         origins[mostly(source.words)] = place
-    for start, end, origin in runs_of(origins):
-        if origin != _OWN and firsts[end] - firsts[start] < _LONG_BORROWING:
-            origins[start:end] = _OWN
     for start, end, origin in runs_of(origins):
         if origin == _OWN and firsts[end] - firsts[start] < _SLIVER:
             origins[start:end] = origins[start - 1 if start else end]
     return origins
 
 
-def _segments(layout: Layout, own: OwnWords, origins: Ints, parts: Sequence[Part]) -> Iterator[Segment]:
+def _segments(layout: Layout, own: OwnWords, origins: Ints, parts: Sequence[Portion]) -> Iterator[Segment]:
     """A part gives several segments if borrowed stretches interrupt it."""
     labels = origins.copy()
     for place, part in enumerate(parts, len(own.sources)):

@@ -8,12 +8,12 @@ from quillprint.arrays import Floats, offsets, unit
 from quillprint.attribution.author_match import damped
 from quillprint.attribution.changes import ENOUGH_AUTHORS, standardised
 from quillprint.calls import current_call
-from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.learned_scorer import LearnedScorer
+from quillprint.classifier.stored_writers import sequence_profile
 from quillprint.features.sequences import count_each
 from quillprint.model.layout import Layout
 from quillprint.results import Filter
-from quillprint.space.sequences import SequenceProfile, profile_documents
+from quillprint.space.sequences import SequenceProfile
 from quillprint.space.spaces import LearnedSpace
 from quillprint.text.chunking import Chunks, even_bounds
 from quillprint.text.tokens import Tokens
@@ -47,7 +47,7 @@ def sentence_scores(scorer: LearnedScorer, layout: Layout) -> SentenceScores:
     # The dense score is linear, so the scores of the space's axes give those of every sentence.
     axes = scorer.dense_scores(np.eye(space.dimensions, dtype=np.float32), Filter(authors=tuple(authors)))
     dense = vectors @ np.array([[row[name] for name in authors] for row in axes], np.float32)
-    sequences = _sequence_scores(space, batches, [_profile(scorer.view, name) for name in authors])
+    sequences = _sequence_scores(space, batches, [sequence_profile(scorer.view, name) for name in authors])
     joined = (1 - _SEQUENCE_WEIGHT) * standardised(dense) + _SEQUENCE_WEIGHT * standardised(damped(sequences))
     return SentenceScores(authors, standardised(joined), standardised(kinds))
 
@@ -64,12 +64,6 @@ def _placed(space: LearnedSpace, tokens: Tokens, sentences: Chunks) -> tuple[Flo
     scaled *= (size / sentences.sizes).astype(np.float32)[:, None]
     coordinates = space.projection.coordinates(scaled, np.full(len(scaled), size))
     return unit(coordinates), unit(scaled[:, space.vocabulary.kind_features])
-
-
-def _profile(view: CorpusView, author: str) -> SequenceProfile:
-    known = view.leads_by(author)
-    numbers = [known[index].number for index in profile_documents([document.words for document in known])]
-    return view.space.sequences.profile(view.store.sequences(numbers))
 
 
 def _sequence_scores(

@@ -1,4 +1,4 @@
-"""A corpus's authors in the forms that evidence needs: to split a score, and to quote from."""
+"""A corpus's authors in the forms that evidence needs: to split a score, to score sentences, and to quote from."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from quillprint.classifier.question import LearnedQuestion, Question
 from quillprint.classifier.side_by_side.samples import KNOWN, Sample, sample_of
 from quillprint.fitting.known_texts import pools_of
 from quillprint.settings import DEFAULT_PROFILE
-from quillprint.space.sequences import QUESTION_CHUNKS
+from quillprint.space.sequences import QUESTION_CHUNKS, SequenceProfile
 
 
 def against_reference(view: CorpusView, question: Question, authors: Sequence[str], weight: float) -> Contributions:
@@ -34,6 +34,12 @@ def known_samples(view: CorpusView, author: str) -> list[Sample]:
     packed = map(partial(view.catalog.packed_texts, snapshot), pools)
     samples = (sample_of(text, snapshot.manifest.language, words) for text in packed)
     return [sample.without(view.model.shared_shingles) for sample in samples]
+
+
+def sequence_profile(view: CorpusView, author: str) -> SequenceProfile:
+    phrasing = _with_phrasing(view, author).phrasing
+    assert phrasing
+    return phrasing.profile
 
 
 def _contributions(

@@ -50,5 +50,5 @@ def rows(answer: Judged) -> list[tuple[str, str, str]]:
 
 
 def left_out(listed: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
-    """The first few of these `rows` that were not used. A printed page shows them even without the whole list."""
+    """The first few of these `rows` that were not used. They are said before the whole list."""
     return [row for row in listed if not row[2].startswith(_USED)][:_MOST_NAMED]

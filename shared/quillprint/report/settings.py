@@ -34,7 +34,9 @@ _CHANGED: dict[str, Callable[[Any], str]] = {
 
 def settings_in_words(asked: Mapping[str, object], profile: Profile | None) -> str:
     """Of the profile, only what differs from its usual values and can change an answer."""
-    said = [_asked(name.replace("_", " "), value) for name, value in asked.items()]
+    asked = {name.replace("_", " "): value for name, value in asked.items()}
+    idle = "outsider rate" if asked.get("closed set") else None  # a closed set has no strangers
+    said = [_asked(name, value) for name, value in asked.items() if name != idle]
     if profile:
         usual, own = asdict(PROFILES[profile.name]), asdict(profile)
         said.append(_ASKED["features"](profile.features))

@@ -41,7 +41,7 @@ def stored_cases_page(
     cases: Sequence[OpenedCase], *, embedded: bool = False, links: Mapping[str, str] | None = None
 ) -> str:
     """None may be a kept page, whose HTML is stored as it is. `links` has the addresses of other cases, by id."""
-    frame = Frame("Cases" if cases[1:] else f"Case {cases[0].case.id}", embedded=embedded)
+    frame = Frame("Cases" if cases[1:] else cases[0].case.author, embedded=embedded)
     return render(
         "stored_cases.html", frame, cases=cases, links=links or {}, moment=moment, case_in_brief=case_in_brief
     )

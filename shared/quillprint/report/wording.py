@@ -93,7 +93,7 @@ def interval_in_words(answer: Judged) -> str:
         return ""
     return (
         "With other known texts and other writers to compare with, it could have come out anywhere between "
-        f"{ratio_as_odds(span.low)} and {ratio_as_odds(span.high)} (a 95% interval)."
+        f"“{ratio_as_odds(span.low)}” and “{ratio_as_odds(span.high)}” (a 95% interval)."
     )
 
 
@@ -134,7 +134,8 @@ def borrowing_in_words(answer: Answer) -> list[str]:
     if isinstance(answer, Comparison) and first.code is not ReasonCode.REPEATS_KNOWN_TEXT:
         shares.append((evidence.repeated_share, "repeats the known texts"))
     if ReasonCode.MOSTLY_SHARED not in {reason.code for reason in answer.reasons}:
-        shares.append((evidence.shared_share, "stands in several authors' texts, counting any prompt"))
+        said = max(evidence.matched_share - evidence.repeated_share, 0)  # as a match with a classmate
+        shares.append((evidence.shared_share - said, "stands in several authors' texts, counting any prompt"))
     return [f"{share:.0%} of the text {what}, and was not weighed." for share, what in shares if share >= 0.005]
 
 

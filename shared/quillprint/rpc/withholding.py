@@ -36,10 +36,10 @@ SHOWN = _fields(
     Measure="mark",
     Part="text",
     Profile="name features",
-    ReferenceText="name",
+    ReferenceText="name digest",
     Remark="name",
     Screened="author submission_id file_sha256",
-    Segment="author first_words",
+    Segment="author first_words source_author source_title",
     SegmentResponse="reason release",
     Usage="form",
     VerdictReason="numbers names",
@@ -50,8 +50,7 @@ WITHHELD = _fields(
     Corpus="notes",
     Document="id title metadata text_sha256",
     Evidence="passages",
-    Segment="reason source_author source_title",
-    ReferenceText="digest",
+    Segment="reason",
     ScreenSummary="absent absent_authors",
     Screened="document name matches",
 )
@@ -132,6 +131,10 @@ def _trim(answer: Any, named: Collection[str]) -> None:
     if isinstance(answer, classifier_pb2.AttributeResponse):
         for candidates in (answer.pknn_candidates, *(fragment.candidates for fragment in answer.fragments)):
             _keep(candidates, lambda candidate: candidate.author in named)
+    if isinstance(answer, classifier_pb2.SegmentResponse):
+        for copy in (segment for segment in answer.segments if segment.source_author):
+            copy.source_author = copy.source_author if copy.source_author in named else _NO_NAME
+            copy.source_title = _NO_TITLE
     if isinstance(answer, classifier_pb2.CompareResponse):  # its known texts are the caller's own
         return
     for habit in answer.evidence.habits:
@@ -160,6 +163,7 @@ def _trim_evidence(evidence: evidence_pb2.Evidence, named: Collection[str]) -> N
     for repeat in evidence.repeats:
         if repeat.document.author not in named:
             repeat.ClearField("document")
+    _keep(evidence.reference.texts, lambda text: text.HasField("position"))  # the caller's own files
     shown = {evidence.first, evidence.second} <= {*named, ""}
     if not shown:
         evidence.first = evidence.second = ""
