@@ -107,11 +107,10 @@ def too_large(message: str) -> QuillprintError:
     return QuillprintError(Reason.FILE_TOO_LARGE, message)
 
 
-def too_short(words: int, needed: int, profile: str) -> QuillprintError:
-    """`profile` is a `Profile.label`."""
+def too_short(words: int, needed: int) -> QuillprintError:
     return QuillprintError(
         Reason.TEXT_TOO_SHORT,
-        f"The text has {words:,} words and the {profile} needs at least {needed:,}. "
+        f"The text has {words:,} word{'' if words == 1 else 's'} and needs at least {needed:,}. "
         "Use a longer text, or join several by one author into one file.",
     )
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quillprint.corpus_files.files import File, Problems, find_files
+from quillprint.corpus_files.files import File, Problems
+from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.labels import label
 from quillprint.errors import Reason
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from quillprint.client.sides import read_side, sources_of
-from quillprint.corpus_files.files import find_files
+from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.labels import label
 from quillprint.errors import Reason
 from quillprint.text.reading import read_text

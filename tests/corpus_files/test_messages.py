@@ -8,7 +8,8 @@ import pytest
 from openpyxl import Workbook
 
 from quillprint.corpus_files import sheets
-from quillprint.corpus_files.files import Problems, find_files
+from quillprint.corpus_files.files import Problems
+from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.labels import label
 from quillprint.errors import Reason
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from quillprint.corpus_files.files import Problems, find_files
+from quillprint.corpus_files.files import Problems
+from quillprint.corpus_files.finding import find_files
 from quillprint.exploration.deltas import deltas
 from quillprint.exploration.explore import explore_files
 from quillprint.exploration.grouping import main_branches, margins, membership, stabilities, supported_branches

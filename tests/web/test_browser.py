@@ -48,6 +48,7 @@ def drop(page, path):
 def arrives_at(page, heading):
     """And it fits a phone."""
     expect(page.locator("h1")).to_have_text(heading)
+    expect(page.locator("main:not(:has([data-watch]))")).to_be_visible()  # a job's progress has its result's heading
     page.wait_for_load_state()
     for width in (360, 1200):
         page.set_viewport_size({"width": width, "height": 800})
@@ -68,6 +69,7 @@ def test_making_a_corpus_survives_a_refusal_a_reload_and_the_back_button(page, l
 
     page.get_by_label("Author of known/Reagan/address 0.txt").fill(HOSTILE)
     page.get_by_label("known/Reagan/address 1.txt", exact=True).uncheck()
+    page.get_by_label("Author of known/Reagan/address 0.txt").press("Enter")
     page.reload()
     page.go_back()
     expect(page.get_by_label("Name of the corpus")).to_have_value(client.corpus)
@@ -84,7 +86,7 @@ def test_making_a_corpus_survives_a_refusal_a_reload_and_the_back_button(page, l
     press(page, "Check a text against this author")
     page.get_by_role("textbox", name="The text").fill(f"{HOSTILE} {held_back('Reagan')}")
     press(page, "Ask")
-    arrives_at(page, "Verification")
+    arrives_at(page, f"Checking Pasted text against {HOSTILE}")
     expect(page.locator(".verdict").first).to_contain_text(HOSTILE)
     assert page.locator("main img").count() == 0
 
@@ -98,14 +100,14 @@ def test_screening_a_dropped_folder_down_to_one_printed_case(page, link, preside
     expect(page.get_by_text("6 files: class")).to_be_visible()
     page.get_by_label("The assignment").fill("")
     press(page, "Screen the class")
-    arrives_at(page, "Screening")
+    arrives_at(page, "Screening class against “presidents”")
     first = page.locator("tbody tr").first
     expect(first).to_contain_text(re.compile("Jefferson.*to 1 against", re.S))
     first.get_by_role("link").click()
     arrives_at(page, "Jefferson")
     with page.expect_download() as started:
         press(page, "Download this case")
-    assert started.value.suggested_filename == "Jefferson.html"
+    assert started.value.suggested_filename.startswith("Jefferson - essay.txt - 2")
     sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="A4"))]
     assert sheets[2].startswith("The text, and what each part adds")
     page.emulate_media(media="print")
@@ -128,10 +130,39 @@ def test_asking_by_keyboard_alone(page, link, presidents):
     tab_to("[type=file]")
     tab_to("[type=submit]")
     page.keyboard.press("Enter")
-    arrives_at(page, "Attribution")
+    arrives_at(page, "Who wrote Pasted text?")
     expect(page.locator("tbody tr").first).to_contain_text("Coolidge")
     page.go_back()
     expect(page.locator("textarea")).to_have_value(text)
+
+
+def test_what_was_typed_or_chosen_outlives_a_reload_a_failure_and_another_corpus(page, link, presidents, client):
+    for name in ("Grant", "Reagan"):
+        client.create_corpus()
+        client.add(held_back(name)[:2000], author=name, title="A")
+    client.publish()
+    page.goto(f"{link.replace('?', 'author?')}&corpus={client.corpus}&author=Grant")
+    page.get_by_label("Name").fill("Ulysses")
+    page.reload()
+    expect(page.get_by_label("Name")).to_have_value("Ulysses")
+
+    press(page, "Check a text against this author")
+    page.get_by_label("Choose files").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"Short."})
+    page.get_by_text("More options").click()
+    page.get_by_label("How often").select_option("0.05")
+    page.get_by_text("Use another corpus").click()
+    press(page, presidents.corpus)
+    expect(page.locator(".choice > p")).to_contain_text(presidents.corpus)
+    page.get_by_label("The claimed author").select_option("Truman")
+    press(page, "Ask")
+    expect(page.locator("main")).to_contain_text("a.txt: The text has 1 word")
+    press(page, "Go back and try again")
+    expect(page.get_by_label("The claimed author")).to_have_value("Truman")
+    expect(page.get_by_label("How often")).to_have_value("0.05")
+
+    page.get_by_role("navigation").get_by_role("link", name="Ask about a text").click()
+    press(page, "Check one author")
+    expect(page.get_by_label("The claimed author")).to_have_value("")
 
 
 def test_exploring_without_scripts(browser, link, tmp_path):
@@ -141,7 +172,7 @@ def test_exploring_without_scripts(browser, link, tmp_path):
         page.goto(link.replace("?", "explore?"))
         page.get_by_label("Choose a folder").set_input_files(folder)
         press(page, "Explore")
-        expect(page.locator("h1")).to_have_text("Exploration")
+        expect(page.locator("h1")).to_have_text(re.compile("^Exploring "))
         expect(page.locator("main svg").first).to_be_visible()
 
 

@@ -63,7 +63,7 @@ def test_corrections_are_stored_and_each_refusal_has_its_cause(upload, visitor, 
     assert [row[0] for row in done.rows()] == ["Reagan/bad.zip", "Reagan/broken.docx"]
     assert "4 texts stored" in done.text
     assert "ready for questions" in done.text
-    assert "no longer waiting" in visitor.page(review.url).text
+    assert "Already done" in visitor.page(review.url).text
 
 
 def test_where_no_rule_fits_the_person_gives_the_authors(upload, visitor, client):
@@ -106,7 +106,7 @@ def test_odd_names_stay_inside_the_upload_and_lose_no_file(visitor, client, temp
     names = ["../../A_up.txt", "/A_root.txt", "A_same.txt", "A_same.txt", "A_" + "long" * 99, "d/" * 40 + "A_deep.txt"]
     response = visitor.post("/add", data={"corpus": client.corpus}, files=[("files", (name, b"a")) for name in names])
     review = visitor.page(response.url)
-    assert [row[0] for row in review.rows()] == ["A_up.txt", "A_root.txt", "A_same.txt", "A_same (2).txt"]
+    assert [row[0] for row in review.rows()] == ["A_root.txt", "A_same (2).txt", "A_same.txt", "A_up.txt"]
     assert "2 files refused" in review.text
     assert list(temporary.parent.rglob("*.txt")) == []
 

@@ -69,7 +69,7 @@ def test_an_answered_text_gives_way_to_the_next(browser, link, presidents, tmp_p
 
         def compare():
             page.get_by_role("button", name="Compare").click()
-            expect(page.locator("h1")).to_have_text("Comparison", timeout=120_000)
+            expect(page.locator(".report")).to_be_visible(timeout=120_000)
             page.wait_for_load_state()
 
         known.fill(GRANT)

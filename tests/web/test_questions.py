@@ -91,7 +91,7 @@ def test_a_name_that_matches_nobody_is_corrected_first(ask, visitor):
     }
     review = ask("/screen", files={"class.zip": moodle(texts)})
     assert review.text.count("Not in the corpus") == 2
-    assert "4 files for" in visitor.page("/results").text
+    assert "class.zip, for" in visitor.page("/results").text
     fields = {name: "Grant" if value == "U Grant" else value for name, value in review.fields().items()}
     page = visitor.submit(review.url, fields)
     assert sorted(row[0] for row in page.rows()) == ["Grant", "Reagan"]
@@ -112,7 +112,7 @@ def test_the_stored_texts_are_screened(ask, presidents):
 def test_one_bad_file_does_not_stop_the_others(ask):
     files = {"a.txt": held_back("Grant").encode(), "b.pdf": b"%PDF-1.4 broken", "c.txt": held_back("Truman").encode()}
     page = ask("/ask/attribute", {"closed_set": "on"}, files=files)
-    assert page.rows() == [["a.txt", "attributed to Grant"], ["c.txt", "attributed to Truman"]]
+    assert [row[:2] for row in page.rows()] == [["a.txt", "attributed to Grant"], ["c.txt", "attributed to Truman"]]
     assert "1 file refused File Cause b.pdf" in page.text
     assert len(ask("/ask/verify", {"author": "Grant"}, files=files).rows()) == 2
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -74,11 +75,11 @@ def test_every_chart_and_table_of_an_exploration_is_saved(page, link, tmp_path):
     page.wait_for_selector(".saving")
     assert page.locator(".saving").count() == page.locator("main :is(svg, table)").count() == 7
     name, content = saved(page, "CSV: Nearest neighbours")
-    assert name == "exploration-nearest-neighbours.csv"
+    assert re.fullmatch("exploring-.+-nearest-neighbours.csv", name)
     assert "'=SUM(1,2) 夏目 <b>/address 0.txt" in [row[0] for row in rows(content)]
     for number, title in ((0, "Dendrogram"), (2, "Map")):
         name, content = saved(page, f"SVG: {title}")
-        assert name == f"exploration-{title.lower()}.svg"
+        assert re.fullmatch(f"exploring-.+-{title.lower()}.svg", name)
         assert "夏目 <b>" in "".join(ElementTree.fromstring(content).itertext())
         assert b"nonce" not in content
         assert_looks_the_same(page, page.locator("main svg").nth(number), content)

@@ -60,7 +60,7 @@ class Material:
 
 def compare(material: Material, flag_rate: float) -> Comparison:
     if (words := len(material.questioned.word_indices())) < FEWEST_WORDS:
-        raise too_short(words, FEWEST_WORDS, DEFAULT_PROFILE.label)
+        raise too_short(words, FEWEST_WORDS)
     shingles = [list(map(shingles_of, texts)) for texts in (material.known, *material.reference)]
     (own, evidence), shared = _own_words(material, shingles), shared_hashes([texts for texts in shingles if texts])
     answer, weighing, reference = _by_style(material, shingles, shared, own, evidence, flag_rate)

@@ -50,7 +50,7 @@ def _measured_features(tokens: Tokens, profile: Profile) -> Iterator[ChunkFeatur
     """All of the paper's features, which need no corpus. A text shorter than a chunk is one chunk."""
     require(not profile.learned, f"The {profile.label} learns its features from a corpus. Name a corpus instead.")
     if not len(tokens.word_indices()):
-        raise too_short(0, 1, profile.label)
+        raise too_short(0, 1)
     chunks = cutting_of(profile).chunks(tokens) or Chunks(np.array([0]), np.array([len(tokens)]))
     places = chunks.places(tokens).tolist()
     for index, row in enumerate(measure(tokens, chunks, profile.features)):

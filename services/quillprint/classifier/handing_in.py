@@ -59,7 +59,7 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
                 raise changed_since("The submission was replaced")
             if text.words < FEWEST_WORDS:
                 with saying_what_was_left_out(text.left_out):
-                    raise too_short(text.words, FEWEST_WORDS, snapshot.manifest.profile.label)
+                    raise too_short(text.words, FEWEST_WORDS)
             metadata = dict(header.metadata) | text.facts.to_metadata()
             labels = {"assignment": header.assignment, "id": header.id, "metadata": metadata}
             submission = checked_labels(

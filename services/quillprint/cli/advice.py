@@ -15,7 +15,7 @@ _REMEDIES = {
     Remedy.MERGE: "Add --merge.",
     Remedy.OTHER_CORPUS: "Use --corpus.",
     Remedy.OTHER_SETTINGS: "Use `quillprint refit`, or --corpus.",
-    Remedy.OTHER_LANGUAGE: "Use --corpus, or `quillprint ingest --language`.",
+    Remedy.OTHER_LANGUAGE: "If it was misjudged, `--language mis` turns the check off. A corpus needs it when made.",
     Remedy.SHORTER_CHUNKS: "Lower --chunk-words or, in an evaluation, --words.",
     Remedy.VERIFY: "Use `quillprint verify`.",
     Remedy.GIVE_AUTHORS: "Use --labels TABLE for a table, or --author NAME for one author.",

@@ -13,7 +13,8 @@ import typer
 from quillprint.cli.advice import with_advice
 from quillprint.cli.output import progress_bar, say, show_json
 from quillprint.cli.repeats import Repeats
-from quillprint.corpus_files.files import File, Problems, find_files
+from quillprint.corpus_files.files import File, Problems
+from quillprint.corpus_files.finding import find_files
 from quillprint.errors import OF_ONE_FILE, QuillprintError
 from quillprint.left_out import LeftOut
 from quillprint.report.numbers import counted

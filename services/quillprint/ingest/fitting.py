@@ -71,7 +71,7 @@ def fit(
         "stands, nearly whole, under another author too", [pools[i][0] for i in usable if texts[i].mostly_shared]
     )
     notes += _named(
-        "is too short for this profile",
+        "is too short to learn from",
         [pool[0] for pool, text in zip(pools, texts, strict=True) if not len(text.chunks)],
     )
     used, authors = [(texts[index].tokens, texts[index].chunks) for index in usable], authors[usable]

@@ -257,6 +257,9 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
                 if error.reason is Reason.STORE_UNAVAILABLE:
                     self._upkeep.touch(corpus, delay=_RETRY_SECONDS)
                 raise
+            except Exception:
+                self._writer.manifest(corpus)  # fails in plain words if the corpus was deleted under the fit
+                raise
             return self._describe(corpus)
 
         return self._jobs.start(corpus, work, task=(storage_key(corpus), refit))

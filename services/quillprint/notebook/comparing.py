@@ -13,7 +13,8 @@ from quillprint.client.classifier import Texts
 from quillprint.client.connection import as_bytes, name_of
 from quillprint.client.folders import Location
 from quillprint.client.sides import compare_sides, read_side
-from quillprint.corpus_files.files import File, find_files
+from quillprint.corpus_files.files import File
+from quillprint.corpus_files.finding import find_files
 from quillprint.notebook.studies import Warnings
 from quillprint.serving import serving
 

@@ -8,9 +8,10 @@ _REMEDIES = {
     Remedy.LIST_CORPORA: "The page “Corpora” lists them.",
     Remedy.LIST_DOCUMENTS: "The corpus's page lists its authors and documents.",
     Remedy.VERIFY: "Use “Check one author”.",
-    Remedy.CALIBRATED_PROFILE: "It can be refitted with the adaptive profile from the command line.",
+    Remedy.CALIBRATED_PROFILE: "That is done on the command line. Any corpus that is made on this page will do too.",
     Remedy.LIST_ASSIGNMENTS: "The corpus's page lists its assignments.",
     Remedy.CONFIRM_ACCEPTANCE: "That is done on the case's page.",
+    Remedy.CORRECT_NAME: "Correct the name on the assignment's page, or accept it there as a new student's.",
 }
 
 

@@ -44,6 +44,12 @@ _STATUSES = {
     "FAILED_PRECONDITION": 409,
     "RESOURCE_EXHAUSTED": 429,
 }
+_GONE_FROM_A_CORPUS = (
+    Reason.AUTHOR_NOT_FOUND,
+    Reason.DOCUMENT_NOT_FOUND,
+    Reason.ASSIGNMENT_NOT_FOUND,
+    Reason.CASE_NOT_FOUND,
+)
 
 
 def create_app(site: Site, gate: Gate, port: int) -> Flask:
@@ -103,4 +109,10 @@ def _show_failure(error: Exception) -> ResponseReturnValue:
         message, status = "Quillprint failed by a fault of its own. Its log says where.", 500
     if _is_from_script() or "visitor" not in g:
         return jsonify(error=message), status
-    return render_template("failure.html", message=message, status=status, back=""), status
+    is_gone = isinstance(error, QuillprintError) and status == 404
+    if is_gone and request.method == "GET" and (page := work.overtaken_page()):
+        return page
+    heading = "No longer here" if is_gone else "Not found" if status == 404 else ""
+    is_in_corpus = isinstance(error, QuillprintError) and error.reason in _GONE_FROM_A_CORPUS
+    corpus = request.args.get("corpus", "") if is_in_corpus else ""
+    return render_template("failure.html", heading=heading, message=message, status=status, corpus=corpus), status

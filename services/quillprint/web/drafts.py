@@ -5,7 +5,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from cachetools import TTLCache
 
@@ -18,10 +17,12 @@ from quillprint.names import checked_name, name_key
 from quillprint.report.numbers import counted
 from quillprint.results import Author
 from quillprint.web.limits import LARGEST_UPLOAD
-from quillprint.web.uploads import Refusals
+from quillprint.web.shares import keep
+from quillprint.web.uploads import Refusals, name_of
 
 KEPT_HOURS = 4
 _OVERHEAD = 1024
+_ROWS_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Entry:
     def name(self) -> str:
         file = self.texts[0].file
         return f"{file.message.table}: {counted(len(self.texts), 'message')}" if file.message else str(file.path)
+
+    @property
+    def rows(self) -> str:
+        """Where its messages stand in their table, as in “row 3, row 7”. Empty for a file."""
+        names = [known.file.name for known in self.texts[:_ROWS_NAMED] if known.file.message]
+        return ", ".join(names) + f" and {len(self.texts) - _ROWS_NAMED:,} more" * (len(self.texts) > _ROWS_NAMED)
 
     def under(self, author: str, title: str | None) -> list[Labelled]:
         """Messages keep their titles."""
@@ -87,8 +94,13 @@ class Draft:
         refusals, taken = self.refusals.copy(), {known.file for known in kept}
         for entry in self.entries:
             if entry.doubt and entry.texts[0].file not in taken:
-                refusals.report(Path(entry.name), QuillprintError(Reason.INVALID_REQUEST, entry.doubt))
+                for known in entry.texts:
+                    refusals.report(known.file.path, QuillprintError(Reason.INVALID_REQUEST, entry.doubt))
         return refusals
+
+    @property
+    def name(self) -> str:
+        return name_of([known.file for entry in self.entries for known in entry.texts])
 
     def casework(self) -> set[File]:
         """The files in which the uploaded exports hold their submissions and cases."""
@@ -104,7 +116,7 @@ def propose(
     files: Sequence[File], author: str, refusals: Refusals, stored: Callable[[], Iterable[Author]]
 ) -> tuple[list[Entry], str]:
     """With the rule used. Where the command line would refuse a file for want of an author, a person can give one."""
-    doubts = Refusals(others=refusals.others, owners=refusals.owners)
+    doubts = Refusals(paths=[*refusals.paths], others=refusals.others, owners=refusals.owners)
     try:
         labelled, rule = label(files, author or None, doubts, stored=stored)
     except QuillprintError as error:
@@ -131,7 +143,7 @@ def _unlabelled(file: File) -> Labelled:
 
 
 class Drafts:
-    """When they hold too much, the one that was least recently used goes."""
+    """When they hold too much, the caller who has the most loses their oldest."""
 
     def __init__(self) -> None:
         self._drafts: TTLCache[str, Draft] = TTLCache(2 * LARGEST_UPLOAD, KEPT_HOURS * 3600, getsizeof=Draft.size)
@@ -139,7 +151,7 @@ class Drafts:
 
     def add(self, draft: Draft) -> None:
         with self._lock:
-            self._drafts[draft.id] = draft
+            keep(self._drafts, draft)
 
     def get(self, draft_id: str) -> Draft:
         with self._lock:

@@ -1,10 +1,11 @@
 """Who is answered: under which host names, with which token, and from which site."""
 
+import re
 import secrets
 import threading
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from cachetools import LRUCache
 from flask import abort, g, redirect, render_template, request, session
@@ -14,6 +15,7 @@ from quillprint.errors import QuillprintError, require
 from quillprint.rights import Right
 from quillprint.rpc.access import Access, host_and_port, is_loopback
 from quillprint.rpc.named_callers import OWN_USER, READER, NamedCaller
+from quillprint.web.shares import caller_of
 from quillprint.web.site import site
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -61,6 +63,7 @@ class Gate:
 
         `caller` and `token` are whom the services are called as. `visitor` is that caller in this browser. `may_read`
         takes a corpus's name. `may_write` holds for the corpus that the address names or, if it names none, for some.
+        `sign_out` ends the cookie.
         """
         if not self._hosts.intersection(_host_of(f"//{request.headers.get('Host', '')}")[:1]):
             return "Quillprint does not answer under this host name. Its --public-url adds one.", 421, _PLAIN
@@ -69,15 +72,11 @@ class Gate:
             return "This request came from another site, so nothing was done.", 403, _PLAIN
         if request.method == "POST" and request.path == "/sign-in":
             request.max_content_length = _SIGN_IN_BYTES
-            return self._sign_in(request.form.get("token", ""), "/")
+            return self._sign_in(request.form.get("token", ""))
         if request.method == "GET" and "token" in request.args:
-            query = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "token"])
-            path = request.path if request.url_rule else "/"
-            return self._sign_in(request.args["token"], f"{path}?{query}" if query else path)
+            return self._sign_in(request.args["token"])
         with self._lock:
             browser, signed_in_with = self._signed_in.get(session.get("pass", ""), ("", ""))
-            if request.endpoint == "work.sign_out" and request.method == "POST":
-                self._signed_in.pop(session.get("pass", ""), None)
         token = (bearer or signed_in_with).strip()
         if (caller := self._holder_of(token)) is None:
             return self._ask_for_token(refused=bool(token))
@@ -85,6 +84,7 @@ class Gate:
         right = caller.rights.on(corpus) if corpus else caller.rights.strongest
         g.caller, g.token, g.visitor = caller.name, "" if caller.built_in else token, f"{browser}:{caller.name}"
         g.may_read, g.may_write = lambda name: caller.rights.on(name) >= Right.READ, right >= Right.WRITE
+        g.sign_out = self._sign_out
         _hide_other_callers_work()
         return None
 
@@ -102,7 +102,7 @@ class Gate:
             return READER if self._access.read_token and not self._access.token else OWN_USER
         return self._access.holder_of(token)
 
-    def _sign_in(self, token: str, then: str) -> ResponseReturnValue:
+    def _sign_in(self, token: str) -> ResponseReturnValue:
         """The redirect takes the token out of the address bar."""
         if (token := token.strip()) in self._single_use:
             self._single_use.discard(token)
@@ -113,11 +113,18 @@ class Gate:
             browser, _ = self._signed_in.pop(session.get("pass", ""), (secrets.token_hex(16), ""))
             session["pass"] = secrets.token_hex(24)
             self._signed_in[session["pass"]] = browser, token
-        return redirect(then, 303)
+        return redirect(_destination(), 303)
+
+    def _sign_out(self) -> None:
+        with self._lock:
+            self._signed_in.pop(session.get("pass", ""), None)
+        session.clear()
 
     def _ask_for_token(self, *, refused: bool) -> ResponseReturnValue:
         stylesheet = (Path(__file__).parent / "static/app.css").read_text(encoding="utf-8")
-        page = render_template("sign_in.html", refused=refused, private=self.is_private, stylesheet=stylesheet)
+        page = render_template(
+            "sign_in.html", refused=refused, private=self.is_private, stylesheet=stylesheet, then=_destination()
+        )
         return page, 401, {"WWW-Authenticate": "Bearer"}
 
 
@@ -126,13 +133,22 @@ def require_writer() -> None:
         abort(403, "You are signed in with a token that may not change this corpus, so nothing was changed.")
 
 
+def _destination() -> str:
+    """The page of this site that a visitor was going to, without any token. The form for signing in passes it on."""
+    if request.path == "/sign-in":
+        then = request.args.get("then", "")
+        return then if re.fullmatch(r"/\w[!-~]*", then, re.ASCII) else "/"
+    if request.method != "GET" or not request.url_rule or request.endpoint == "work.sign_out":
+        return "/"
+    query = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "token"])
+    return quote(request.path) + f"?{query}" * bool(query)
+
+
 def _hide_other_callers_work() -> None:
     """No page serves a result or an upload of another caller's. One that is gone is left to its page to explain."""
     for key, kept in ("job_id", site().jobs), ("draft_id", site().drafts):
         with suppress(QuillprintError):
-            if (wanted := (request.view_args or {}).get(key)) and kept.get(wanted).visitor.partition(":")[
-                2
-            ] != g.caller:
+            if (wanted := (request.view_args or {}).get(key)) and caller_of(kept.get(wanted)) != g.caller:
                 abort(404)
 
 

@@ -1,9 +1,11 @@
 """How much a request may bring, and how many are answered at once."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from flask import Flask, abort, g, request
+
+from quillprint.web.shares import has_room
 
 LARGEST_UPLOAD = 256 * 2**20
 """Bytes, as sent, and again when archives are unpacked."""
@@ -18,7 +20,8 @@ TOO_MUCH = (
 )
 _OTHER_FIELDS = 1000
 _LARGE_UPLOAD = 16 * 2**20
-_LARGE_AT_ONCE = 2
+_LARGE_AT_ONCE = 3
+"""One caller can have two of them."""
 _REQUESTS_AT_ONCE = 16
 _WAITING_SECONDS = 30
 
@@ -28,21 +31,24 @@ def bound_bodies(app: Flask) -> None:
     app.config.update(
         MAX_CONTENT_LENGTH=LARGEST_UPLOAD, MAX_FORM_MEMORY_SIZE=LARGEST_PASTE, MAX_FORM_PARTS=MOST_FILES + _OTHER_FIELDS
     )
-    places = threading.BoundedSemaphore(_LARGE_AT_ONCE)
+    sending, lock = Counter[str](), threading.Lock()
 
     @app.before_request
     def take_place() -> None:
         if request.mimetype != "multipart/form-data":  # such a form is read whole
             request.max_content_length = LARGEST_PASTE
         elif request.content_length is None or request.content_length > _LARGE_UPLOAD:
-            g.has_place = places.acquire(blocking=False)
-            if not g.has_place:
-                abort(429, "Other large uploads are under way. Send this one again in a moment.")
+            with lock:
+                if not has_room(g.caller, sending, _LARGE_AT_ONCE):
+                    abort(429, "Other large uploads are under way. Send this one again in a moment.")
+                sending[g.caller] += 1
+                g.has_place = True
 
     @app.teardown_request
     def leave_place(error: BaseException | None) -> None:
         if g.pop("has_place", False):
-            places.release()
+            with lock:
+                sending[g.caller] -= 1
 
 
 def limit_requests(app: Flask) -> None:

@@ -7,6 +7,7 @@ from flask import current_app, g, request, session
 
 from quillprint.client import Client
 from quillprint.errors import require
+from quillprint.report.ordering import reading_order
 from quillprint.results import Corpus, CorpusState
 from quillprint.web.drafts import Drafts
 from quillprint.web.jobs import Jobs
@@ -33,9 +34,13 @@ def named_client() -> Client:
     return site().client.using(name)
 
 
+def corpora_in_order() -> list[Corpus]:
+    return sorted(site().client.corpora(), key=lambda corpus: reading_order(corpus.name))
+
+
 def choose_corpus() -> tuple[Corpus | None, list[Corpus]]:
     """Among those that can answer: the one named, else the last one used, else the first. And all the corpora."""
-    corpora = list(site().client.corpora())
+    corpora = corpora_in_order()
     ready = {corpus.name: corpus for corpus in corpora if corpus.state is CorpusState.READY}
     if named := request.args.get("corpus"):
         corpus = site().client.using(named).info()

@@ -16,16 +16,19 @@ from werkzeug.security import safe_join
 
 from quillprint.client.connection import as_bytes
 from quillprint.corpus_files.archives import close_archives
-from quillprint.corpus_files.files import File, Problems, find_files
+from quillprint.corpus_files.files import File, Problems, empty_file, is_picture
+from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.messages import messages_in, with_senders_apart
 from quillprint.errors import QuillprintError, require, too_large, unreadable
 from quillprint.names import printable
+from quillprint.report.ordering import reading_order
 from quillprint.text.reading import check_size, prepare_for
 from quillprint.web.advice import with_advice
 from quillprint.web.limits import LARGEST_UPLOAD, MOST_FILES, MOST_MESSAGES, TOO_MUCH
 
 _DEEPEST_FOLDER = 30
 _SAID = 5
+_LONGEST_NAME = 80
 
 
 @dataclass
@@ -45,8 +48,15 @@ class Refusals(Problems):
     def copy(self) -> "Refusals":
         return replace(self, causes=[*self.causes], paths=[*self.paths], others=[*self.others])
 
+    def in_order(self) -> list[tuple[Path, str]]:
+        return sorted(self.causes, key=lambda refused: reading_order(refused[0]))
+
+    def pictures(self) -> list[Path]:
+        """Those among the files that were passed over. A picture may be all that somebody handed in."""
+        return sorted(filter(is_picture, self.others), key=reading_order)
+
     def in_words(self) -> str:
-        causes = " ".join(f"{printable(str(path))}: {cause}" for path, cause in self.causes[:_SAID])
+        causes = " ".join(f"{printable(str(path))}: {cause}" for path, cause in self.in_order()[:_SAID])
         return causes + (f" And {len(self.causes) - _SAID:,} more." if self.causes[_SAID:] else "")
 
     def require_any(self, found: object, otherwise: str) -> None:
@@ -65,6 +75,7 @@ class _Below(Problems):
         self.refusals.report(path.relative_to(self.root), error)
 
     def passed_over(self, paths: Sequence[Path]) -> None:
+        super().passed_over(paths)
         self.refusals.passed_over([path.relative_to(self.root) for path in paths])
 
     def without_text(self, table: Path, rows: int) -> None:
@@ -85,6 +96,14 @@ def received(name: str, refusals: Refusals, *, pasted_as: str = "Pasted text") -
     for file in files[:1]:
         prepare_for(file.name)
     return files
+
+
+def name_of(files: Sequence[File]) -> str:
+    """What an upload is called in titles: its one file, folder, archive or table, or else the first of several."""
+    paths = [file.message.source if file.message else file.path for file in files]
+    first, *others = dict.fromkeys(path.parts[0] if paths[1:] else path.name for path in paths)
+    first = printable(first.encode(errors="replace").decode())
+    return first[:_LONGEST_NAME] + "…" * (len(first) > _LONGEST_NAME) + f" and {len(others):,} more" * bool(others)
 
 
 def _pasted(text: File, refusals: Refusals) -> list[File]:
@@ -172,7 +191,9 @@ def _read(files: Sequence[File], problems: _Below) -> list[File]:
     kept = []
     for file in files:
         try:
-            kept.append(held(file))
+            if not (own := held(file)).read():  # so that nobody is asked for its author first
+                raise empty_file()
+            kept.append(own)
         except QuillprintError as error:
             problems.report(file.path, error)
         if g.unpacked > LARGEST_UPLOAD:

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from quillprint.client.casework import CaseworkClient
 from quillprint.client.casework_file import restore_casework
-from quillprint.corpus_files.files import File, Problems, find_files
+from quillprint.client.new_corpus import corpus_to_fill
+from quillprint.corpus_files.files import File, Problems
+from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
 from quillprint.display import Displayed
 from quillprint.errors import QuillprintError, require
@@ -75,16 +77,18 @@ class FolderClient(CaseworkClient):
         outcomes.require_any(labelled)
         if replace:
             check_titles_differ(labelled)
-        self.create_corpus(settings, language=language)
-        for known, result in self.add_labelled(labelled, outcomes, replace=replace):
-            path, stored = known.file.path, result.document
-            if result.failure:
-                outcomes.report(path, result.failure.as_error())
-            elif stored:
-                error, labelling = result.error(), (stored.author, stored.title, stored.words)
-                outcomes.files.append(
-                    IngestedFile(path, result.outcome, *labelling, str(error) if error else None, known.note or None)
-                )
+        with corpus_to_fill(self, settings, language=language):
+            for known, result in self.add_labelled(labelled, outcomes, replace=replace):
+                path, stored = known.file.path, result.document
+                if result.failure:
+                    outcomes.report(path, result.failure.as_error())
+                elif stored:
+                    error, labelling = result.error(), (stored.author, stored.title, stored.words)
+                    outcomes.files.append(
+                        IngestedFile(
+                            path, result.outcome, *labelling, str(error) if error else None, known.note or None
+                        )
+                    )
         outcomes.require_any(any(file.outcome is not Outcome.REFUSED for file in outcomes.files))
         return Ingested(self.publish(), tuple(outcomes.files))
 

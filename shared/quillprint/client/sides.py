@@ -14,6 +14,7 @@ from quillprint.names import name_key
 from quillprint.text.messages.one_writer import as_one_message
 
 _MOST_MESSAGES, _MOST_LOOSE_ROWS = 3000, 300
+_A_REFERENCE = 10
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ def read_side(
 
     `to_join` says how this front end takes several folders that are one person's.
     """
-    if side != "reference":
+    files = _unwrapped(files)
+    if side == "reference":
+        _check_several_writers(files)
+    else:
         _check_one_writer(files, side, to_join)
     given = []
     for file in files:
@@ -44,6 +48,29 @@ def read_side(
     if not given:
         raise QuillprintError(Reason.UNREADABLE_FILE, f"No {side} text could be read.")
     return _bundled(_longest_rows(given), loose=False) if side == "reference" else _bundled(given, loose=True)
+
+
+def _unwrapped(files: Sequence[File]) -> Sequence[File]:
+    """Without any folder that only lies around the others, as `texts` does in `texts/Ann` and `texts/Bo`. A stray
+    file beside it makes no difference."""
+    while True:
+        nested = [file.below for file in files if file.below and not file.message]
+        inner = {below for below in nested if below[1:]}
+        strays = sum(len(file.below) < 2 for file in files if not file.message)
+        if len({below[0] for below in nested}) != 1 or len(inner) <= strays:
+            return files
+        files = [file if file.message else replace(file, below=file.below[1:]) for file in files]
+
+
+def _check_several_writers(files: Sequence[File]) -> None:
+    """Many files in one folder may be one writer's or one each, and a guess could pass one person off as a crowd."""
+    folders = {file.below[:1] for file in files}
+    if len(files) >= _A_REFERENCE and len(folders) == 1 and files[0].below and not files[0].message:
+        raise QuillprintError(
+            Reason.INVALID_REQUEST,
+            f"All the reference's texts lie in the folder {files[0].below[0]!r}, so they would count as one writer's. "
+            "If each is by another writer, give that folder itself. Otherwise make a folder for each writer.",
+        )
 
 
 def _longest_rows(texts: list[Given]) -> list[Given]:

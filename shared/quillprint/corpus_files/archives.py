@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from quillprint.corpus_files.files import empty_file
 from quillprint.errors import QuillprintError, too_large, unreadable
 from quillprint.text.decoding import decode
 from quillprint.text.reading import check_size, is_archive, is_hidden
@@ -47,7 +48,10 @@ class _Archive:
 @lru_cache(maxsize=DEEPEST_ARCHIVE + 1)
 def _opened(archive: _Archive) -> ZipFile:
     try:
-        return ZipFile(archive.source if isinstance(archive.source, Path) else BytesIO(archive.source()))
+        source = archive.source if isinstance(archive.source, Path) else archive.source()
+        if not (source.stat().st_size if isinstance(source, Path) else source):
+            raise empty_file()
+        return ZipFile(source if isinstance(source, Path) else BytesIO(source))
     except ZIP_ERRORS:
         raise unreadable("The zip archive is damaged or cannot be opened. Download it again.") from None
 

@@ -1,18 +1,15 @@
-"""Finding and reading the files that a user has named."""
+"""A file that a user has given, wherever it lies, and what can be wrong with it."""
 
-import os
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from quillprint.corpus_files.export_names import paperwork_among
 from quillprint.errors import QuillprintError, too_large, unreadable
-from quillprint.text.messages.mail import CLOSED_MAIL_EXTENSIONS, MAIL_EXTENSIONS
-from quillprint.text.reading import DOCUMENT_EXTENSIONS, check_size, is_archive, is_hidden
+from quillprint.text.reading import check_size
 
 EXPORT_TABLE = "quillprint-labels.csv"
 """Labels the files beside and below it, without being asked for."""
@@ -20,7 +17,6 @@ EXPORT_CASEWORK = "quillprint-casework.ndjson"
 """Lies beside that table, and holds the corpus's submissions and cases."""
 TABLE_EXTENSIONS = frozenset([".csv", ".tsv", ".tab", ".xlsx", ".xls", ".jsonl", ".ndjson", ".json"])
 LARGEST_TABLE = 128 * 2**20
-_TEXT_EXTENSIONS = DOCUMENT_EXTENSIONS | MAIL_EXTENSIONS | CLOSED_MAIL_EXTENSIONS
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,144 +112,22 @@ class Problems:
 def is_picture(path: Path) -> bool:
     from mimetypes import guess_type
 
-    return path.suffix.lower() == ".webp" or (guess_type(path.name)[0] or "").startswith("image/")
+    return path.suffix.lower() in (".webp", ".heic", ".heif", ".avif") or (guess_type(path.name)[0] or "").startswith(
+        "image/"
+    )
 
 
 def no_text(path: Path) -> QuillprintError:
-    """For a file that was passed over, and is all that somebody handed in."""
+    """For a file of a kind that is not read, where somebody named it or handed in nothing else."""
     what = "It is a picture, and pictures are" if is_picture(path) else "Files of this kind are"
     return unreadable(f"{what} not read. Ask for the text as Word, PDF or plain text.")
+
+
+def empty_file() -> QuillprintError:
+    return unreadable("The file is empty. Check that it was saved or downloaded whole.")
 
 
 def message_file(path: Path, text: str, message: Message, below: tuple[str, ...] = ()) -> File:
     """`below` is that of a table without a column of authors."""
     content = BOM_UTF8 + text.encode(errors="replace")  # the mark leaves no doubt that it is text
     return File(path, below if message.author is None else (message.author,), content.__bytes__, message=message)
-
-
-def find_files(paths: Sequence[Path], problems: Problems) -> list[File]:
-    """A file that is named is always taken. In a folder or an archive, hidden files and non-documents are not.
-
-    A table of messages gives a file for each row, and an export of mail or chat one for each message.
-    """
-    from quillprint.corpus_files.conversations import conversations_among, message_files
-    from quillprint.corpus_files.messages import with_senders_apart
-
-    # Named files are looked at together, since Slack's names are in one file and its messages in others.
-    named = [File(path, ()) for path in paths if os.path.isfile(path) and not is_archive(path.name)]  # noqa: PTH113
-    conversations, others = conversations_among(named, problems)
-    taken = {file.path for file in named} - {file.path for file in others}
-    found: dict[object, File] = {}
-    for path in (path for path in paths if path not in taken):
-        failed, begun = len(problems.paths), len(conversations)
-        if not os.path.exists(path):  # noqa: PTH110 (never raises)
-            problems.report(path, unreadable("There is no such file or folder."))
-            continue
-        if (is_folder := os.path.isdir(path)) or is_archive(path.name):  # noqa: PTH112
-            inside = _in_folder(path, problems) if is_folder else _in_archive(path, (), problems)
-            exported, rest = conversations_among(_with_export_tables(inside), problems)
-            conversations += exported
-            files = _documents(rest, problems, beside_messages=bool(exported))
-        elif not (alone := File(path, ())).is_table:
-            files = [alone]
-        elif not (files := _named_table(alone, problems, alone=len(paths) == 1)):
-            continue
-        if not files and len(conversations) == begun and len(problems.paths) == failed:
-            message = "It holds no texts. Put .txt, .docx or .pdf files in it, or in one folder for each author."
-            problems.report(path, unreadable(message))
-        for file in files:
-            found.setdefault((os.path.abspath(file.path), None if file.message else file.unpack), file)  # noqa: PTH100
-    messages = message_files(conversations, paths, problems) if conversations else []
-    if conversations and not (messages or found or problems.paths):
-        problems.report(paths[0], unreadable("No message has words of its sender's own. Attachments are not read."))
-    return with_senders_apart([*found.values(), *messages])
-
-
-def _named_table(table: File, problems: Problems, *, alone: bool) -> list[File]:
-    """A shell's pattern for a folder's texts takes in their label table too."""
-    from quillprint.corpus_files.messages import NoMessagesError, is_label_table, messages_in
-
-    try:
-        return messages_in(table, problems)
-    except QuillprintError as error:
-        if isinstance(error, NoMessagesError) and not alone and is_label_table(table):
-            problems.passed_over([table.path])
-        else:
-            problems.report(table.path, error)
-        return []
-
-
-def _with_export_tables(files: list[File]) -> list[File]:
-    casework = {file.path.parent: file for file in files if file.name == EXPORT_CASEWORK}
-    tables = {
-        file.path.parent: replace(file, casework=casework.get(file.path.parent))
-        for file in files
-        if file.name == EXPORT_TABLE
-    }
-    if not tables:
-        return files
-    return [
-        replace(file, table=next((tables[folder] for folder in file.path.parents if folder in tables), None))
-        for file in files
-        if file.name != EXPORT_CASEWORK
-    ]
-
-
-def _documents(files: Sequence[File], problems: Problems, *, beside_messages: bool) -> list[File]:
-    documents, others, paperwork = [], [], paperwork_among([file.path for file in files])
-    for file in files:
-        if file.path.suffix.lower() in _TEXT_EXTENSIONS and file.path not in paperwork:
-            documents.append(file)
-        elif file.name != EXPORT_TABLE:
-            others.append(file)
-    if any(file.is_table for file in others):
-        from quillprint.corpus_files.messages import messages_among
-
-        messages, others = messages_among(others, documents, problems, beside_messages=beside_messages)
-        documents += messages
-    if others:
-        problems.passed_over([file.path for file in others])
-    return documents
-
-
-def _in_folder(top: Path, problems: Problems) -> list[File]:
-    def report(error: OSError) -> None:
-        problems.report(Path(error.filename), unreadable(f"The folder cannot be read: {error.strerror}."))
-
-    files, seen = [], set()
-    for name, folders, names in os.walk(top, onerror=report, followlinks=True):
-        folder = Path(name)
-        if folder.resolve() in seen:  # a link leads back
-            folders.clear()
-            continue
-        seen.add(folder.resolve())
-        folders[:] = sorted(child for child in folders if not is_hidden(child))
-        below = folder.relative_to(top).parts
-        for path in (folder / file_name for file_name in sorted(names) if not is_hidden(file_name)):
-            if path.is_file() or not path.exists():  # a pipe would block; a broken link is to be named
-                files += (
-                    _in_archive(path, (*below, path.stem), problems) if is_archive(path.name) else [File(path, below)]
-                )
-    return files
-
-
-def _in_archive(path: Path, below: tuple[str, ...], problems: Problems) -> list[File]:
-    """Zipping a folder puts the folder itself around everything, and that one is not counted."""
-    from quillprint.corpus_files.archives import members
-
-    try:
-        found = members(path)
-    except QuillprintError as error:
-        problems.report(path, error)
-        return []
-    texts = [parts for parts, *_ in found if Path(parts[-1]).suffix.lower() in DOCUMENT_EXTENSIONS]
-    wrapped = int(len({parts[0] for parts in texts}) == 1)
-    return [
-        File(
-            path.joinpath(*parts),
-            (*below, *(Path(part).stem if is_archive(part) else part for part in parts[wrapped:-1])),
-            unpack,
-            stream=stream,
-        )
-        for parts, unpack, stream in found
-    ]

@@ -32,6 +32,8 @@ def match_rows(files: Sequence[File], rows: Sequence[Row], table: Path, problems
         for key in set(_folders(file)):
             by_folder[key].append(file)
     no_texts = cache(lambda: _by_any_key(problems.others))
+    refused_before = [*problems.paths]
+    refused = cache(lambda: _by_any_key(refused_before))
     last_parts = Counter(_key(row.file)[-1:] for row in rows)
     claims: defaultdict[File, list[Row]] = defaultdict(list)
     for row in rows:
@@ -45,6 +47,8 @@ def match_rows(files: Sequence[File], rows: Sequence[Row], table: Path, problems
         elif found := named or by_folder.get(key):
             for file in found:
                 claims[file].append(row)
+        elif told := refused().get(key):
+            problems.owners[told] = row.author
         elif passed_over := no_texts().get(key):
             problems.owners[passed_over] = row.author
             problems.report(passed_over, no_text(passed_over))

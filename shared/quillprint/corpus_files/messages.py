@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from quillprint.corpus_files.class_exports import handed_in_among
-from quillprint.corpus_files.files import File, Message, Problems, message_file
+from quillprint.corpus_files.files import File, Message, Problems, empty_file, message_file
 from quillprint.corpus_files.message_sheets import Sheet, message_sheets
 from quillprint.corpus_files.sheets import check_rows, plain, sendable
 from quillprint.corpus_files.tables import read_table
@@ -33,7 +33,8 @@ def messages_in(table: File, problems: Problems, *, beside: frozenset[str] = fro
     that may only be about those is not taken.
     """
     try:
-        content = table.read()
+        if not (content := table.read()):
+            raise empty_file()
         sheets = [sheet for sheet in message_sheets(content) if not (beside and sheet.columns.may_be_about_files)]
     except QuillprintError as error:
         if not beside or error.reason is Reason.INVALID_REQUEST:

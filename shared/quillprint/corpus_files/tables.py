@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from quillprint.corpus_files import sheets
-from quillprint.corpus_files.files import File
+from quillprint.corpus_files.files import File, empty_file
 from quillprint.corpus_files.sheets import FORMULA, HEADER_ROWS, heading_key, plain
 from quillprint.errors import QuillprintError, require, unreadable
 from quillprint.names import printable, tidy
@@ -70,6 +70,8 @@ def read_table(table: File) -> list[Row]:
 
 def _grids(content: bytes) -> Iterable[Iterable[list[str]]]:
     """Each sheet, or the cells under each separator. Only the right one shows a header."""
+    if not content:
+        raise empty_file()
     if sheets.is_workbook(content):
         return sheets.workbook_grids(content)
     text = sheets.table_text(content)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from quillprint.corpus_files.files import File, Problems
-from quillprint.errors import QuillprintError, Reason
+from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.exploration.method import FEWEST_WORDS
 from quillprint.languages import BY_CHARACTER, language_of, spaced_out
 from quillprint.languages.detection import (
@@ -50,9 +50,9 @@ class Reader:
             else:
                 message = (
                     f"The text is in {language_name(text.language)}, and styles are compared in "
-                    f"{language_name(language)}. If it was misjudged, give the language {UNCHECKED!r}."
+                    f"{language_name(language)}."
                 )
-                self.problems.report(file.path, QuillprintError(Reason.WRONG_LANGUAGE, message))
+                self.problems.report(file.path, QuillprintError(Reason.WRONG_LANGUAGE, message, Remedy.OTHER_LANGUAGE))
         return kept, language
 
     def _texts(self, files: Sequence[File], keep: Keep[Kept]) -> Iterator[tuple[File, "_Text[Kept]"]]:

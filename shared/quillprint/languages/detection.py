@@ -129,18 +129,16 @@ def check_same_language(found: str, wanted: str) -> None:
         raise QuillprintError(Reason.WRONG_LANGUAGE, f"The text is in {language_name(found)}. {_unspaced(found)}")
     if found in BY_CHARACTER and wanted == UNCHECKED:
         message = f"The text is in {language_name(found)}, and this corpus finds words at spaces. Use another corpus."
-        raise QuillprintError(Reason.WRONG_LANGUAGE, message, Remedy.OTHER_LANGUAGE)
+        raise QuillprintError(Reason.WRONG_LANGUAGE, message, Remedy.OTHER_CORPUS)
     if not found or wanted in ("", found, UNCHECKED) or any({found, wanted} <= kin for kin in _KIN):
         return
     if found not in _WITH_TOOLS and wanted not in (*_NAMES, "nb") and wanted not in _model().labels:
         return  # the model takes a language that it lacks for one neighbour or another
-    unchecked = f" If the text was misjudged, make the corpus with the language {UNCHECKED!r}, which is not checked."
     raise QuillprintError(
         Reason.WRONG_LANGUAGE,
-        f"The text is in {language_name(found)} ({found}), and the corpus or profile is for {language_name(wanted)} "
-        f"({wanted}). Styles cannot be compared across languages: use a corpus in the text's language."
-        f"{'' if found in BY_CHARACTER else unchecked}",
-        Remedy.OTHER_LANGUAGE,
+        f"The text is in {language_name(found)} ({found}), and the corpus is for {language_name(wanted)} "
+        f"({wanted}). Styles cannot be compared across languages: use a corpus in the text's language.",
+        Remedy.OTHER_CORPUS if found in BY_CHARACTER else Remedy.OTHER_LANGUAGE,
     )
 
 

@@ -26,7 +26,7 @@ class Cutting(ABC):
     def check_length(self, runs: int, words: int) -> None:
         """Refuses a text with too few words, or too few runs between white space."""
         if (length := self._length(runs, words)) < self.profile.fewest_words:
-            raise too_short(length, self.profile.fewest_words, self.profile.label)
+            raise too_short(length, self.profile.fewest_words)
 
     def check_known_length(self, runs: int, words: int) -> None:
         self.check_length(runs, words)
@@ -47,7 +47,7 @@ class _Even(Cutting):
     def check_known_length(self, runs: int, words: int) -> None:
         """Short documents are pooled, so one word will do."""
         if not words:
-            raise too_short(0, 1, self.profile.label)
+            raise too_short(0, 1)
 
 
 class _Fixed(Cutting):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from quillprint.answers import Screening
 from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import is_picture, no_text
-from quillprint.names import name_key
+from quillprint.report.ordering import reading_order
 from quillprint.results import Author
 from quillprint.roster import Roster
 
@@ -43,7 +43,7 @@ def unchecked_of(
         if (author := roll.owner(path)) not in accounted:
             accounted.add(author)
             found.append(Unchecked(author, str(path), str(no_text(path))))
-    found.sort(key=lambda one: (name_key(one.author), one.file))
+    found.sort(key=lambda one: (reading_order(one.author), reading_order(one.file)))
     return found + [Unchecked(author, "", NOTHING_HANDED_IN) for author in absent if author not in accounted]
 
 

@@ -104,13 +104,15 @@ def restore(
 
 def _bring_back(saved: Saved, corpus: Corpus, target: Target) -> None:
     from quillprint.client.casework_file import restore_casework
+    from quillprint.client.new_corpus import corpus_exists
 
     settings = asdict(corpus.profile)
     fitting = Fitting(profile=settings.pop("name"), **settings)
     with connected(target, announce=False) as client:
         # Joining the two would bring back texts that have been removed since, and overwrite newer ones.
         require(
-            not _exists(client), "It exists. To replace it, or after a restore that was cut short, delete it first."
+            not corpus_exists(client),
+            "It exists. To replace it, or after a restore that was cut short, delete it first.",
         )
         client.create_corpus(fitting.overrides(), language=corpus.language)
         if not corpus.documents and (casework := saved.export / EXPORT_CASEWORK).exists():  # else `ingest` does it
@@ -132,16 +134,6 @@ def _bring_back(saved: Saved, corpus: Corpus, target: Target) -> None:
             f"Only part of it could be read: it has {now.documents:,} of its {counted(corpus.documents, 'document')}. "
             "Delete it, and use another backup.",
         )
-
-
-def _exists(client: "Client") -> bool:
-    try:
-        client.info()
-    except QuillprintError as error:
-        if error.reason is not Reason.CORPUS_NOT_FOUND:
-            raise
-        return False
-    return True
 
 
 @contextmanager

@@ -14,7 +14,8 @@ from quillprint.cli.questioned import as_one_name
 from quillprint.cli.report_file import Report
 from quillprint.cli.session import connected
 from quillprint.cli.showing import show_grounds, show_heading
-from quillprint.corpus_files.files import File, find_files
+from quillprint.corpus_files.files import File
+from quillprint.corpus_files.finding import find_files
 from quillprint.data_folder import data_folder
 from quillprint.report.numbers import counted
 

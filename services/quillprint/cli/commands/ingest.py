@@ -57,15 +57,18 @@ def ingest(
         if dry_run:
             _show_labels(labelled, target)
         elif labelled:
-            client().create_corpus(fitting.overrides(), language=language)
-            outcomes = store(client(), labelled, failures, replace=replace)
+            from quillprint.client.new_corpus import corpus_exists, corpus_to_fill
+
+            with corpus_to_fill(client(), fitting.overrides(), language=language):
+                outcomes = store(client(), labelled, failures, replace=replace)
             if not target.json:
                 outcomes[Outcome.REFUSED] = len(failures.paths) - outcomes[Outcome.NEAR_COPY]
                 counts = (
                     f"{outcomes[outcome]:,} {outcome.replace('_', '-')}" for outcome in Outcome if outcomes[outcome]
                 )
                 show(f"{_noun(labelled).title()}s: {', '.join(counts)}.")
-            publish(client(), target)
+            if not failures.paths or corpus_exists(client()):
+                publish(client(), target)
     failures.finish()
 
 

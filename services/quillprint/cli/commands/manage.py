@@ -15,6 +15,7 @@ from quillprint.cli.session import connected
 from quillprint.data_folder import data_folder
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.report.numbers import counted
+from quillprint.report.ordering import reading_order
 from quillprint.results import Corpus, CorpusState
 
 if TYPE_CHECKING:
@@ -63,7 +64,8 @@ def list_documents(
             for document in documents:
                 show_json(document, corpus=client.corpus)
         else:
-            rows = ([document.author, document.title, document.words, document.id] for document in documents)
+            ordered = sorted(documents, key=lambda one: (reading_order(one.author), reading_order(one.title)))
+            rows = ([document.author, document.title, document.words, document.id] for document in ordered)
             show_table(["Author", "Title", ">Words", "Id"], rows)
 
 

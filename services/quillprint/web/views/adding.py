@@ -9,9 +9,12 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quillprint.client import Client
+from quillprint.client.new_corpus import corpus_exists, corpus_to_fill
 from quillprint.corpus_files.labels import Labelled, check_titles_differ
-from quillprint.names import checked_name, storage_key
+from quillprint.errors import QuillprintError, Reason
+from quillprint.names import checked_name
 from quillprint.progress import Progress, tracked
+from quillprint.report.ordering import reading_order
 from quillprint.results import AddResult, Corpus, Outcome
 from quillprint.web.gate import require_writer
 from quillprint.web.site import site
@@ -25,10 +28,13 @@ pages.before_request(require_writer)
 
 @dataclass(frozen=True)
 class Stored:
-    corpus: Corpus
+    corpus: Corpus | None
+    """None if it would have been new, and every text was refused."""
     outcomes: Counter[Outcome]
     refusals: Refusals
     notes: Sequence[tuple[Path, str]]
+    unlearned: str = ""
+    """Why the styles could not be learned, though the texts are stored."""
 
 
 @pages.get("/add")
@@ -47,7 +53,7 @@ def upload() -> ResponseReturnValue:
 @pages.get("/add/<draft_id>")
 def review(draft_id: str) -> ResponseReturnValue:
     draft = site().drafts.get(draft_id)
-    exists = any(storage_key(corpus.name) == storage_key(draft.corpus) for corpus in site().client.corpora())
+    exists = corpus_exists(site().client.using(draft.corpus))
     return review_page(draft, storing=True, exists=exists)
 
 
@@ -65,7 +71,13 @@ def confirm(draft_id: str) -> ResponseReturnValue:
         return stored
 
     back = url_for(".review", draft_id=draft.id, corpus=draft.corpus)
-    return begin(f"Adding to “{draft.corpus}”", work, view="adding.stored", back=back)
+    return begin(
+        f"Adding {draft.name} to “{draft.corpus}”",
+        work,
+        view="adding.stored",
+        back=back,
+        outdates={"draft_id": draft.id},
+    )
 
 
 @pages.get("/stored/<job_id>")
@@ -76,16 +88,24 @@ def stored(job_id: str) -> ResponseReturnValue:
 def store(
     client: Client, labelled: Sequence[Labelled], refusals: Refusals, progress: Progress, *, replace: bool = False
 ) -> Stored:
-    client.create_corpus()
     outcomes, notes = Counter[Outcome](), []
-    results = client.add_labelled(labelled, refusals, replace=replace)
-    for known, result in tracked(results, "Storing texts", len(labelled), progress):
-        outcomes[result.outcome] += 1
-        if error := result.error():
-            refusals.report(known.file.path, error)
-        elif note := f"{_note(result)} {result.left_out.sentence() if result.left_out else ''}".strip():
-            notes.append((known.file.path, note))
-    return Stored(client.publish(progress), outcomes, refusals, notes)
+    with corpus_to_fill(client):
+        results = client.add_labelled(labelled, refusals, replace=replace)
+        for known, result in tracked(results, "Storing texts", len(labelled), progress):
+            outcomes[result.outcome] += 1
+            if error := result.error():
+                refusals.report(known.file.path, error)
+            elif note := f"{_note(result)} {result.left_out.sentence() if result.left_out else ''}".strip():
+                notes.append((known.file.path, note))
+    notes.sort(key=lambda noted: reading_order(noted[0]))
+    if set(outcomes) <= {Outcome.REFUSED} and not corpus_exists(client):
+        return Stored(None, outcomes, refusals, notes)
+    try:
+        return Stored(client.publish(progress), outcomes, refusals, notes)
+    except QuillprintError as error:
+        if error.reason is not Reason.TEXT_TOO_SHORT:
+            raise
+        return Stored(client.info(), outcomes, refusals, notes, error.message)
 
 
 def _note(result: AddResult) -> str:

@@ -21,7 +21,7 @@ from quillprint.report.wording import Answer
 from quillprint.web.limits import MOST_QUESTIONS
 from quillprint.web.listing import visible_assignments
 from quillprint.web.site import choose_corpus, named_client, rate_in, site
-from quillprint.web.uploads import Refusals
+from quillprint.web.uploads import Refusals, name_of
 from quillprint.web.views import sheets
 from quillprint.web.views.given import TO_JOIN, pasted_or_uploaded
 from quillprint.web.views.labelling import authors_of
@@ -121,7 +121,7 @@ def ask(question: str) -> ResponseReturnValue:
         len(files) <= MOST_QUESTIONS or together,
         f"These are {len(files):,} texts, and at most {MOST_QUESTIONS} are answered one by one. Send fewer.",
     )
-    what = files[0].name if len(files) == 1 else counted(len(files), "text")
+    what = name_of(files)
     assignment = request.form.get("assignment", "").strip()
     if question == "verify":
         require(
@@ -137,5 +137,6 @@ def ask(question: str) -> ResponseReturnValue:
     else:
         title = f"Who wrote {what}?"
         work = partial(asking.attribute, names=names, closed_set="closed_set" in request.form, rate=rate)
-    back = url_for(".form", question=question, corpus=client.corpus, assignment=assignment or None)
+    claimed = request.form.get("author") or None
+    back = url_for(".form", question=question, corpus=client.corpus, author=claimed, assignment=assignment or None)
     return begin(title, work, view=sheets.VIEW, back=back)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -98,13 +99,15 @@ def show() -> ResponseReturnValue:
 
 @pages.get("/assignment/report")
 def page_file() -> ResponseReturnValue:
-    frame, overview, _ = _overview(*named_assignment())
-    return download("screening.html", overview.page(frame))
+    client, name, submissions = named_assignment()
+    frame, overview, _ = _overview(client, name, submissions)
+    return download(overview.page(frame), "html", client.corpus, name, at=datetime.now(UTC))
 
 
 @pages.get("/assignment/table")
 def table_file() -> ResponseReturnValue:
-    return download("screening.csv", _overview(*named_assignment())[1].csv())
+    client, name, submissions = named_assignment()
+    return download(_overview(client, name, submissions)[1].csv(), "csv", client.corpus, name, at=datetime.now(UTC))
 
 
 @pages.get("/submission")

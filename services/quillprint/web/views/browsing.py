@@ -8,13 +8,14 @@ from flask.typing import ResponseReturnValue
 from quillprint.casework.values import Case, Submission
 from quillprint.client import Client
 from quillprint.client.visible import visible_authors
-from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import name_key
+from quillprint.errors import QuillprintError, Reason, require
+from quillprint.report.ordering import reading_order
 from quillprint.report.stored_case import outcomes_in_words
 from quillprint.results import Document
 from quillprint.web.listing import visible_assignments
-from quillprint.web.site import named_client, site
+from quillprint.web.site import corpora_in_order, named_client, site
 from quillprint.web.views.demo import is_demo, samples
+from quillprint.web.views.work import waiting_drafts
 
 pages = Blueprint("browsing", __name__)
 _SHOWN_CHARACTERS = 100_000
@@ -33,14 +34,16 @@ class Work:
 @pages.get("/")
 def corpora() -> ResponseReturnValue:
     unfinished = [job for job in site().jobs.of(g.visitor) if not job.ended.is_set()]
-    found = list(site().client.corpora())
-    return render_template("corpora.html", corpora=found, unfinished=unfinished, has_demo=any(map(is_demo, found)))
+    found = corpora_in_order()
+    return render_template(
+        "corpora.html", corpora=found, unfinished=unfinished, drafts=waiting_drafts(), has_demo=any(map(is_demo, found))
+    )
 
 
 @pages.get("/corpus")
 def corpus() -> ResponseReturnValue:
     client = named_client()
-    info, listed = client.info(), sorted(visible_authors(client), key=lambda author: name_key(author.name))
+    info, listed = client.info(), sorted(visible_authors(client), key=lambda author: reading_order(author.name))
     session["corpus"] = info.name
     authors = [(author.name, author.documents, author.words) for author in listed]
     demo, assignments = samples() if is_demo(info) else None, visible_assignments(client)
@@ -90,12 +93,16 @@ def named_documents(client: Client) -> list[Document]:
     """Those of the author whom the request names."""
     name = request.values.get("author", "").strip()
     if not name or not (documents := list(client.documents(author=name))):
-        raise QuillprintError(Reason.AUTHOR_NOT_FOUND, "The corpus has no such author.", Remedy.LIST_DOCUMENTS)
-    return documents
+        raise QuillprintError(
+            Reason.AUTHOR_NOT_FOUND, "The corpus has no such author. They may have been renamed, merged or removed."
+        )
+    return sorted(documents, key=lambda document: reading_order(document.title))
 
 
 def named_document(client: Client) -> Document:
     for document in named_documents(client):
         if document.id == request.values.get("id"):
             return document
-    raise QuillprintError(Reason.DOCUMENT_NOT_FOUND, "The author has no such document.", Remedy.LIST_DOCUMENTS)
+    raise QuillprintError(
+        Reason.DOCUMENT_NOT_FOUND, "The author has no such document. It may have been moved or removed."
+    )

@@ -15,11 +15,10 @@ from quillprint.web.listing import paged
 from quillprint.web.sandbox import untrusted
 from quillprint.web.site import named_client, site
 from quillprint.web.views.deciding import after_erasure
-from quillprint.web.views.editing import confirm
 from quillprint.web.views.labelling import authors_of
 from quillprint.web.views.screening import ScreenedClass
 from quillprint.web.views.sheets import Sheet
-from quillprint.web.views.work import download
+from quillprint.web.views.work import confirm, download
 
 pages = Blueprint("cases", __name__)
 _KINDS: dict[str, tuple[str, Callable[[Case], bool]]] = {
@@ -76,7 +75,9 @@ def file() -> ResponseReturnValue:
     client, opened = _named_case()
     if not opened.grounds:
         return untrusted(client.case_text(opened.case.id))
-    return download(f"{opened.case.author}.html", stored_cases_page([opened]))
+    return download(
+        stored_cases_page([opened]), "html", opened.case.author, opened.case.assignment, f"case {opened.case.id}"
+    )
 
 
 @pages.post("/case/note")

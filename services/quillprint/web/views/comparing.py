@@ -12,7 +12,7 @@ from quillprint.progress import Progress
 from quillprint.report.numbers import counted
 from quillprint.report.pages import Frame, case_page
 from quillprint.web.site import choose_corpus, rate_in, site
-from quillprint.web.uploads import Refusals, received
+from quillprint.web.uploads import Refusals, name_of, received
 from quillprint.web.views import sheets
 from quillprint.web.views.given import TO_JOIN, pasted_or_uploaded
 from quillprint.web.views.sheets import Sheet
@@ -57,7 +57,8 @@ def compare() -> ResponseReturnValue:
         sheet = Sheet.of(frame, lambda frame: case_page(frame, (title, "", answer)), refusals)
         return replace(sheet, notes=[(path, note.left_out.sentence()) for path, note in notes if note.left_out])
 
-    return begin(f"Comparing {title}", work, view=sheets.VIEW, back=url_for(".form", corpus=name))
+    asked, theirs = (name_of([text.file for text in side]) for side in (questioned, known))
+    return begin(f"Comparing {asked} with {theirs}", work, view=sheets.VIEW, back=url_for(".form", corpus=name))
 
 
 def _side(name: str, refusals: Refusals) -> list[Given]:

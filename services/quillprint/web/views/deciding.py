@@ -13,8 +13,7 @@ from quillprint.report.numbers import counted
 from quillprint.web.gate import require_writer
 from quillprint.web.site import site
 from quillprint.web.views.assignments import VIEW, Done, flag_rate_of, named_assignment, named_submission
-from quillprint.web.views.editing import confirm
-from quillprint.web.views.work import begin
+from quillprint.web.views.work import begin, confirm, require_room
 
 pages = Blueprint("deciding", __name__)
 pages.before_request(require_writer)
@@ -37,8 +36,12 @@ def screen_again() -> ResponseReturnValue:
 def correct() -> ResponseReturnValue:
     client, old = named_submission()
     name = old.assignment
+    require_room()
     new = client.relabel_submission(name, old.id, author=request.form.get("author", ""))
-    require(new.author != old.author, "Change the name first.")
+    require(
+        new.author != old.author,
+        f"It is under {old.author} already. To change how that name is spelled, rename the author.",
+    )
 
     def work(progress: Progress) -> Done:
         progress("Weighing the submission", 0, 0)
@@ -82,6 +85,7 @@ def accept() -> ResponseReturnValue:
 def undo() -> ResponseReturnValue:
     authors = _named_students()
     client, name, _ = named_assignment(*authors)
+    require_room()
     removed = client.undo_accept(name, authors=authors)
 
     def work(progress: Progress) -> Done:

@@ -59,7 +59,7 @@ def load() -> ResponseReturnValue:
         for address in known
     ]
     work = partial(store, site().client.using(NAME), labelled, Refusals())
-    return begin("Loading the demo", work, view="demo.loaded", back="/")
+    return begin("Loading the demo", work, view="demo.loaded", back=url_for("browsing.corpora", corpus=NAME))
 
 
 @pages.get("/demo/<job_id>")

@@ -1,6 +1,5 @@
 """Renaming and removing. What cannot be undone has a page that asks first."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -15,7 +14,7 @@ from quillprint.results import Corpus
 from quillprint.web.gate import require_writer
 from quillprint.web.site import named_client, site
 from quillprint.web.views.browsing import named_document, named_documents, named_work
-from quillprint.web.views.work import begin, result_of
+from quillprint.web.views.work import begin, confirm, require_room, result_of
 
 pages = Blueprint("editing", __name__)
 pages.before_request(require_writer)
@@ -31,13 +30,16 @@ class Changed:
 def rename() -> ResponseReturnValue:
     client = named_client()
     author, new_name = named_documents(client)[0].author, checked_name(request.form.get("new_name", ""), "new name")
+    require(new_name != author, "Change the name first.")
+    require_room()
     try:
         client.rename(author, new_name)
     except QuillprintError as error:
         if error.reason is not Reason.AUTHOR_EXISTS:
             raise
-        return redirect(url_for(".merge", corpus=client.corpus, author=author, into=new_name), 303)
-    return _changing(client, f"Renaming {author}", lambda: f"{author} is now {new_name}.")
+        into = next(client.documents(author=new_name)).author
+        return redirect(url_for(".merge", corpus=client.corpus, author=author, into=into), 303)
+    return _changed(client, f"Renaming {author} to {new_name}", f"{author} is now {new_name}.", "author")
 
 
 @pages.route("/author/merge", methods=["GET", "POST"])
@@ -48,11 +50,9 @@ def merge() -> ResponseReturnValue:
     if request.method != "POST":
         effect = f"{into} is already an author. {moved} by {author} would become theirs."
         return confirm(f"Merge {author} into {into}?", effect, "Merge the two authors", _page_of(client))
-
-    def change() -> str:
-        return f"{counted(client.rename(author, into, merge=True), 'document')} by {author} moved to {into}."
-
-    return _changing(client, f"Merging {author} into {into}", change)
+    require_room()
+    said = f"{counted(client.rename(author, into, merge=True), 'document')} by {author} moved to {into}."
+    return _changed(client, f"Merging {author} into {into}", said, "author")
 
 
 @pages.route("/author/remove", methods=["GET", "POST"])
@@ -66,10 +66,11 @@ def remove_author() -> ResponseReturnValue:
             "cases and in kept results. Results about this corpus that nobody has kept go too."
         )
         return confirm(f"Remove {work.author}?", effect, "Remove the author", _page_of(client))
+    require_room()
     client.remove(author=work.author)
     site().jobs.forget_about(client.corpus)
     site().drafts.discard_about(client.corpus, work.author)
-    return _changing(client, "Removing an author", lambda: f"Removed the author, with {sizes}.")
+    return _changed(client, "Removing an author", f"Removed the author, with {sizes}.")
 
 
 @pages.post("/document/rename")
@@ -79,8 +80,13 @@ def relabel() -> ResponseReturnValue:
     author = checked_name(request.form.get("new_author", ""), "author's name")
     title = checked_name(request.form.get("new_title", ""), "title")
     require((author, title) != (document.author, document.title), "Change the title or the author first.")
-    client.relabel(document.id, author=author, title=title)
-    return _changing(client, f"Renaming “{document.title}”", lambda: f"The document is now “{title}” by {author}.")
+    require_room()
+    now, respelled = client.relabel(document.id, author=author, title=title).author, ""
+    if now == document.author != author:  # the same name in another spelling, and an author has only one
+        respelled = f" The name has that spelling on {counted(client.rename(now, author), 'document')}, all of theirs."
+        now = author
+    said = f"The document is now “{title}” by {now}.{respelled}"
+    return _changed(client, f"Renaming “{document.title}”", said, "author", "id")
 
 
 @pages.route("/document/remove", methods=["GET", "POST"])
@@ -91,9 +97,10 @@ def remove_document() -> ResponseReturnValue:
     if request.method != "POST":
         effect = f"It would be erased from “{client.corpus}”. Results about this corpus that nobody has kept go too."
         return confirm(f"Remove {named}?", effect, "Remove the document", _page_of(client))
+    require_room()
     client.remove(ids=[document.id])
     site().jobs.forget_about(client.corpus)
-    return _changing(client, "Removing a document", lambda: "Removed the document.")
+    return _changed(client, "Removing a document", "Removed the document.")
 
 
 @pages.route("/corpus/delete", methods=["GET", "POST"])
@@ -105,7 +112,7 @@ def delete() -> ResponseReturnValue:
         effect += " So would all its assignments, cases and kept results."
         return confirm(f"Delete “{corpus.name}”?", effect, "Delete the corpus", _page_of(client))
     client.delete_corpus()
-    site().jobs.forget_about(client.corpus)
+    site().jobs.stop_about(client.corpus)
     site().drafts.discard_about(client.corpus)
     return redirect(url_for("browsing.corpora"), 303)
 
@@ -127,10 +134,16 @@ def retain() -> ResponseReturnValue:
             f"Every case, kept result and unaccepted submission older than {period} would be erased, now and later."
         )
         return confirm(f"Keep cases for {period}?", effect, "Set the period", _page_of(client))
+    require_room()
     erased = client.set_retention(days)
     said = f"for {period}. Erased now: {_sizes(erased.submissions, erased.cases)}" if days else "for good"
     changed = Changed(f"Cases and unaccepted submissions are kept {said}.", client.info())
-    return begin("Setting how long cases are kept", lambda _: changed, view="editing.changed", back=_page_of(client))
+    return begin(
+        f"Setting how long “{client.corpus}” keeps cases",
+        lambda _: changed,
+        view="editing.changed",
+        back=_page_of(client),
+    )
 
 
 @pages.post("/corpus/refit")
@@ -152,17 +165,17 @@ def _page_of(client: Client) -> str:
     return url_for("browsing.corpus", corpus=client.corpus)
 
 
-def confirm(question: str, effect: str, action: str, back: str) -> ResponseReturnValue:
-    return render_template("confirm.html", question=question, effect=effect, action=action, back=back)
-
-
 def _sizes(submissions: int, cases: int) -> str:
     return f"{counted(submissions, 'submission')} and {counted(cases, 'case')}"
 
 
-def _changing(client: Client, title: str, change: Callable[[], str]) -> ResponseReturnValue:
+def _changed(client: Client, title: str, sentence: str, *outdated: str) -> ResponseReturnValue:
+    """Has the corpus learn a change that was just made. `outdated` are the keys in this request's address whose
+    values now lead nowhere."""
+
     def work(progress: Progress) -> Changed:
         progress("Changing the corpus", 0, 0)
-        return Changed(change(), client.publish(progress))
+        return Changed(sentence, client.publish(progress))
 
-    return begin(title, work, view="editing.changed", back=_page_of(client))
+    outdates = {key: request.values[key] for key in ("corpus", *outdated)} if outdated else {}
+    return begin(title, work, view="editing.changed", back=_page_of(client), outdates=outdates)

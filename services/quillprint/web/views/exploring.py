@@ -11,11 +11,10 @@ from quillprint.exploration.method import Method
 from quillprint.exploration.reading import Reader
 from quillprint.progress import Progress
 from quillprint.report.formats import csv_of_rows
-from quillprint.report.numbers import counted
 from quillprint.report.pages import sections_page
 from quillprint.report.studies import present_exploration
 from quillprint.web.site import site
-from quillprint.web.uploads import Refusals, received, under_label_table
+from quillprint.web.uploads import Refusals, name_of, received, under_label_table
 from quillprint.web.views import sheets
 from quillprint.web.views.sheets import Sheet
 from quillprint.web.views.work import begin
@@ -49,4 +48,4 @@ def explore() -> ResponseReturnValue:
         whole = sheet.whole()  # so that the arrays behind it can go
         return replace(sheet, whole=lambda: whole, table=csv_of_rows(found.rows()))
 
-    return begin(f"Exploring {counted(len(files), 'text')}", work, view=sheets.VIEW, back=request.path)
+    return begin(f"Exploring {name_of(files)}", work, view=sheets.VIEW, back=request.path)

@@ -10,16 +10,31 @@ from flask.typing import ResponseReturnValue
 from quillprint.client.visible import visible_authors
 from quillprint.errors import require
 from quillprint.names import name_key
-from quillprint.web.drafts import Draft, propose
+from quillprint.report.ordering import reading_order
+from quillprint.web.drafts import Draft, Entry, propose
 from quillprint.web.site import site
 from quillprint.web.suggestions import did_you_mean
 from quillprint.web.uploads import Refusals, received, under_label_table
+from quillprint.web.views.work import confirm, outdating_job, overtaken_page
 
 pages = Blueprint("labelling", __name__)
 
 
-@pages.post("/discard/<draft_id>")
+@pages.before_app_request
+def _unless_taken() -> ResponseReturnValue | None:
+    """Files that a job has taken can be neither checked, sent nor discarded again, whatever an older page offers."""
+    if "draft_id" not in (request.view_args or {}) or not (page := overtaken_page()):
+        return None
+    return redirect(request.full_path, 303) if request.method == "POST" else page
+
+
+@pages.route("/discard/<draft_id>", methods=["GET", "POST"])
 def discard(draft_id: str) -> ResponseReturnValue:
+    if request.method != "POST":
+        draft = site().drafts.get(draft_id)
+        effect = "The upload and your corrections would be dropped. Your own copies of the files stay."
+        back = url_for(draft.view, draft_id=draft.id, corpus=draft.corpus)
+        return confirm(f"Discard {draft.name}?", effect, "Discard the upload", back)
     site().drafts.discard(draft_id)
     return redirect(url_for("browsing.corpora"), 303)
 
@@ -36,7 +51,7 @@ def uploaded_draft(corpus: str, view: str) -> Draft:
 
 
 def authors_of(corpus: str) -> list[str]:
-    return sorted((author.name for author in visible_authors(site().client.using(corpus))), key=name_key)
+    return sorted((author.name for author in visible_authors(site().client.using(corpus))), key=reading_order)
 
 
 def strangers(draft: Draft, authors: Collection[str]) -> set[str]:
@@ -50,11 +65,17 @@ def review_page(draft: Draft, *, storing: bool, exists: bool = True) -> Response
     authors = authors_of(draft.corpus) if exists else []
     known, named = set(map(name_key, authors)), {entry.author for entry in draft.entries}
     unmatched = sorted(name for name in named if authors and name and name_key(name) not in known)
-    first = {"", *unmatched}
+    unknown = set(unmatched)
+
+    def place(entry: Entry) -> tuple[bool, bool, str]:
+        """Those without an author come first, and then those whose author the corpus lacks."""
+        return bool(entry.author), entry.author not in unknown, reading_order(entry.name)
+
     return render_template(
         "review.html",
-        entries=sorted(enumerate(draft.entries), key=lambda numbered: numbered[1].author not in first),
-        unmatched=set(unmatched),
+        entries=sorted(enumerate(draft.entries), key=lambda numbered: place(numbered[1])),
+        failed=outdating_job(),
+        unmatched=unknown,
         meant=did_you_mean(unmatched, authors, named),
         draft=draft,
         storing=storing,

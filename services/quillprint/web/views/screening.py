@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
+from pathlib import PurePath
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -112,13 +113,14 @@ def table(job_id: str) -> ResponseReturnValue:
 
 @pages.get("/class/<job_id>/screening.html")
 def table_page(job_id: str) -> ResponseReturnValue:
-    found = result_of(job_id, ScreenedClass)[1]
-    return download("screening.html", found.overview.page(found.frame))
+    job, found = result_of(job_id, ScreenedClass)
+    return download(found.overview.page(found.frame), "html", job.title, at=job.started)
 
 
 @pages.get("/class/<job_id>/screening.csv")
 def table_csv(job_id: str) -> ResponseReturnValue:
-    return download("screening.csv", result_of(job_id, ScreenedClass)[1].overview.csv())
+    job, found = result_of(job_id, ScreenedClass)
+    return download(found.overview.csv(), "csv", job.title, at=job.started)
 
 
 @pages.get("/class/<job_id>/<int(min=1):number>")
@@ -126,11 +128,17 @@ def case(job_id: str, number: int) -> ResponseReturnValue:
     job, found = result_of(job_id, ScreenedClass)
     if number > len(found.overview.cases):
         abort(404)
-    author = found.overview.cases[number - 1].answer.author
+    name, _, answer = found.overview.cases[number - 1]
     if "download" in request.args:
-        return download(f"{author}.html", found.overview.case_page(found.frame, number - 1))
+        return download(
+            found.overview.case_page(found.frame, number - 1),
+            "html",
+            answer.author,
+            PurePath(name).name,
+            at=job.started,
+        )
     report = found.overview.case_page(replace(found.frame, embedded=True), number - 1)
-    return render_template("case.html", job=job, found=found, number=number, author=author, report=report)
+    return render_template("case.html", job=job, found=found, number=number, author=answer.author, report=report)
 
 
 def screen(
@@ -191,8 +199,10 @@ def _begin(draft: Draft, labelled: Sequence[Labelled]) -> ResponseReturnValue:
         drafts.discard(draft.id)
         return found
 
-    title = f"Screening {counted(len(labelled), 'submission')} against “{draft.corpus}”"
-    return begin(title, work, view=VIEW, back=_review_of(draft))
+    title = f"Screening {draft.name} " + (
+        f"for “{draft.assignment}”" if draft.assignment else f"against “{draft.corpus}”"
+    )
+    return begin(title, work, view=VIEW, back=_review_of(draft), outdates={"draft_id": draft.id})
 
 
 def _review_of(draft: Draft) -> str:

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.corpus_files.files import File
 from quillprint.report.pages import Frame
-from quillprint.web.site import site
+from quillprint.web.site import corpora_in_order
 from quillprint.web.uploads import Refusals
 from quillprint.web.views.work import download, result_of
 
@@ -46,17 +46,17 @@ def digest_of(file: File) -> str:
 @pages.get("/report/<job_id>")
 def show(job_id: str) -> ResponseReturnValue:
     job, sheet = result_of(job_id, Sheet)
-    corpora = [sheet.frame.corpus] if sheet.frame.corpus else list(site().client.corpora())
+    corpora = [sheet.frame.corpus] if sheet.frame.corpus else corpora_in_order()
     return render_template("sheet.html", job=job, sheet=sheet, corpora=corpora)
 
 
 @pages.get("/report/<job_id>/report.html")
 def page_file(job_id: str) -> ResponseReturnValue:
-    sheet = result_of(job_id, Sheet)[1]
-    return download(f"{sheet.frame.title.lower()}.html", sheet.whole())
+    job, sheet = result_of(job_id, Sheet)
+    return download(sheet.whole(), "html", job.title, at=job.started)
 
 
 @pages.get("/report/<job_id>/table.csv")
 def table_file(job_id: str) -> ResponseReturnValue:
-    sheet = result_of(job_id, Sheet)[1]
-    return download(f"{sheet.frame.title.lower()}.csv", sheet.table)
+    job, sheet = result_of(job_id, Sheet)
+    return download(sheet.table, "csv", job.title, at=job.started)
