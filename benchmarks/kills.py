@@ -122,13 +122,14 @@ class Trials:
             command, cwd=ROOT, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as run:
             for line in run.stdout or ():
-                if line != STEP:
+                if (line := line.replace(b"\r\n", b"\n")) != STEP:
                     lines += [json.loads(line)] if line.endswith(b"}\n") else []
                 elif (steps := steps + 1) == step:
                     time.sleep(delay)
                     run.kill()
-        assert run.returncode in (0, -9)
-        return steps, lines, run.returncode == -9
+        killed = 1 if sys.platform == "win32" else -9
+        assert run.returncode in (0, killed)
+        return steps, lines, run.returncode == killed
 
     @contextmanager
     def _client(self) -> Iterator[Client]:

@@ -28,7 +28,7 @@ for name in [name for name in os.environ if name.startswith("QUILLPRINT_") and n
     del os.environ[name]
 # Servers that are given no token keep theirs here, and not in the home of whoever runs the tests.
 STATE = tempfile.TemporaryDirectory(prefix="quillprint-state-")
-os.environ["XDG_STATE_HOME"] = STATE.name
+os.environ["XDG_STATE_HOME"] = os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = STATE.name
 atexit.register(STATE.cleanup)
 
 
@@ -132,7 +132,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def executable():
-    return str(Path(sys.executable).with_name("quillprint"))
+    return shutil.which("quillprint", path=Path(sys.executable).parent)
 
 
 @pytest.fixture(scope="session")

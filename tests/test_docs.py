@@ -8,6 +8,7 @@ import pytest
 
 from quillprint.serving import Access, ServerOptions, serving
 from tests.deploy.cluster import tool
+from tests.systems import posix
 from tests.texts import held_back, known, write_folder
 
 ROOT = Path(__file__).parents[1]
@@ -44,6 +45,7 @@ def test_the_python_examples_run(first_example, its_server, capsys):
     assert capsys.readouterr().out == "3 authors\nCoolidge\n"
 
 
+@posix
 def test_the_grpcurl_example_runs(its_server):
     tool("grpcurl")
     printed = subprocess.run(["sh", "-ec", *examples("sh")], capture_output=True, text=True, check=True).stdout

@@ -1,9 +1,12 @@
+import shutil
 import subprocess
+import sys
 
 import pytest
 
 from quillprint.client import Client
 from quillprint.serving import serving
+from quillprint.system.paths import long_path
 from tests.casework import CLASS, essays
 
 STUDENTS = CLASS[:16]
@@ -23,7 +26,10 @@ def school_folder(tmp_path_factory):
 @pytest.fixture
 def data(school_folder, tmp_path):
     """Where the `cli` fixture looks. Qdrant's files are mostly holes, which a plain copy would fill."""
-    subprocess.run(["cp", "-r", "--sparse=always", school_folder, tmp_path / "data"], check=True)
+    if sys.platform == "linux":
+        subprocess.run(["cp", "-r", "--sparse=always", school_folder, tmp_path / "data"], check=True)
+    else:
+        shutil.copytree(long_path(school_folder), long_path(tmp_path / "data"))
     return tmp_path / "data"
 
 

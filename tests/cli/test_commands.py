@@ -1,12 +1,12 @@
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
 
 import pytest
 
+from tests.systems import posix
 from tests.texts import addresses, held_back, known, passage, write_folder
 
 THREE = ("Jefferson", "Coolidge", "Reagan")
@@ -167,8 +167,9 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "grpc", "scipy", "qdrant_edge", "rich", "structlog", "nltk", "matplotlib"} & set(modules)
 
 
+@posix
 def test_a_terminal_gets_progress_bars(executable, folder, tmp_path):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [executable, "ingest", folder, "--json", "--data", tmp_path / "data"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=theirs, env=os.environ | {"TERM": "xterm"}
@@ -182,6 +183,7 @@ def test_a_terminal_gets_progress_bars(executable, folder, tmp_path):
     assert b"0/9" in drawn
 
 
+@posix
 def test_serve(cli, executable, folder, save, tmp_path):
     assert "loopback" in cli("serve", "--listen", "0.0.0.0:0", status=2).err
     command = [executable, "serve", "--listen", "127.0.0.1:0", "--json", "--data", tmp_path / "served"]

@@ -16,6 +16,7 @@ from quillprint.client.connection import Connection
 from quillprint.rpc.access import Access
 from quillprint.serving import ServerOptions, serving
 from tests.evaluation.corpora import AUTHORS, edited, essays, text
+from tests.systems import posix
 from tests.texts import addresses, passage, write_folder
 
 MARKUP = '<img src=x onerror="document.title=1"> {{ 7*7 }}'
@@ -181,6 +182,7 @@ def test_a_corpus_too_small(evaluate, client):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
+@posix
 def test_the_scratch_store_is_removed_when_the_command_is_stopped(executable, live, scratch, number):
     command = [executable, "evaluate", "--server", live.address, "--corpus", live.corpus, "--sweep", "all"]
     # In a background job SIGINT is ignored, and the command would inherit that. It does not inherit a handler.

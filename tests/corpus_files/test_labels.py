@@ -78,7 +78,7 @@ def test_a_table_that_cannot_be_trusted_labels_nothing(labels, put):
     put("t/a.txt")
     assert "`file` and `author`" in labels("t", "--labels", put("l.csv", content="x,y\n1,2\n"), status=2)[1]
     assert "Row 2 has more" in labels("t", "--labels", put("l.csv", content="file,author\na.txt,A, B\n"), status=1)[1]
-    assert "No such file" in labels("t", "--labels", "missing.csv", status=1)[1]
+    assert "cannot be read" in labels("t", "--labels", "missing.csv", status=1)[1]
 
 
 def test_moodle(labels, put):

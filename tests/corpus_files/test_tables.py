@@ -40,6 +40,6 @@ def test_a_direction_override_is_no_part_of_a_name(fails):
 
 def test_a_files_name_and_text_cannot_turn_the_terminal(cli, tmp_path):
     for name in ("a\u202etxt.txt", "b.txt"):
-        (tmp_path / name).write_text("Some \u202ewords \x1b[2Jhere.")
+        (tmp_path / name).write_text("Some \u202ewords \x1b[2Jhere.", "utf-8")
     done = cli("features", *tmp_path.glob("*.txt"), "--text")
     assert not re.search("[\x1b\u202e]", done.out + done.err)

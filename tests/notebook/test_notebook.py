@@ -10,6 +10,7 @@ import pytest
 from quillprint.client import DocumentHeader, Reason
 from quillprint.notebook import SkippedFile, compare, explore, open_corpus, save
 from tests.casework import CLASS, WRITER, essay, essays
+from tests.systems import posix
 from tests.texts import held_back, known, write_folder
 
 MARKUP = "<img src=x> $1$"
@@ -63,6 +64,7 @@ def test_calls_take_paths(small, tmp_path, fails):
         small.attribute(tmp_path / "missing.txt")
 
 
+@posix
 def test_results_display_as_text_and_keep_their_styles_to_themselves(texts):
     (texts / "Coolidge").rename(texts / MARKUP)
     with open_corpus() as corpus:

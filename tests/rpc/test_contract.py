@@ -18,6 +18,7 @@ from quillprint.transport.own_servers import channel_to_services
 from quillprint.v1 import common_pb2, ingest_pb2, reasons_pb2, search_pb2
 from quillprint.v1.ingest_pb2_grpc import IngestServiceStub
 from quillprint.v1.search_pb2_grpc import SearchServiceStub
+from tests.systems import posix
 from tests.texts import held_back
 
 ROOT = Path(__file__).parents[2]
@@ -37,6 +38,7 @@ def failure_of(call, request):
     return caught.value.code().name, common_pb2.Reason.Name(detail.reason)
 
 
+@posix
 def test_the_protos_lint_and_the_stubs_are_fresh(tmp_path):
     subprocess.run(["make", "--silent", "protos", f"STUBS={tmp_path}"], cwd=ROOT, check=True)
     names = sorted(path.name for path in (ROOT / "shared/quillprint/v1").glob("*_pb2*"))

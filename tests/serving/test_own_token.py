@@ -1,8 +1,8 @@
 """A server that is given no token is open to its own user alone."""
 
 import json
-import signal
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -16,6 +16,7 @@ from quillprint.client import Client, Credentials, QuillprintError, Reason
 from quillprint.logs import listening
 from quillprint.serving import Access, QdrantServer, Role, ServerOptions, serving
 from quillprint.transport.own_token import token_file
+from tests.systems import posix
 from tests.texts import held_back, known
 from tests.waiting import until
 
@@ -45,10 +46,13 @@ def test_only_its_user_finds_the_token(tmp_path, monkeypatch, cli, fails):
     options = ServerOptions(listen="localhost:0", metrics_listen=ANY_PORT)
     with listening(lambda event, fields: logged.update(fields)), serving(tmp_path / "served", options) as address:
         token = Path(logged["token_file"])
-        assert not any(path.stat().st_mode & 0o077 for path in (token.parent, *token.parent.iterdir()))
+        assert sys.platform == "win32" or not any(
+            path.stat().st_mode & 0o077 for path in (token.parent, *token.parent.iterdir())
+        )
         for spelling in address, address.replace("127.0.0.1", "localhost"):
             cli("corpus", "list", "--server", spelling)
-        monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another user's"))
+        for variable in "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
+            monkeypatch.setenv(variable, str(tmp_path / "another user's"))
         with Client(address) as client, fails(Reason.BAD_TOKEN, "token_file"):
             list(client.corpora())
         with Client(address, credentials=Credentials(token=token.read_text())) as client:
@@ -65,7 +69,7 @@ def test_it_is_not_shown_to_whoever_takes_a_killed_servers_port(executable, tmp_
             client = Client(started["address"])
             assert list(client.corpora()) == []
         finally:
-            server.send_signal(signal.SIGKILL)
+            server.kill()
 
     def answer():
         try:
@@ -118,6 +122,7 @@ def no_home(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
 
+@posix
 def test_a_home_that_cannot_be_written_is_done_without(no_home, tmp_path, fails):
     with serving(tmp_path / "data", ServerOptions(listen=ANY_PORT)) as address, Client(address) as client:
         assert list(client.corpora()) == []

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.concurrent_clients import attributing, many_clients
 from benchmarks.processes import Site
 from quillprint.client import Strategy
+from tests.systems import posix
 from tests.texts import held_back, known, passage
 from tests.waiting import until
 
@@ -62,6 +63,7 @@ def test_a_second_writer_waits_and_takes_over_from_a_killed_one(running):
     assert client.attribute(QUESTIONS[2][1]).candidates[0].author == "Ronald"
 
 
+@posix
 def test_sigterm_ends_a_service_cleanly_and_its_log_is_json_without_secrets(running):
     for service in (running.classifier, running.search[1]):
         service.process.terminate()

@@ -20,10 +20,10 @@ from tests.waiting import until
 TOKEN = "t" * 20
 QUESTION = passage(held_back("Reagan"), 600)
 DIES_IN_A_FIT = """
-import os, signal, sys, time
+import os, sys, time
 from quillprint.ingest import publishing
 from quillprint.serving import ServerOptions, serving
-publishing.fit = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+publishing.fit = lambda *_: os._exit(9)
 with serving(sys.argv[1], ServerOptions(publish_after=0.05)):
     time.sleep(100)
 """
@@ -130,7 +130,7 @@ def test_a_refit_that_kills_the_service_is_tried_twice_and_then_left_to_the_oper
         client.add(passage(addresses("Coolidge")[0], 700), author="Coolidge", title="new")
     for _ in range(2):
         command = [sys.executable, "-c", DIES_IN_A_FIT, tmp_path]
-        assert subprocess.run(command, cwd=Path(__file__).parent, check=False).returncode == -9
+        assert subprocess.run(command, cwd=Path(__file__).parent, check=False).returncode == 9
     with serving(tmp_path, ServerOptions(publish_after=0.05)) as address, Client(address) as client:
         until(lambda: any(one["event"] == "refit_suspended" for one in events))
         assert client.attribute(QUESTION).version.generation == 1

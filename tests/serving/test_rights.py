@@ -253,7 +253,7 @@ def test_fragments_vote_only_for_the_answers_candidates():
 
 
 def test_an_askers_commands_need_no_list_of_authors(site, cli, tmp_path):
-    (file := tmp_path / "Coolidge_essay.txt").write_text(passage(held_back("Coolidge"), 800))
+    (file := tmp_path / "Coolidge_essay.txt").write_text(passage(held_back("Coolidge"), 800), "utf-8")
     server = ["--server", site.address, "--token", token_of("ask"), "--corpus", "history-1"]
     assert cli("screen", file, "--author", "Coolidge", "--json", *server).lines[0]["release"] == release()
     assert "Grant" in cli("attribute", file, "--candidates", "Coolidge,Grant", *server).out

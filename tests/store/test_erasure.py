@@ -137,7 +137,7 @@ def contents(catalog, snapshot=None):
 
 
 def test_an_erasure_that_is_killed_at_any_rename_or_write_loses_nothing_and_is_finished(tmp_path, monkeypatch):
-    def mortal_rename(path, target, rename=Path.rename):
+    def mortal_rename(path, target, rename=Path.replace):
         moved = rename(path, target)
         qdrant.upsert  # noqa: B018 (takes a life)
         return moved
@@ -147,7 +147,7 @@ def test_an_erasure_that_is_killed_at_any_rename_or_write_loses_nothing_and_is_f
         with closing(Mortal(folder)) as qdrant, monkeypatch.context() as patch:
             writer = after_a_removal(qdrant)
             qdrant.lives = lives
-            patch.setattr(Path, "rename", mortal_rename)
+            patch.setattr(Path, "replace", mortal_rename)
             with suppress(Killed):
                 writer.sweep("c")
         with closing(EdgeQdrant(folder)) as restarted:

@@ -2,14 +2,13 @@ import os
 import threading
 from contextlib import closing
 
-import pytest
-
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.parts import in_parts, read_values
 from quillprint.store.records import Kind
+from tests.systems import linux
 
 
-@pytest.mark.skipif(not hasattr(os, "posix_fadvise"), reason="needs posix_fadvise")
+@linux
 def test_only_a_shard_that_is_much_read_is_read_ahead(tmp_path, monkeypatch):
     values, asked = [os.urandom(20_000) for _ in range(200)], []
     with closing(EdgeQdrant(tmp_path)) as qdrant:

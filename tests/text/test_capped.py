@@ -2,21 +2,26 @@ import os
 import re
 import subprocess
 import sys
+import time
 import zlib
 
 import psutil
-import pytest
 
 from quillprint.errors import Reason
 from quillprint.model.extraction import file_tokens
-from quillprint.text import capped as caps
+from quillprint.text import caps
 from quillprint.text.capped import capped
 from quillprint.text.reading import read_text
 from tests.documents import as_docx, docx_of
 from tests.texts import held_back, passage
 from tests.waiting import until
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and (sys.platform != "linux" or process.num_threads() == 1)
+    except psutil.NoSuchProcess:
+        return True
 
 
 def dense_pdf():
@@ -28,7 +33,6 @@ def dense_pdf():
     ) % (len(stream), stream)
 
 
-@linux
 def test_a_costly_file_is_refused_by_name_and_the_others_go_on(cli, tmp_path):
     folder = tmp_path / "texts"
     folder.mkdir()
@@ -47,11 +51,25 @@ def test_endless_work_is_refused(monkeypatch, fails):
         capped(re.fullmatch, "(a*)*b", "a" * 99)
 
 
+def test_the_parent_caps_memory_where_the_system_does_not(monkeypatch, fails):
+    monkeypatch.setattr(caps, "SYSTEM_CAPS", False)
+    monkeypatch.setattr(caps, "MOST_MEMORY", 128 * 2**20)
+    with fails(Reason.FILE_TOO_LARGE, "128 MiB of memory"):
+        capped(exec, "import time; held = b'a' * 2**27; time.sleep(60)", {})
+    assert capped(abs, -1) == 1
+
+
+def test_waiting_is_not_counted_as_work(monkeypatch):
+    capped(abs, 0)
+    monkeypatch.setattr(caps, "MOST_SECONDS", 0.5)
+    assert capped(time.sleep, 0.7) is None
+
+
 def test_a_process_is_kept_until_it_dies():
     first = capped(os.getpid)
     assert capped(os.getpid) == first != os.getpid()
-    psutil.Process(first).kill()
-    until(lambda: psutil.Process(first).status() == psutil.STATUS_ZOMBIE and psutil.Process(first).num_threads() == 1)
+    (process := psutil.Process(first)).kill()
+    until(lambda: has_ended(process))
     assert read_text(b"<p>Still read.</p>", "a.html") == "Still read.\n"
 
 
@@ -70,12 +88,6 @@ time.sleep(600)
 
 
 def test_no_process_outlives_a_killed_parent():
-    def has_ended(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     with subprocess.Popen(
         [sys.executable, "-c", ORPHANING], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as parent:

@@ -140,7 +140,7 @@ def test_a_text_that_was_stored_in_disguise_is_measured_as_the_clean_one():
 
 def test_a_disguised_copy_of_a_stored_text_is_a_repeat(cli, tmp_path):
     for name, text in zip(("clean", "copy"), DISGUISES["both kinds"], strict=True):
-        (tmp_path / f"{name}.txt").write_text(text)
+        (tmp_path / f"{name}.txt").write_text(text, "utf-8")
     cli("ingest", tmp_path / "clean.txt", "--author", "Ann")
     again = cli("ingest", tmp_path / "copy.txt", "--author", "Ann", "--json")
     assert again.lines[0]["outcome"] == "unchanged"

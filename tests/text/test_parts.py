@@ -116,7 +116,7 @@ def test_up_to_a_tenth_is_not_mentioned():
 def test_ingest_says_what_it_left_out(cli, tmp_path):
     for name, words in ("long", 300), ("short", 20):
         text = f"{passage(held_back('Grant'), words)}\n> {passage(held_back('Reagan'), 199)}"
-        (tmp_path / f"{name}.txt").write_text(text)
+        (tmp_path / f"{name}.txt").write_text(text, "utf-8")
     short_of_a_chunk = "--profile", "s3", "--chunk-words", 100, "--json"
     done = cli("ingest", tmp_path / "long.txt", tmp_path / "short.txt", "--author", "A", *short_of_a_chunk, status=1)
     assert "long.txt: 200 of the file's 500 words were left out: 200 in set-off quotations." in done.err

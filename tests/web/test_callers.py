@@ -14,6 +14,7 @@ from quillprint.serving import Access, ServerOptions, serving
 from quillprint.web.gate import Gate
 from quillprint.web.server import serving_pages
 from tests.callers import token_of, write_callers
+from tests.systems import posix
 from tests.texts import addresses, held_back, passage
 from tests.web.visitor import Visitor
 
@@ -80,6 +81,7 @@ def test_a_caller_who_is_taken_out_of_the_file_is_signed_out(page):
         assert guest.get("/").status_code == 401
 
 
+@posix
 def test_the_command_logs_calls_under_the_visitor(executable, tmp_path):
     callers = write_callers(tmp_path / "callers.toml", **RIGHTS)
     environment = {"QUILLPRINT_DATA": str(tmp_path / "data"), "QUILLPRINT_CALLERS": str(callers)}

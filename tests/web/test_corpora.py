@@ -1,3 +1,4 @@
+import os
 import socket
 
 import pytest
@@ -49,10 +50,10 @@ def test_corrections_are_stored_and_each_refusal_has_its_cause(upload, visitor, 
     bad = {"Reagan/broken.docx": b"PK\x03\x04 broken", "Reagan/photo.jpg": b"", "Reagan/bad.zip": b"no archive"}
     review = upload(in_folders(TWO) | bad | {"Unknown/letter.txt": held_back("Grant").encode()})
     for phrase in ("'Unknown' is not taken for an author", "bad.zip The zip archive is damaged", "Reagan/photo.jpg"):
-        assert phrase in review.text
+        assert phrase in review.text.replace(os.sep, "/")
     fields = review.fields() | {"title-1": "First"}
     refused = visitor.submit(review.url, fields | {"author-1": " "})
-    assert (refused.status, "Jefferson/address 0.txt has no author" in refused.text) == (400, True)
+    assert (refused.status, f"Jefferson{os.sep}address 0.txt has no author" in refused.text) == (400, True)
     del fields["keep-2"]
     done = visitor.submit(review.url, fields | {"author-0": "Grant"})
     assert stored(client) == [
@@ -60,7 +61,7 @@ def test_corrections_are_stored_and_each_refusal_has_its_cause(upload, visitor, 
         ("Jefferson", "First"),
         *(("Reagan", f"address {n}") for n in (0, 1)),
     ]
-    assert [row[0] for row in done.rows()] == ["Reagan/bad.zip", "Reagan/broken.docx"]
+    assert [row[0].replace(os.sep, "/") for row in done.rows()] == ["Reagan/bad.zip", "Reagan/broken.docx"]
     assert "4 texts stored" in done.text
     assert "ready for questions" in done.text
     assert "Already done" in visitor.page(review.url).text

@@ -13,6 +13,7 @@ from quillprint.web.drafts import Drafts
 from quillprint.web.gate import Gate
 from quillprint.web.jobs import Jobs
 from quillprint.web.site import Site
+from tests.systems import posix
 from tests.texts import held_back
 from tests.waiting import until
 from tests.web.visitor import Visitor
@@ -144,6 +145,7 @@ def test_a_port_in_use_is_named(cli, address):
         assert f"Cannot listen on {listen}" in cli("web", "--listen", listen, "--server", address, status=1).err
 
 
+@posix
 def test_the_command_prints_its_link_opens_another_that_works_once_and_stops(executable, tmp_path):
     (browser := tmp_path / "browser").write_text(
         f'#!/bin/sh\necho "$1" > {tmp_path}/new; mv {tmp_path}/new {tmp_path}/opened'

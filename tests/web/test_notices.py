@@ -33,7 +33,7 @@ def test_the_terminal_json_and_report_say_so(question, cli, presidents, tmp_path
     asked = *QUESTIONS[question], "--json", "--report", "report.html"
     with chdir(tmp_path):
         done = cli(*asked, QUILLPRINT_SERVER=presidents.address, QUILLPRINT_CORPUS=presidents.corpus)
-    for said in " ".join(done.err.split()), (tmp_path / "report.html").read_text():
+    for said in " ".join(done.err.split()), (tmp_path / "report.html").read_text("utf-8"):
         assert DISGUISED in said
         assert HIDDEN in said
     assert done.lines[0]["left_out"]["hidden_words"] == 3

@@ -71,7 +71,7 @@ def test_a_class_is_ranked_as_by_the_command(ask, visitor, command, tmp_path, te
     files = {"class.zip": moodle(HANDED_IN)}
     page = ask("/screen", files=files)
     assert list(temporary.iterdir()) == []
-    held_open = [os.path.realpath(link) for link in Path("/proc/self/fd").glob("*")]
+    held_open = [os.path.realpath(link) for link in Path("/proc/self/fd").glob("*") if os.name == "posix"]
     assert [path for path in held_open if path.startswith(str(temporary))] == []
     command(files, "screen", "class.zip", "--out", "out")
     assert visitor.get(page.link("Download the table")).content == (tmp_path / "out/overview.csv").read_bytes()

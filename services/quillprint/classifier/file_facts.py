@@ -32,7 +32,7 @@ def provenance_of(
     def read() -> EarlierFiles:
         known = {
             name: [FileFacts.from_metadata(one.metadata) for one in own if one.metadata and one.digest not in accepted]
-            for name, own in ((own[0].author, own) for own in snapshot.contents.by_author.values())
+            for name, own in sorted((own[0].author, own) for own in snapshot.contents.by_author.values())
         }
         return EarlierFiles(dict.fromkeys(newcomers, ()) | known)
 

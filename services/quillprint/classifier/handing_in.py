@@ -84,7 +84,7 @@ def claimed_authors(snapshot: Snapshot, headers: Sequence[Any]) -> list[str | Qu
     """Each as the corpus spells the name, if it has it. A student's id in the metadata tells namesakes apart."""
     claimants = [Claimant(one.author, tuple(sorted(ids_in(one.metadata))), Origin.PLATFORM) for one in headers]
     with_ids = [claimant for claimant in claimants if claimant.ids and claimant.name.strip()]
-    matches = Roster(map(snapshot.author, snapshot.authors)).match(with_ids) if with_ids else {}
+    matches = Roster(map(snapshot.author, sorted(snapshot.authors))).match(with_ids) if with_ids else {}
     return [
         (match.author or QuillprintError(Reason.AUTHOR_NOT_FOUND, match.note))
         if (match := matches.get(claimant))

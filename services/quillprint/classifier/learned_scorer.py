@@ -117,7 +117,7 @@ class LearnedScorer(Scorer):
     def _running(self, question: Question, which: Filter) -> tuple[dict[str, float], dict[str, float]]:
         """A ranking's `scores` and `in_full`. Among few authors all are named, which spares a second call for peers."""
         everybody = self.view.snapshot.authors
-        named = tuple(everybody.values()) if len(everybody) <= MOST_RUNNING else ()
+        named = tuple(sorted(everybody.values())) if len(everybody) <= MOST_RUNNING else ()
         authors, dense, sequences = self._views(question, replace(which, authors=named))
         joined = joined_scores(dense, sequences, self.calibration.sequence_weight).tolist()
         scores = dict(zip(authors, joined, strict=True))

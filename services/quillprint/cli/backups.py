@@ -7,7 +7,6 @@ A backup gets that name only when all of it is on the disk. Until then, and if i
 """
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from pathlib import Path
 
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.results import Corpus
+from quillprint.system.paths import long_path, moved, sync
 
 _INCOMPLETE, _DISCARDED = "incomplete", "discarded"
 _DESCRIPTION, _EXPORT = "corpus.json", "export"
@@ -76,7 +76,7 @@ def drafting(folder: Path) -> Iterator[Path]:
             for name in (_INCOMPLETE, _DISCARDED):
                 if (folder / name).exists():
                     require((folder / ".quillprint").exists(), f"{folder / name} is in the way. Name another folder.")
-                    shutil.rmtree(folder / name)
+                    shutil.rmtree(long_path(folder / name))
             (folder / ".quillprint").touch()  # so that only what a backup left is ever cleared away
             (folder / _INCOMPLETE).mkdir(mode=0o700)
             yield folder / _INCOMPLETE
@@ -87,19 +87,11 @@ def drafting(folder: Path) -> Iterator[Path]:
 def finish(draft: Path, keep: int) -> Path:
     """Gives the draft its name, and only then deletes the backups beyond the newest `keep`. 0 keeps all."""
     folder = draft.parent
-    for path in (*draft.rglob("*"), draft):
-        _sync(path)
+    for path in (*long_path(draft).rglob("*"), draft):
+        sync(path)
     older = whole_backups(folder)
-    backup = draft.rename(folder / f"{datetime.now(UTC).strftime('%Y-%m-%dT%H%M%S.%f')[:-3]}Z")
-    _sync(folder)
+    backup = moved(draft, folder / f"{datetime.now(UTC).strftime('%Y-%m-%dT%H%M%S.%f')[:-3]}Z")
+    sync(folder)
     for old in older[::-1][keep - 1 :] if keep else ():
-        shutil.rmtree(old.rename(folder / _DISCARDED))  # so that half of one never passes for a backup
+        shutil.rmtree(long_path(moved(old, folder / _DISCARDED)))  # half of one must not pass for a backup
     return backup
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

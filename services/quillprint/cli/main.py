@@ -97,10 +97,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see cores.py
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # workers are new programs, not forks
+    # Windows would write to a file or a pipe in a code page that lacks most of the world's letters.
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     # Typer builds every command's options, though only one is run.
     app.registered_commands = [
         one for one in app.registered_commands if one.name in sys.argv[1:2]
     ] or app.registered_commands
-    app(prog_name="quillprint")
+    app(prog_name="quillprint", windows_expand_args=False)  # it would take `--write "history-*"` for files

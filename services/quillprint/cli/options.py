@@ -1,6 +1,7 @@
 """Options that several commands share, in groups that a command takes as one parameter."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
@@ -132,6 +133,22 @@ def _prefer_typed_place(context: typer.Context, values: dict[str, Any]) -> None:
         values |= {name: "" for name in sources.keys() - typed - {"data"} if name in values}
 
 
+def _expanded(value: Any) -> Any:
+    """Does for paths what the shells of Windows leave to the program: `~`, and patterns such as `*.docx`."""
+    import glob
+    import os.path
+
+    if isinstance(value, Path):
+        return Path(os.path.expanduser(value))  # noqa: PTH111 (never raises)
+    if not (isinstance(value, list) and all(isinstance(path, Path) for path in value)):
+        return value
+    paths = []
+    for path in map(_expanded, value):
+        pattern = str(path).replace("[", "[[]")  # `essay[1].docx` is a name
+        paths += sorted(map(Path, glob.glob(pattern))) or [path]  # noqa: PTH207
+    return paths
+
+
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """The function as Typer needs it: each group spread into its options, and errors turned into exit statuses."""
     parameters = inspect.signature(function).parameters
@@ -142,6 +159,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
     def run(context: typer.Context, **values: Any) -> None:
         _prefer_typed_place(context, values)
+        if sys.platform == "win32":
+            values = {name: _expanded(value) for name, value in values.items()}
         for name, group in groups.items():
             values[name] = group(**{member: values.pop(member) for member in members[name]})  # type: ignore[operator]
         try:

@@ -15,6 +15,7 @@ from quillprint.cli.output import say
 from quillprint.corpus_files.files import File
 from quillprint.errors import require
 from quillprint.settings import NO_OVERRIDES, Overrides
+from quillprint.system.paths import real_path
 
 if TYPE_CHECKING:
     from quillprint.client import Client
@@ -62,7 +63,7 @@ class Report:
 
     def spare(self, files: Iterable[File]) -> None:
         for file in files if self.path else ():
-            same = self.path and file.path.resolve() == self.path.resolve()
+            same = self.path and real_path(file.path) == real_path(self.path)
             require(not same, f"The report would overwrite the text {file.path}.")
 
     def read(self, file: File) -> bytes:

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,8 +10,9 @@ from pathlib import Path
 from quillprint.cli.options import Target
 from quillprint.cli.session import connected
 from quillprint.client import Client
+from quillprint.system.paths import scratch_folder
 
-_ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
 @contextmanager
@@ -24,6 +24,6 @@ def scratch_client(target: Target, corpus: str = "fold") -> Iterator[Client]:
             if signal.getsignal(number) is signal.SIG_DFL:  # under nohup, a hang-up stays ignored
                 signal.signal(number, lambda number, frame: sys.exit(128 + number))
                 stack.callback(signal.signal, number, signal.SIG_DFL)
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="quillprint-evaluate-")))
+        folder = Path(stack.enter_context(scratch_folder("quillprint-evaluate-")))
         scratch = Target(corpus=corpus, data=folder, workers=target.workers, memory_budget=target.memory_budget)
         yield stack.enter_context(connected(scratch, announce=False))

@@ -24,7 +24,7 @@ def is_blank(target: Target) -> bool:
 
 @contextmanager
 def connected(target: Target, *, announce: bool = True, access: "Access | None" = None) -> Iterator["Client"]:
-    """`access` says who may call services that are started here. By default, whoever reaches their private socket."""
+    """`access` says who may call services that are started here. By default, only this user."""
     from quillprint.client import Client, Credentials
 
     with ExitStack() as stack:

@@ -4,6 +4,7 @@ import signal
 import time
 
 _LOOK_SECONDS = 0.1
+_STOPPING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
 
 class Stop:
@@ -16,7 +17,7 @@ class Stop:
         self._asked = True
 
     def on_signals(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _STOPPING:
             signal.signal(number, lambda *_: self.ask())
 
     def wait(self) -> None:

@@ -32,7 +32,7 @@ class Copies:
         numbers = snapshot.lineage.differences(self._lineage)
         if numbers is None:
             self._twins, self._sketches, self._next_number = {}, SketchIndex([]), 0
-        records = snapshot.records.values() if numbers is None else filter(None, map(snapshot.records.get, numbers))
+        records = filter(None, map(snapshot.records.get, sorted(snapshot.records if numbers is None else numbers)))
         self.add(record.document for record in records)
         self._lineage = snapshot.lineage
 

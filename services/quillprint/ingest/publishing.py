@@ -143,7 +143,7 @@ class Publisher:
             if now.manifest.uid != fitted.manifest.uid:
                 raise version_retired(fitted.name)
             enrolment.add(
-                now, [record.document for number, record in now.records.items() if number not in fitted.records]
+                now, [now.records[number].document for number in sorted(now.records) if number not in fitted.records]
             )
             changed = now.manifest.changed_words - fitted.manifest.changed_words
             transaction.switch(enrolment.generation, changed_words=changed)

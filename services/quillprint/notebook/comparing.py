@@ -1,6 +1,5 @@
 """Comparing files, folders and archives. A file that cannot be used gives a warning."""
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +16,7 @@ from quillprint.corpus_files.files import File
 from quillprint.corpus_files.finding import find_files
 from quillprint.notebook.studies import Warnings
 from quillprint.serving import serving
+from quillprint.system.paths import scratch_folder
 
 
 def compare(
@@ -34,7 +34,7 @@ def compare(
     `features="function-words"` makes the comparison blind to the subject.
     """
     with (
-        tempfile.TemporaryDirectory(prefix="quillprint-") as folder,
+        scratch_folder("quillprint-") as folder,
         serving(folder) as address,
         Client(address) as client,
     ):

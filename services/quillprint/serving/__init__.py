@@ -1,6 +1,5 @@
 """Running the services: all three in one process, or one of them."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,14 +7,12 @@ from pathlib import Path
 from quillprint.cores import one_blas_thread
 from quillprint.roles import Role
 from quillprint.rpc.access import Access
-from quillprint.rpc.server import running
 from quillprint.serving.options import ServerOptions
+from quillprint.serving.own_user import running_privately
 from quillprint.serving.services import open_store, start_services
 from quillprint.store.location import QdrantServer
 
 __all__ = ["Access", "QdrantServer", "Role", "ServerOptions", "serving"]
-
-_LONGEST_SOCKET_FOLDER = 60  # a socket's whole path must fit in about 100 bytes
 
 
 @contextmanager
@@ -35,17 +32,13 @@ def serving(
     options = options or ServerOptions()
     with ExitStack() as stack:
         catalog, lease = open_store(stack, folder, options, on_wait, on_loss)
-        parent = None if len(tempfile.gettempdir().encode()) <= _LONGEST_SOCKET_FOLDER else "/tmp"
-        private = stack.enter_context(tempfile.TemporaryDirectory(prefix="quillprint-", dir=parent))
         stack.enter_context(one_blas_thread())
-        services = start_services(stack, catalog, lease, options, private, on_upgrade)
+        services = start_services(stack, catalog, lease, options, on_upgrade)
         if options.listen:
             from quillprint.serving.ports import open_ports
 
             yield open_ports(stack, services, options)
             return
-        address = f"unix:{private}/services"
-        stack.enter_context(
-            running(address, services.register, options.access, services.admission, grace=options.grace)
+        yield stack.enter_context(
+            running_privately(services.register, options.access, services.admission, grace=options.grace)
         )
-        yield address

@@ -16,7 +16,7 @@ class ServerOptions:
 
     role: Role = Role.ALL
     listen: str = ""
-    """HOST:PORT. Empty means a socket that only this user can reach. With an address and no `access`, the server
+    """HOST:PORT. Empty means an address that only this user can call. With an address and no `access`, the server
     makes a token, which only this user's clients find."""
     health_listen: str = ""
     """HOST:PORT for the health service alone, without TLS."""

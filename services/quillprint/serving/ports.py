@@ -1,7 +1,7 @@
 """The ports of a server that listens on the network: calls with health and reflection, probes, and metrics."""
 
 import time
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 import grpc
@@ -63,7 +63,7 @@ def open_ports(stack: ExitStack, services: Services, options: ServerOptions) -> 
             services.admission,
             grace=options.grace,
             connection_age=age,
-            while_bound=lambda port: claiming(_on_port(listen, port), token) if token else nullcontext(),
+            while_bound=lambda port: claiming(_on_port(listen, port), token),
         )
     )
     stack.callback(drain)

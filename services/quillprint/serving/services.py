@@ -23,9 +23,9 @@ from quillprint.model.workers import Workers
 from quillprint.roles import Role
 from quillprint.rpc.access import Access
 from quillprint.rpc.admission import Admission
-from quillprint.rpc.server import running
 from quillprint.search.service import SearchService
 from quillprint.serving.options import ServerOptions
+from quillprint.serving.own_user import running_privately
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.lease import Lease
@@ -83,10 +83,8 @@ def start_services(
     catalog: Catalog,
     lease: Lease | None,
     options: ServerOptions,
-    private: str,
     on_upgrade: Callable[[str], None],
 ) -> Services:
-    """`private` is a folder for sockets."""
     calls = options.calls or max(8, 4 * core_count())
     services = Services(catalog, lease, Admission(calls, options.queue))
     models, workers = Models(), stack.enter_context(closing(Workers(options.workers)))
@@ -116,8 +114,8 @@ def start_services(
     if options.role is Role.ALL:
         # The classifier reaches the other two through a server of its own, so that its calls cannot use up the turns
         # that they are waiting for.
-        inner, both = f"unix:{private}/inner", replace(services, by_name=dict(services.by_name))
-        stack.enter_context(running(inner, both.register, Access(), Admission(calls, calls)))
+        both = replace(services, by_name=dict(services.by_name))
+        inner = stack.enter_context(running_privately(both.register, Access(), Admission(calls, calls)))
         replicas, link = SearchReplicas(inner), stack.enter_context(IngestLink(inner))
     elif options.role is Role.CLASSIFIER:
         replicas = SearchReplicas(options.search, credentials=options.search_credentials)

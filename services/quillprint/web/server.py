@@ -1,5 +1,6 @@
 """The HTTP server. Cheroot hands a request's body on as it arrives, so a refused upload is never stored."""
 
+import mimetypes
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -22,6 +23,8 @@ _LARGEST_HEADERS = 2**17
 @contextmanager
 def serving_pages(client: Client, gate: Gate, *, workers: int = 0) -> Iterator[int]:
     """Serves until the block ends. Yields the port."""
+    for extension, kind in (".js", "text/javascript"), (".css", "text/css"):
+        mimetypes.add_type(kind, extension)  # the registry of Windows may call them plain text, which browsers refuse
     server = PageServer(
         host_and_port(gate.listen),
         None,

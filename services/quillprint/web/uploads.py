@@ -3,7 +3,7 @@
 They lie in a private folder only while they are listed and read, within the one request.
 """
 
-import tempfile
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +22,7 @@ from quillprint.corpus_files.messages import messages_in, with_senders_apart
 from quillprint.errors import QuillprintError, require, too_large, unreadable
 from quillprint.names import printable
 from quillprint.report.ordering import reading_order
+from quillprint.system.paths import scratch_folder
 from quillprint.text.reading import check_size, prepare_for
 from quillprint.web.advice import with_advice
 from quillprint.web.limits import LARGEST_UPLOAD, MOST_FILES, MOST_MESSAGES, TOO_MUCH
@@ -87,7 +88,7 @@ def received(name: str, refusals: Refusals, *, pasted_as: str = "Pasted text") -
     pasted = request.form.get(f"{name}_text", "")
     files = _pasted(File(Path(pasted_as), (), _holding(as_bytes(pasted))), refusals) if pasted.strip() else []
     if uploads := [upload for upload in request.files.getlist(name) if upload.filename]:
-        with tempfile.TemporaryDirectory(prefix="quillprint-upload-") as folder:
+        with scratch_folder("quillprint-upload-") as folder:
             problems = _Below(Path(folder), refusals)
             try:
                 files += _read(find_files(_saved(uploads, problems), problems), problems)
@@ -140,7 +141,8 @@ def _saved(uploads: Sequence[FileStorage], problems: _Below) -> list[Path]:
         parts = _parts(upload)
         try:
             require(len(parts) <= _DEEPEST_FOLDER, f"It lies more than {_DEEPEST_FOLDER} folders deep.")
-            if not (joined := safe_join(str(problems.root), *parts)):
+            is_stream = sys.platform == "win32" and ":" in "".join(parts)  # Windows would hide it in another file
+            if is_stream or not (joined := safe_join(str(problems.root), *parts)):
                 raise unreadable("A file cannot have this name here. Rename it.")
             path = _unused(Path(joined))
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from quillprint.corpus_files.files import empty_file
 from quillprint.errors import QuillprintError, too_large, unreadable
+from quillprint.system.paths import long_path
 from quillprint.text.decoding import decode
 from quillprint.text.reading import check_size, is_archive, is_hidden
 from quillprint.text.zips import ZIP_ERRORS, read_member
@@ -88,7 +89,7 @@ def members(path: Path) -> list[Member]:
             else:
                 yield from listed(inner, folders + parts, depth + 1)
 
-    return list(listed(_Archive(path), (), 1))
+    return list(listed(_Archive(long_path(path)), (), 1))
 
 
 def _names(infos: list[ZipInfo]) -> list[str]:

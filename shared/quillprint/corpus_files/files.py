@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from quillprint.errors import QuillprintError, too_large, unreadable
+from quillprint.system.paths import long_path
 from quillprint.text.reading import check_size
 
 EXPORT_TABLE = "quillprint-labels.csv"
@@ -67,22 +68,22 @@ class File:
     def read(self) -> bytes:
         if self.unpack:
             return self.unpack()
+        path = long_path(self.path)
         try:
             if not self.is_table:
-                check_size(self.path.stat().st_size)
-            elif self.path.stat().st_size > LARGEST_TABLE:
+                check_size(path.stat().st_size)
+            elif path.stat().st_size > LARGEST_TABLE:
                 raise too_large(f"The table is larger than the limit of {LARGEST_TABLE >> 20} MiB. Split it.")
-            return self.path.read_bytes()
+            return path.read_bytes()
         except OSError as error:
             raise unreadable(f"The file cannot be read: {error.strerror}.") from None
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
         """To look at its start, or to go through a file that is too large to hold."""
+        path = long_path(self.path)
         try:
-            with (
-                self.stream() if self.stream else BytesIO(self.read()) if self.unpack else self.path.open("rb") as data
-            ):
+            with self.stream() if self.stream else BytesIO(self.read()) if self.unpack else path.open("rb") as data:
                 yield data
         except OSError as error:
             raise unreadable(f"The file cannot be read: {error.strerror}.") from None

@@ -11,6 +11,7 @@ from pathlib import Path
 from quillprint.corpus_files.export_names import paperwork_among
 from quillprint.corpus_files.files import EXPORT_CASEWORK, EXPORT_TABLE, File, Problems, is_picture, no_text
 from quillprint.errors import QuillprintError, unreadable
+from quillprint.system.paths import long_path, real_path
 from quillprint.text.messages.mail import CLOSED_MAIL_EXTENSIONS, MAIL_EXTENSIONS
 from quillprint.text.reading import DOCUMENT_EXTENSIONS, is_archive, is_hidden
 
@@ -26,16 +27,16 @@ def find_files(paths: Sequence[Path], problems: Problems) -> list[File]:
     from quillprint.corpus_files.messages import with_senders_apart
 
     # Named files are looked at together, since Slack's names are in one file and its messages in others.
-    named = [File(path, ()) for path in paths if os.path.isfile(path) and not is_archive(path.name)]  # noqa: PTH113
+    named = [File(path, ()) for path in paths if os.path.isfile(long_path(path)) and not is_archive(path.name)]  # noqa: PTH113
     conversations, others = conversations_among(named, problems)
     taken = {file.path for file in named} - {file.path for file in others}
     found: dict[object, File] = {}
     for path in (path for path in paths if path not in taken):
         failed, begun, passed = len(problems.paths), len(conversations), len(problems.others)
-        if not os.path.exists(path):  # noqa: PTH110 (never raises)
+        if not os.path.exists(long_path(path)):  # noqa: PTH110 (never raises)
             problems.report(path, unreadable("There is no such file or folder."))
             continue
-        if (is_folder := os.path.isdir(path)) or is_archive(path.name):  # noqa: PTH112
+        if (is_folder := os.path.isdir(long_path(path))) or is_archive(path.name):  # noqa: PTH112
             inside = _in_folder(path, problems) if is_folder else _in_archive(path, (), problems)
             exported, rest = conversations_among(_with_export_tables(inside), problems)
             conversations += exported
@@ -110,19 +111,21 @@ def _documents(files: Sequence[File], problems: Problems, *, beside_messages: bo
 
 def _in_folder(top: Path, problems: Problems) -> list[File]:
     def report(error: OSError) -> None:
-        problems.report(Path(error.filename), unreadable(f"The folder cannot be read: {error.strerror}."))
+        folder = top / Path(error.filename).relative_to(walked)
+        problems.report(folder, unreadable(f"The folder cannot be read: {error.strerror}."))
 
-    files, seen = [], set()
-    for name, folders, names in os.walk(top, onerror=report, followlinks=True):
+    files, seen, walked = [], set(), long_path(top)
+    for name, folders, names in os.walk(walked, onerror=report, followlinks=True):
         folder = Path(name)
-        if folder.resolve() in seen:  # a link leads back
+        if (real := real_path(folder)) in seen:  # a link leads back
             folders.clear()
             continue
-        seen.add(folder.resolve())
+        seen.add(real)
         folders[:] = sorted(child for child in folders if not is_hidden(child))
-        below = folder.relative_to(top).parts
-        for path in (folder / file_name for file_name in sorted(names) if not is_hidden(file_name)):
-            if path.is_file() or not path.exists():  # a pipe would block; a broken link is to be named
+        below = folder.relative_to(walked).parts
+        for found in (folder / file_name for file_name in sorted(names) if not is_hidden(file_name)):
+            if found.is_file() or not found.exists():  # a pipe would block; a broken link is to be named
+                path = top.joinpath(*below, found.name)
                 files += (
                     _in_archive(path, (*below, path.stem), problems) if is_archive(path.name) else [File(path, below)]
                 )
@@ -142,7 +145,7 @@ def _in_archive(path: Path, below: tuple[str, ...], problems: Problems) -> list[
     wrapped = int(len({parts[0] for parts in texts}) == 1)
     return [
         File(
-            path.joinpath(*parts),
+            Path("/".join((str(path), *parts))),  # joined as a path, `Q: why.txt` would be on a drive of Windows
             (*below, *(Path(part).stem if is_archive(part) else part for part in parts[wrapped:-1])),
             unpack,
             stream=stream,

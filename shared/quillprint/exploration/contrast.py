@@ -16,6 +16,7 @@ from quillprint.exploration.reading import Reader
 from quillprint.exploration.zeta import chance_level, presence, shares
 from quillprint.languages import BY_CHARACTER, joined, spaced_out
 from quillprint.store.parts import pack_text, unpack_text
+from quillprint.system.paths import real_path
 from quillprint.text.tokens import Tokens
 
 SHOWN = 20
@@ -85,7 +86,7 @@ def contrast_sides(
 ) -> Contrast:
     """Each of the two sides is a path with its files. Its texts are joined, and cut into segments of one length."""
     paths, files = zip(*given, strict=True)
-    both = {file.path.resolve() for file in files[0]} & {file.path.resolve() for file in files[1]}
+    both = {real_path(file.path) for file in files[0]} & {real_path(file.path) for file in files[1]}
     require(not both, f"{min(both, default='')} is on both sides. Give sides that have no file in common.")
     require(segment_words is None or segment_words >= FEWEST_WORDS, f"A segment has at least {FEWEST_WORDS} words.")
     read, language = reader.read([*files[0], *files[1]], _kept)

@@ -1,6 +1,7 @@
 """Ending a worker process's task at the deadline of the call that it is for."""
 
 import signal
+import sys
 import time
 from collections.abc import Callable
 from traceback import walk_stack
@@ -20,11 +21,14 @@ class _LateError(BaseException):
 
 
 def by_deadline(deadline: float, function: Callable[..., Result], *arguments: Any) -> Result:
-    """For a process's main thread. `deadline` is by `time.time`, and may be infinite."""
+    """For a process's main thread. `deadline` is by `time.time`, and may be infinite.
+
+    Windows has no such timer, so there a task that has begun runs to its end.
+    """
     seconds = deadline - time.time()
     if seconds <= 0:
         raise unwanted()
-    if seconds > _LONGEST or not hasattr(signal, "setitimer"):
+    if sys.platform == "win32" or seconds > _LONGEST:
         return function(*arguments)
     running = True
 

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -181,11 +182,12 @@ class Workers:
 
 def _widen_pipes(pool: Any) -> None:
     """A book would cross in many pieces, each of which wakes two processes. Only Linux lets a pipe be widened."""
-    with suppress(ImportError, AttributeError, OSError):
+    if sys.platform == "linux":
         import fcntl
 
-        for queue in pool._call_queue, pool._result_queue:
-            fcntl.fcntl(queue._writer.fileno(), fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        with suppress(AttributeError, OSError):
+            for queue in pool._call_queue, pool._result_queue:
+                fcntl.fcntl(queue._writer.fileno(), fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _start_worker(parent: int) -> None:
@@ -195,7 +197,13 @@ def _start_worker(parent: int) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed tells nobody, and the workers hold one another's pipes open. But an orphan is adopted."""
-    while os.getppid() == parent:
-        time.sleep(_WATCH_SECONDS)
+    """A parent that is killed tells nobody, and the workers hold one another's pipes open."""
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:  # an orphan is adopted
+            time.sleep(_WATCH_SECONDS)
     os._exit(1)

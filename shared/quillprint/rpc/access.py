@@ -25,6 +25,8 @@ class Access:
 
     token: str = field(default="", repr=False)
     read_token: str = field(default="", repr=False)
+    own_token: str = field(default="", repr=False)
+    """Set by services that run within a program on Windows, where it takes the place of a private socket."""
     callers: Path | None = None
     """The file of named callers."""
     certificate: Path | None = None
@@ -48,7 +50,7 @@ class Access:
 
     @property
     def takes_tokens(self) -> bool:
-        return bool(self.token or self.read_token or self.callers)
+        return bool(self.token or self.read_token or self.own_token or self.callers)
 
     @property
     def is_open(self) -> bool:
@@ -65,7 +67,8 @@ class Access:
 
     def holder_of(self, token: str) -> NamedCaller | None:
         """Only hashes are compared, so the time that this takes tells nothing of a token."""
-        own = {token_hash(known): who for known, who in ((self.token, WRITER), (self.read_token, READER)) if known}
+        holders = (self.token, WRITER), (self.read_token, READER), (self.own_token, OWN_USER)
+        own = {token_hash(known): who for known, who in holders if known}
         shown = token_hash(token.strip())
         return self._named.current().get(shown) or own.get(shown)
 

@@ -11,9 +11,11 @@ from quillprint.rpc.access import Access, cannot_listen
 from quillprint.rpc.admission import Admission
 from quillprint.rpc.callers import MOST_IDLE, PATIENCE, Callers
 from quillprint.rpc.guard import Guard
+from quillprint.transport.channels import FLOW_OPTIONS
 
 _SPARE_THREADS = 32  # for probes and refusals
 _OPTIONS = [
+    *FLOW_OPTIONS,
     ("grpc.so_reuseport", 0),  # sharing a port with another server would split calls between two stores
     ("grpc.http2.min_ping_interval_without_data_ms", 5000),
     ("grpc.keepalive_time_ms", 60_000),  # frees the turn of a caller whose machine has died

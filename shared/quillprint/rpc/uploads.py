@@ -14,9 +14,10 @@ from google.protobuf.message import Message
 from quillprint.errors import require
 from quillprint.text.reading import LARGEST_FILE, LONGEST_TEXT, check_size
 from quillprint.text.zips import ZIP_ERRORS
+from quillprint.transport.channels import FLOW_OPTIONS
 
 Request = TypeVar("Request", bound=Message)
-_PIECE = 1 << 20
+_PIECE = 1 << 17 if FLOW_OPTIONS else 1 << 20
 
 
 def pieces(request: Callable[..., Request], header: Message, content: bytes) -> Iterator[Request]:

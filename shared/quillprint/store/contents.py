@@ -1,4 +1,9 @@
-"""A corpus's visible documents, in maps that share with their earlier states all that a commit left alone."""
+"""A corpus's visible documents, in maps that share with their earlier states all that a commit left alone.
+
+The order in which such a map is iterated is random, and differs from one process to the next.
+"""
+
+from __future__ import annotations
 
 from bisect import insort
 from collections import defaultdict
@@ -6,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
-from immutables import Map
+from rpds import HashTrieMap
 
 from quillprint.names import name_key
 from quillprint.store.lineage import Lineage
@@ -20,24 +25,24 @@ listing_order = attrgetter("author", "title", "id")
 @dataclass(frozen=True, eq=False)
 class Contents:
     lineage: Lineage = field(default_factory=Lineage)
-    records: Map[int, Record] = field(default_factory=Map)
+    records: HashTrieMap[int, Record] = field(default_factory=HashTrieMap)
     """By their documents' numbers."""
-    by_id: Map[str, Document] = field(default_factory=Map)
-    by_author: Map[int, tuple[Document, ...]] = field(default_factory=Map)
+    by_id: HashTrieMap[str, Document] = field(default_factory=HashTrieMap)
+    by_author: HashTrieMap[int, tuple[Document, ...]] = field(default_factory=HashTrieMap)
     """Each author's in `listing_order`."""
-    authors: Map[int, str] = field(default_factory=Map)
-    author_ids: Map[str, tuple[int, ...]] = field(default_factory=Map)
+    authors: HashTrieMap[int, str] = field(default_factory=HashTrieMap)
+    author_ids: HashTrieMap[str, tuple[int, ...]] = field(default_factory=HashTrieMap)
     """By `name_key`. Nearly always a key has one: see `spelled_as`."""
     words: int = 0
     first_new: int = 0
     """Documents and authors with this number or a higher one came after the fit."""
     fitted: int = 0
     """How many documents came before it."""
-    new_authors: Map[int, None] = field(default_factory=Map)
+    new_authors: HashTrieMap[int, None] = field(default_factory=HashTrieMap)
     casework: Shelves = field(default_factory=Shelves)
     """Submissions, cases and notes. No other field takes any notice of them."""
 
-    def changed(self, changes: Mapping[int, Record | None], revision: int) -> "Contents":
+    def changed(self, changes: Mapping[int, Record | None], revision: int) -> Contents:
         """With these records in place of their documents' own. None removes a document."""
         filed = {
             number: record
@@ -47,26 +52,24 @@ class Contents:
         known = self._with_known({number: changes[number] for number in changes if number not in filed}, revision)
         return replace(known, casework=self.casework.changed(filed)) if filed else known
 
-    def _with_known(self, changes: Mapping[int, Record | None], revision: int) -> "Contents":
+    def _with_known(self, changes: Mapping[int, Record | None], revision: int) -> Contents:
         gone = [self.records[number].document for number in changes if number in self.records]
         come = [record.document for record in changes.values() if record]
         if not gone and not come:
             return self
-        records, by_id = self.records.mutate(), self.by_id.mutate()
+        records, by_id = self.records, self.by_id
         for document in gone:
-            del records[document.number], by_id[document.id]
-        for record in filter(None, changes.values()):
-            records[record.document.number], by_id[record.document.id] = record, record.document
+            records, by_id = records.remove(document.number), by_id.remove(document.id)
         return replace(
             self._with_authors(self._regrouped(gone, come)),
             lineage=self.lineage.followed_by(tuple(changes), revision) if self.records else Lineage(revision=revision),
-            records=records.finish(),
-            by_id=by_id.finish(),
+            records=records.update((new.document.number, new) for new in changes.values() if new),
+            by_id=by_id.update((document.id, document) for document in come),
             words=self.words + sum(document.words for document in come) - sum(document.words for document in gone),
             fitted=self.fitted + self.count_fitted(come) - self.count_fitted(gone),
         )
 
-    def fitted_before(self, first_new: int) -> "Contents":
+    def fitted_before(self, first_new: int) -> Contents:
         """For another generation."""
         if first_new == self.first_new:
             return self
@@ -75,7 +78,7 @@ class Contents:
             self,
             first_new=first_new,
             fitted=sum(number < first_new for number in self.records),
-            new_authors=Map(dict.fromkeys(new)),
+            new_authors=HashTrieMap(dict.fromkeys(new)),
         )
 
     def count_fitted(self, documents: Sequence[Document]) -> int:
@@ -96,26 +99,19 @@ class Contents:
             insort(groups[document.author_id], document, key=listing_order)
         return groups
 
-    def _with_authors(self, groups: Mapping[int, Sequence[Document]]) -> "Contents":
-        by_author, authors = self.by_author.mutate(), self.authors.mutate()
-        author_ids, new_authors = self.author_ids.mutate(), self.new_authors.mutate()
+    def _with_authors(self, groups: Mapping[int, Sequence[Document]]) -> Contents:
+        by_author, authors, author_ids, new_authors = self.by_author, self.authors, self.author_ids, self.new_authors
         for author_id in filter(self.authors.__contains__, groups):  # first, since a name may pass to another author
             key = name_key(authors[author_id])
-            if others := tuple(other for other in author_ids.pop(key) if other != author_id):
-                author_ids[key] = others
-            del authors[author_id], by_author[author_id]
-            new_authors.pop(author_id, None)
+            others = tuple(other for other in author_ids[key] if other != author_id)
+            author_ids = author_ids.insert(key, others) if others else author_ids.remove(key)
+            authors, by_author = authors.remove(author_id), by_author.remove(author_id)
+            new_authors = new_authors.discard(author_id)
         for author_id, documents in groups.items():
             if documents:
-                by_author[author_id], authors[author_id] = tuple(documents), documents[0].author
-                key = name_key(documents[0].author)
-                author_ids[key] = (*author_ids.get(key, ()), author_id)
+                name, key = documents[0].author, name_key(documents[0].author)
+                authors, by_author = authors.insert(author_id, name), by_author.insert(author_id, tuple(documents))
+                author_ids = author_ids.insert(key, (*author_ids.get(key, ()), author_id))
                 if author_id >= self.first_new:
-                    new_authors[author_id] = None
-        return replace(
-            self,
-            by_author=by_author.finish(),
-            authors=authors.finish(),
-            author_ids=author_ids.finish(),
-            new_authors=new_authors.finish(),
-        )
+                    new_authors = new_authors.insert(author_id, None)
+        return replace(self, by_author=by_author, authors=authors, author_ids=author_ids, new_authors=new_authors)

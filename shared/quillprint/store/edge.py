@@ -1,6 +1,7 @@
 """Qdrant in this process: one Edge shard, in its own folder, for each collection."""
 
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -16,17 +17,24 @@ from quillprint.arrays import Floats
 from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.memory import return_freed_memory
+from quillprint.store.bus_errors import explained
+from quillprint.store.padding import cut_padding, restore_padding
 from quillprint.store.parts import data_size
 from quillprint.store.qdrant import VECTOR, Hits, MissingCollectionError, Payload, Point, Where, check_finite
 from quillprint.store.read_ahead import ReadAhead
 from quillprint.store.records import MANIFESTS
-from quillprint.store.room import ROOM_TO_READ, ROOM_TO_WRITE, check_room, room_to_load
+from quillprint.store.room import ROOM_TO_READ, ROOM_TO_WRITE, check_room, room_to_load, space_taken
+from quillprint.store.write_numbers import catch_up_with_points
+from quillprint.system.paths import long_path, moved
 
 _PAGE = 2048
 _VECTOR_BYTES = 1500  # at most
 MOST_OPEN = 16
 """Shards. Each takes 8 threads and 13 MiB, however little it holds, and a fitted corpus has two."""
 IDLE_SECONDS = 30.0
+WRITE_AHEAD_LOG = sys.platform != "win32"
+"""Every commit is flushed, so none needs the log. On Windows it would take 64 MiB of each open shard, and Wine cannot
+make it."""
 _LARGE_SHARD, _LARGE_PATIENCE = 32 * 2**20, 20
 """A shard of this many bytes is slow to open, so it may be idle for this many times as long."""
 
@@ -43,7 +51,7 @@ class _OpenShard:
         return idle > _LARGE_PATIENCE or (idle > 1 and self._size() < _LARGE_SHARD)
 
     def _size(self) -> int:
-        return sum(512 * file.stat().st_blocks for file in self.path.rglob("*"))
+        return sum(space_taken(file.stat()) for file in self.path.rglob("*"))
 
 
 class EdgeQdrant:
@@ -53,7 +61,7 @@ class EdgeQdrant:
     """
 
     def __init__(self, folder: Path, *, patience: float = 0, on_wait: Callable[[], None] = lambda: None) -> None:
-        self._folder = folder
+        self._folder, folder = folder, long_path(folder)
         self._collections = folder / "collections"
         # A shard is made, and dropped, under this name, so that a kill never leaves half of one among the others.
         self._scratch = folder / "scratch"
@@ -110,10 +118,11 @@ class EdgeQdrant:
                 self._put_rewritten_in_place()
                 if not (self._collections / collection).is_dir():
                     raise MissingCollectionError(collection)
-                check_room(self._folder, ROOM_TO_READ + room_to_load(self._collections / collection))
                 while len(self._shards) >= MOST_OPEN:
                     self._close_shard(next(iter(self._shards)))
-                path = self._collections / collection
+                restore_padding(path := self._collections / collection, self._folder)
+                check_room(self._folder, ROOM_TO_READ + room_to_load(path))
+                catch_up_with_points(path)
                 self._shards[collection] = _OpenShard(edge.EdgeShard.load(str(path)), ReadAhead(path), path)
             opened = self._shards[collection] = self._shards.pop(collection)
             opened.used = time.monotonic()
@@ -123,8 +132,15 @@ class EdgeQdrant:
 
     def _close_shard(self, collection: str) -> None:
         """It is flushed first, since a write to it may be waiting for its commit."""
-        self._shards[collection].shard.flush()
-        self._shards.pop(collection).shard.close()
+        with explained(self._folder):
+            self._shards[collection].shard.flush()
+        self._put_away(self._shards.pop(collection))
+
+    def _put_away(self, opened: _OpenShard) -> None:
+        with explained(self._folder):
+            opened.shard.close()
+        with suppress(OSError):  # the shard is whole either way
+            cut_padding(opened.path)
 
     def _close_idle_shards(self) -> None:
         while not self._closed.wait(IDLE_SECONDS / 3):
@@ -144,14 +160,14 @@ class EdgeQdrant:
             if (self._collections / collection).is_dir():
                 return
             check_room(self._folder, ROOM_TO_WRITE)
-            self._new_shard(dimensions, indexed).rename(self._collections / collection)
+            moved(self._new_shard(dimensions, indexed), self._collections / collection)
 
     def rewrite(self, collection: str, *, indexed: Sequence[str]) -> None:
         with self._guarded():
             points = [edge.Point(point, {}, payload) for point, payload in self.scroll(collection, Where())]
             check_room(self._folder, ROOM_TO_READ)
             self._rewritten.mkdir(mode=0o700, exist_ok=True)
-            self._new_shard(1, indexed, points).rename(self._rewritten / collection)
+            moved(self._new_shard(1, indexed, points), self._rewritten / collection)
             self._put_rewritten_in_place()
 
     def _new_shard(self, dimensions: int, indexed: Sequence[str], points: Sequence[edge.Point] = ()) -> Path:
@@ -161,20 +177,22 @@ class EdgeQdrant:
             # Otherwise each load would read 32 MiB of vectors, most of them holes.
             vectors={VECTOR: edge.EdgeVectorParams(dimensions, edge.Distance.Euclid, memory=edge.Memory.Cold)},
             optimizers=edge.EdgeOptimizersConfig(indexing_threshold=0),  # building HNSW would hold the GIL
+            wal_enabled=WRITE_AHEAD_LOG,
         )
         shard = edge.EdgeShard.create(str(self._scratch), config)
-        for name in indexed:
-            shard.update(edge.UpdateOperation.create_field_index(name, edge.PayloadSchemaType.Integer))
-        if points:
-            shard.update(edge.UpdateOperation.upsert_points(list(points)))
-        shard.flush()
-        shard.close()
+        with explained(self._folder):
+            for name in indexed:
+                shard.update(edge.UpdateOperation.create_field_index(name, edge.PayloadSchemaType.Integer))
+            if points:
+                shard.update(edge.UpdateOperation.upsert_points(list(points)))
+            shard.flush()
+            shard.close()
         return self._scratch
 
     def _put_rewritten_in_place(self) -> None:
         for shard in list(self._rewritten.glob("*")):
             self._remove(shard.name)
-            shard.rename(self._collections / shard.name)
+            moved(shard, self._collections / shard.name)
 
     def drop(self, collection: str) -> None:
         with self._guarded():
@@ -185,10 +203,11 @@ class EdgeQdrant:
 
     def _remove(self, collection: str) -> None:
         if collection in self._shards:
-            self._shards.pop(collection).shard.close()
+            with explained(self._folder):
+                self._shards.pop(collection).shard.close()
         if (self._collections / collection).is_dir():
             shutil.rmtree(self._scratch, ignore_errors=True)
-            shutil.rmtree((self._collections / collection).rename(self._scratch))
+            shutil.rmtree(moved(self._collections / collection, self._scratch))
 
     def upsert(self, collection: str, points: Sequence[Point], *, unless: Where | None = None) -> None:
         check_finite(points)
@@ -204,17 +223,18 @@ class EdgeQdrant:
                     stored = self.payloads(collection, [point.id for point in page])
                     kept = {point for point, payload in stored.items() if unless.holds(payload)}
                     written = [new for new, point in zip(written, page, strict=True) if point.id not in kept]
-                shard.update(edge.UpdateOperation.upsert_points(written))
+                with explained(self._folder):
+                    shard.update(edge.UpdateOperation.upsert_points(written))
 
     def delete(self, collection: str, which: Where | Sequence[int]) -> None:
-        with self._shard(collection, room=_room_to_write(collection)) as shard:
+        with self._shard(collection, room=_room_to_write(collection)) as shard, explained(self._folder):
             if isinstance(which, Where):
                 shard.update(edge.UpdateOperation.delete_points_by_filter(_filter(which)))
             else:
                 shard.update(edge.UpdateOperation.delete_points(list(which)))
 
     def flush(self, collection: str) -> None:
-        with self._shard(collection) as shard:
+        with self._shard(collection) as shard, explained(self._folder):
             shard.flush()
 
     def payloads(self, collection: str, ids: Sequence[int], *, agreed: bool = False) -> dict[int, Payload]:
@@ -264,7 +284,7 @@ class EdgeQdrant:
         self._closed.set()
         with self._guarded():
             while self._shards:
-                self._shards.popitem()[1].shard.close()
+                self._put_away(self._shards.popitem()[1])
             self._owner.release()
 
 

@@ -4,9 +4,12 @@ Edge starts with none of its files there, and then fetches them a page at a time
 """
 
 import os
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+
+from quillprint.store.room import space_taken
 
 _WORTH_IT = 1 / 40
 """Once this share of a shard has been read by the page, reading the rest in order takes about as long again."""
@@ -17,7 +20,7 @@ _STEP = 2**17  # Linux ignores what is asked beyond its own window
 class ReadAhead:
     def __init__(self, shard: Path) -> None:
         files = [*shard.glob("segments/*/payload_storage/page_*"), *shard.glob("segments/*/vector_storage*/*/chunk_*")]
-        self._sizes = {file: 512 * file.stat().st_blocks for file in files} if hasattr(os, "posix_fadvise") else {}
+        self._sizes = {file: space_taken(file.stat()) for file in files}
         size = sum(self._sizes.values())
         self._left = _WORTH_IT * size if size <= _LARGEST else 0
 
@@ -28,6 +31,8 @@ class ReadAhead:
             threading.Thread(target=self._read, name="read-ahead", daemon=True).start()
 
     def _read(self) -> None:
+        if sys.platform != "linux":
+            return
         for path, size in self._sizes.items():
             with suppress(OSError), path.open("rb") as file:  # the shard may have been dropped
                 for start in range(0, size, _STEP):

@@ -1,9 +1,11 @@
 """A corpus's visible submissions, cases and notes, in maps that share with their earlier states."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from immutables import Map
+from rpds import HashTrieMap
 
 from quillprint.names import name_key
 from quillprint.store.records import Document, Record, Shelf
@@ -17,24 +19,25 @@ def filing_order(item: Document) -> tuple[str, int]:
 
 @dataclass(frozen=True, eq=False)
 class Shelves:
-    records: Map[int, Record] = field(default_factory=Map)
+    records: HashTrieMap[int, Record] = field(default_factory=HashTrieMap)
     """By their items' numbers."""
-    _items: Map[_Place, Map[str, Document]] = field(default_factory=Map)
+    _items: HashTrieMap[_Place, HashTrieMap[str, Document]] = field(default_factory=HashTrieMap)
     """By shelf and the key of their assignment's name, and then by id."""
 
-    def changed(self, changes: Mapping[int, Record | None]) -> "Shelves":
+    def changed(self, changes: Mapping[int, Record | None]) -> Shelves:
         """With these records in place of their items' own. None removes an item."""
-        records, items = self.records.mutate(), self._items.mutate()
-        for item in (records.pop(number).document for number in changes if number in self.records):
-            if rest := items.pop(_place(item)).delete(item.id):
-                items[_place(item)] = rest
+        records, items = self.records, self._items
+        for item in (self.records[number].document for number in changes if number in self.records):
+            records, rest = records.remove(item.number), items[_place(item)].remove(item.id)
+            items = items.insert(_place(item), rest) if rest else items.remove(_place(item))
         for record in filter(None, changes.values()):
             item = record.document
-            records[item.number], items[_place(item)] = record, items.get(_place(item), Map()).set(item.id, item)
-        return Shelves(records.finish(), items.finish())
+            records = records.insert(item.number, record)
+            items = items.insert(_place(item), items.get(_place(item), HashTrieMap()).insert(item.id, item))
+        return Shelves(records, items)
 
     def by_id(self, shelf: Shelf, assignment: str) -> Mapping[str, Document]:
-        return self._items.get((shelf, name_key(assignment)), Map())
+        return self._items.get((shelf, name_key(assignment)), HashTrieMap())
 
     def on(self, shelf: Shelf, assignment: str = "") -> list[Document]:
         """Those of one assignment or, without a name, of all. The oldest comes first."""

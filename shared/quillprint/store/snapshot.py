@@ -182,7 +182,7 @@ class Snapshot:
 
     @cached_property
     def _roster(self) -> Roster:
-        return Roster(map(self.author, self.authors))
+        return Roster(map(self.author, sorted(self.authors)))
 
     def _no_author(self, name: str) -> QuillprintError:
         """It suggests no similar name, which would be another person's."""

@@ -160,7 +160,8 @@ class Transaction:
         if document.filing:
             self.casework = self.casework.changed({document.number: record})
         else:
-            self.records, self.by_id = self.records.set(document.number, record), self.by_id.set(document.id, document)
+            self.records = self.records.insert(document.number, record)
+            self.by_id = self.by_id.insert(document.id, document)
             self._new_titles[document.author_id, document.title].append(document)
         self._write(record)
 
@@ -170,7 +171,7 @@ class Transaction:
             self.casework = self.casework.changed({document.number: None})
         else:
             record = self.records[document.number]
-            self.records, self.by_id = self.records.delete(document.number), self.by_id.delete(document.id)
+            self.records, self.by_id = self.records.remove(document.number), self.by_id.remove(document.id)
         self._write(replace(record, removed=self._revision, removed_at=time.time()))
 
     def _write(self, record: Record) -> None:

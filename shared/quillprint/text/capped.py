@@ -9,8 +9,6 @@ import importlib
 import os
 import pickle
 import queue
-import resource
-import signal
 import subprocess
 import sys
 import threading
@@ -19,15 +17,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from quillprint.errors import QuillprintError, Reason, too_large, unreadable
+from quillprint.text import caps
 
 Result = TypeVar("Result")
-MOST_MEMORY = 512 * 2**20
-MOST_SECONDS = 10.0
-"""Of processor time, so that a busy machine refuses no sound file."""
 _TURNS = threading.Semaphore(2)  # one costly file does not hold up the rest
 _HEAVY_SECONDS = 1  # after longer work a process holds memory that is worth giving back
-_WAY_OUT = "Split it, or save its text as .txt."
 _idle: list["subprocess.Popen[bytes]"] = []
 
 
@@ -36,7 +30,8 @@ def capped(function: Callable[..., Result], *arguments: Any) -> Result:
     with _TURNS:
         process, began = _process(), time.monotonic()
         try:
-            result, error = _ask(process, (function, arguments, MOST_SECONDS))
+            with caps.watched(process):
+                result, error = _ask(process, (function, arguments, caps.MOST_SECONDS))
         except BaseException:
             _end(process)
             raise
@@ -45,7 +40,7 @@ def capped(function: Callable[..., Result], *arguments: Any) -> Result:
         else:
             _idle.append(process)
     if error:
-        raise _out_of_memory() if isinstance(error, MemoryError) else error
+        raise caps.out_of_memory() if isinstance(error, MemoryError) else error
     answer: Result = result
     return answer
 
@@ -65,15 +60,21 @@ def _process() -> "subprocess.Popen[bytes]":
 
 
 def _started(*modules: str) -> "subprocess.Popen[bytes]":
+    # An arena for each thread would count against the cap, and so would BLAS's threads.
+    variables = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+    variables["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+    python, flags = sys.executable, 0
+    if sys.platform == "win32":  # where a virtual environment's Python only launches the one that is to be watched
+        python, variables["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], sys.executable
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, *modules],  # -P: no module comes from the folder of the texts
+        [python, "-P", "-m", __name__, *modules],  # -P: no module comes from the folder of the texts
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        # An arena for each thread would count against the cap, and so would BLAS's threads.
-        env=os.environ
-        | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | variables,
         process_group=0,  # Ctrl-C is the parent's to handle
+        creationflags=flags,
     )
 
 
@@ -84,22 +85,8 @@ def _ask(process: "subprocess.Popen[bytes]", task: object) -> tuple[Any, Excepti
         process.stdin.flush()
         reply: tuple[Any, Exception | None] = pickle.load(process.stdout)
     except (OSError, EOFError, pickle.UnpicklingError):
-        raise _cause_of_death(process.wait()) from None
+        raise caps.cause_of_death(process.wait()) from None
     return reply
-
-
-def _cause_of_death(status: int) -> QuillprintError:
-    if status == -signal.SIGPROF:
-        return too_large(f"Reading the file takes longer than the limit of {MOST_SECONDS:g} seconds. {_WAY_OUT}")
-    if status in (-signal.SIGSEGV, -signal.SIGBUS):
-        return unreadable("The file is damaged: it crashed its parser. Open it and save it again.")
-    if -status in (signal.SIGABRT, signal.SIGTRAP, signal.SIGILL) or status == 127:  # as C++ and the loader give up
-        return _out_of_memory()
-    return QuillprintError(Reason.INTERNAL, f"The process that read the file ended with status {status}. Try again.")
-
-
-def _out_of_memory() -> QuillprintError:
-    return too_large(f"Reading the file takes more than the limit of {MOST_MEMORY >> 20} MiB of memory. {_WAY_OUT}")
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
@@ -114,10 +101,9 @@ def _end_idle() -> None:
 
 
 def _serve() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # the limit is lower already, or the system has none
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
-    replies = os.fdopen(os.dup(1), "wb")
+    caps.cap_this_process()
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 0)  # on Windows, loading a library hangs while a thread waits on standard input
     os.dup2(2, 1)  # what a library prints is no reply
     for module in sys.argv[1:]:
         importlib.import_module(module)
@@ -127,7 +113,7 @@ def _serve() -> None:
         """The pipe closes when the parent ends, however that happens."""
         try:
             while True:
-                tasks.put(pickle.load(sys.stdin.buffer))
+                tasks.put(pickle.load(requests))
         finally:
             os._exit(0)
 
@@ -138,13 +124,11 @@ def _serve() -> None:
 
 
 def _reply(function: Callable[..., object], arguments: tuple[Any, ...], seconds: float) -> bytes:
-    signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process, in the midst of C code too
-    try:
-        return pickle.dumps((function(*arguments), None))
-    except Exception as error:
-        return pickle.dumps((None, error.with_traceback(None)))
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+    with caps.timed(seconds):
+        try:
+            return pickle.dumps((function(*arguments), None))
+        except Exception as error:
+            return pickle.dumps((None, error.with_traceback(None)))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import sys
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,11 @@ from quillprint.transport.renewal import renewed
 REQUEST_ID = "x-request-id"
 ON_BEHALF_OF = "x-quillprint-caller"
 """The header in which a service or the page names, percent-encoded, the caller for whom it calls."""
+FLOW_OPTIONS = [("grpc.http2.bdp_probe", 0)] if sys.platform == "win32" else []
+"""gRPC for Windows ends the process if a socket takes only part of a write, as Wine's does when it is full. With these
+options, and small pieces, too little is on its way at once to fill it."""
 _OPTIONS: list[tuple[str, int | str]] = [
+    *FLOW_OPTIONS,
     ("grpc.enable_http_proxy", 0),  # a proxy set for the web would otherwise be sent users' texts
     ("grpc.initial_reconnect_backoff_ms", 200),
     ("grpc.max_reconnect_backoff_ms", 1000),

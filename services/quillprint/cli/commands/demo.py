@@ -1,6 +1,5 @@
 """`quillprint demo`"""
 
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from quillprint.corpus_files.files import File
 from quillprint.corpus_files.labels import Labelled
 from quillprint.report.wording import verdict_in_words
 from quillprint.settings import Overrides, Strategy
+from quillprint.system.paths import scratch_folder
 
 
 def demo(target: Target) -> None:
@@ -29,7 +29,7 @@ def demo(target: Target) -> None:
         known += [Labelled(File(address.path, ()), president, address.title) for address in addresses]
     say(f"Ingesting {len(known)} addresses by {len(truth)} presidents. Each one's middle address is held back.")
     failures = Failures(json=False)
-    with tempfile.TemporaryDirectory(prefix="quillprint-demo-") as scratch:
+    with scratch_folder("quillprint-demo-") as scratch:
         target = replace(target, data=Path(scratch), qdrant_url="", server="", ingest_server="", corpus="demo")
         with connected(target) as client:
             client.create_corpus()

@@ -15,11 +15,13 @@ from quillprint.errors import QuillprintError, Reason, require
 from quillprint.names import name_key, printable, tidy
 from quillprint.report.numbers import counted
 from quillprint.results import Corpus, Document
+from quillprint.system.paths import long_path
 
 if TYPE_CHECKING:
     from quillprint.client import Client
 
-_UNSAFE = re.compile(r'[\\/:*?"<>|]|^[\s.~_]+|[\s.]+$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.I)
+_DEVICE = r"(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)"
+_UNSAFE = re.compile(rf'[\\/:*?"<>|]|^[\s.~_]+|[\s.]+$|^(?={_DEVICE})', re.I)
 _LONGEST_NAME = 120  # bytes
 
 
@@ -56,7 +58,7 @@ def write_export(client: "Client", folder: Path) -> Corpus:
     rows: list[Row] = []
     taken: set[str] = set()
     client.info()  # so that no folder is made for a corpus that does not exist
-    folder.mkdir(parents=True, exist_ok=True)
+    (folder := long_path(folder)).mkdir(parents=True, exist_ok=True)
     with progress_bar() as progress:
         revision = read_revision(client, progress, partial(write_casework, folder / EXPORT_CASEWORK))
     for document, text in revision.texts():

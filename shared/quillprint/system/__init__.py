@@ -1,0 +1,1 @@
+"""What Linux, macOS and Windows do differently with files, behind one interface."""
