@@ -41,7 +41,7 @@ from benchmarks import (
 )
 from benchmarks.bench import Bench
 from benchmarks.rivals import tables
-from quillprint.settings import Features
+from quillprint.corpus.settings import Features
 
 BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "speed": speed.run,

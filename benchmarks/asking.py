@@ -10,7 +10,7 @@ from typing import TypeVar
 from scipy.stats import mannwhitneyu
 
 from benchmarks.bench import Bench, server, share
-from quillprint.answers import Comparison, Verification
+from quillprint.answers.values import Comparison, Verification
 from quillprint.client import Client, Consistency, DocumentHeader
 
 Item = TypeVar("Item")

@@ -16,8 +16,8 @@ from typing import Any
 import psutil
 
 from benchmarks.protocols import Split, closed_set, five_folds, passages
+from quillprint.corpus.settings import Features, Overrides
 from quillprint.errors import Reason
-from quillprint.settings import Features, Overrides
 
 COMMAND = str(Path(sys.executable).with_name("quillprint"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("QUILLPRINT_")}

@@ -8,7 +8,7 @@ from statistics import fmean
 from benchmarks.asking import auc, confirmed, empty_server, enrol, flagged, screened
 from benchmarks.bench import Bench, report
 from benchmarks.protocols import students, works
-from quillprint.answers import Verification
+from quillprint.answers.values import Verification
 from quillprint.client import Client
 
 _Known = Mapping[str, Sequence[Path]]

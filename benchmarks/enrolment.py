@@ -9,7 +9,7 @@ from unittest.mock import patch
 from benchmarks.asking import add, each, empty_server, enrol, flagged
 from benchmarks.bench import Bench, quillprint, report, share
 from benchmarks.protocols import bloggers, linked
-from quillprint.answers import Attribution
+from quillprint.answers.values import Attribution
 from quillprint.client import Client
 from quillprint.ingest import sampling
 from quillprint.serving import serving

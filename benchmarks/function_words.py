@@ -3,10 +3,10 @@
 from benchmarks import accuracy, cohort, open_set, splices
 from benchmarks.bench import Bench, report, share
 from benchmarks.protocols import works
+from quillprint.corpus.settings import Features
 from quillprint.features.function_words import stand_ins
 from quillprint.languages.closed_classes import listed_function_words
 from quillprint.model.extraction import file_tokens
-from quillprint.settings import Features
 
 
 def closed_set(bench: Bench) -> None:

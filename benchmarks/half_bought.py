@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.asking import confirmed, empty_server, enrol, screened
 from benchmarks.bench import Bench, report, share
 from benchmarks.protocols import bloggers, students
-from quillprint.answers import FLAG_RATE, Consistency, Verification
+from quillprint.answers.values import FLAG_RATE, Consistency, Verification
 from quillprint.attribution.verification import verdict_of
 from quillprint.report.wording import in_one_part
 

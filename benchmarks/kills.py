@@ -20,8 +20,8 @@ from benchmarks.protocols import words_of, write
 from benchmarks.traced_writes import STEP
 from quillprint.cli.main import app
 from quillprint.client import Client, Overrides, Strategy
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from quillprint.serving import QdrantServer, ServerOptions, serving
-from quillprint.state_of_the_union import addresses_by_president
 from quillprint.text.reading import read_text
 
 TASKS = ("ingest", "replace", "remove", "refit")

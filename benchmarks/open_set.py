@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.asking import each, empty_server, enrol
 from benchmarks.bench import Bench, first_is_right, quillprint, report, share, true_author
 from benchmarks.protocols import closed_set, five_folds, linked, passages, words_of, works, write
-from quillprint.state_of_the_union import addresses_by_president
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 
 _SMALL_CORPORA, _STRANGERS = 40, 10
 

@@ -2,7 +2,7 @@
 
 from benchmarks.bench import Bench, report, share, true_author
 from benchmarks.protocols import LENGTHS, length_name
-from quillprint.settings import PROFILES
+from quillprint.corpus.settings import PROFILES
 
 
 def run(profile: str, bench: Bench) -> None:

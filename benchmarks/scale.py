@@ -15,8 +15,8 @@ import psutil
 from benchmarks.bench import Bench, report, server
 from benchmarks.search import milliseconds, timed
 from quillprint.client import Client, Overrides, Strategy
+from quillprint.corpus.values import PointSet
 from quillprint.model.stored_form import model_from_arrays
-from quillprint.results import PointSet
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.generations import GenerationStore, Traits

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.bench import Bench, quillprint, report, server, share
 from quillprint.client import Client, Distance, Overrides, Strategy
-from quillprint.results import FragmentSearch, NearestFragments, PointSet
+from quillprint.corpus.values import FragmentSearch, NearestFragments, PointSet
 
 _QUERIES = 40
 

@@ -10,7 +10,7 @@ from benchmarks.asking import Source, content, each, empty_server, enrol, flagge
 from benchmarks.bench import Bench, report, share
 from benchmarks.protocols import middle, students, works
 from benchmarks.thresholds.corpora import FANDOMS, by_source
-from quillprint.answers import Verification
+from quillprint.answers.values import Verification
 from quillprint.client import Client
 
 _Writers = Mapping[str, tuple[Sequence[Source], Sequence[Source]]]

@@ -16,8 +16,8 @@ from benchmarks.bench import Bench, report
 from benchmarks.processes import Site, peak_memory
 from benchmarks.protocols import bloggers, words_of, works
 from quillprint.client import Client, DocumentHeader
+from quillprint.corpus.values import PointSet
 from quillprint.errors import QuillprintError, Reason
-from quillprint.results import PointSet
 
 _SIZES = (1700, 20_000)
 """Authors. The first is nearly all of `blogs`."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.asking import confirmed, empty_server, enrol, flagged
 from benchmarks.bench import Bench, quillprint, report, server
 from benchmarks.protocols import bloggers, works
-from quillprint.answers import Verification
+from quillprint.answers.values import Verification
 from quillprint.client import Client
 
 _TASKS, _ROUNDS = ("a3", "a4", "a5"), 8

@@ -10,10 +10,10 @@ from benchmarks.bench import Bench, report, share
 from benchmarks.protocols import works
 from quillprint.arrays import Floats
 from quillprint.attribution.pknn import Vote, vote
+from quillprint.corpus.settings import PROFILES, Distance, Overrides, Profile
 from quillprint.features.stylothai import GROUPS
 from quillprint.model.cutting import cutting_of
 from quillprint.model.extraction import file_tokens
-from quillprint.settings import PROFILES, Distance, Overrides, Profile
 from quillprint.similarity.scan import ScanIndex
 from quillprint.space.spaces import MeasuredSpace, measure
 from quillprint.text.chunking import fragment_bounds

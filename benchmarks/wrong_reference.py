@@ -5,7 +5,7 @@ import random
 from benchmarks.asking import confirmed, each, empty_server, enrol, flagged
 from benchmarks.bench import Bench, report, share
 from benchmarks.protocols import middle, students, words_of, works
-from quillprint.answers import Verification
+from quillprint.answers.values import Verification
 from quillprint.client import Client, Verdict
 
 _DRAWS = 6

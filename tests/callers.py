@@ -1,8 +1,8 @@
 """Files of named callers for tests. Each caller's token is made of their name."""
 
 from quillprint.client import Credentials
-from quillprint.rights import Right
 from quillprint.rpc.named_callers import table_of
+from quillprint.runtime.rights import Right
 
 
 def token_of(name):

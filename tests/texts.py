@@ -3,7 +3,7 @@
 from functools import cache
 
 from quillprint.client import DocumentHeader
-from quillprint.state_of_the_union import addresses_by_president
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 
 PRESIDENTS = {
     "Jefferson": "Thomas Jefferson",

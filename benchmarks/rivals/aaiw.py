@@ -15,7 +15,7 @@ from benchmarks.rivals.contest import Rival
 from benchmarks.rivals.grams import Matrix, character_grams, counted, most_frequent, summed
 from quillprint.arrays import Floats, Ints, offsets
 from quillprint.attribution.pknn import vote
-from quillprint.settings import PROFILES
+from quillprint.corpus.settings import PROFILES
 
 _FEATURES = 250_000
 _ROUNDS = 100

@@ -15,9 +15,9 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks.rivals.cases import Case, Text, best_by_text
 from benchmarks.rivals.contest import Rival
 from quillprint.arrays import Floats, Ints
+from quillprint.corpus.settings import PROFILES
 from quillprint.languages import language_of
 from quillprint.model.cutting import cutting_of
-from quillprint.settings import PROFILES
 from quillprint.space.spaces import measure
 
 _PAPER = PROFILES["stylothai"]

@@ -13,7 +13,7 @@ from benchmarks.thresholds.corpora import KINDS
 from benchmarks.thresholds.fitting import derive
 from benchmarks.thresholds.records import Record, all_records
 from quillprint.attribution.general import FILE
-from quillprint.settings import Features
+from quillprint.corpus.settings import Features
 
 
 def report(label: str, found: Outcomes) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.thresholds.records import Claims, Record
-from quillprint.answers import FLAG_RATE, OUTSIDER_RATE, Consistency
+from quillprint.answers.values import FLAG_RATE, OUTSIDER_RATE, Consistency
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.general import General
 from quillprint.attribution.obstacles import reference_obstacles

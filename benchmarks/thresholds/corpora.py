@@ -12,8 +12,8 @@ from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.protocols import students, words_of, works
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from quillprint.languages import language_of
-from quillprint.state_of_the_union import addresses_by_president
 from quillprint.text.reading import read_text
 from quillprint.text.tokens import Tokens
 

@@ -9,7 +9,7 @@ from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.thresholds.records import Claims, Record
-from quillprint.answers import OUTSIDER_RATE
+from quillprint.answers.values import OUTSIDER_RATE
 from quillprint.arrays import Bools, Floats, Ints, Rows, evenly
 from quillprint.attribution.author_match import Matches
 from quillprint.attribution.calibration import Calibration

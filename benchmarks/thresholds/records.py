@@ -16,14 +16,14 @@ from quillprint.attribution.author_match import Matches
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.trials import Trials
 from quillprint.classifier.compare import FEWEST_REFERENCE_AUTHORS
-from quillprint.cores import core_count, one_blas_thread
+from quillprint.corpus.settings import DEFAULT_PROFILE, Features, Overrides
 from quillprint.fitting.cross_validation import Sample
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.own_work import class_matches
 from quillprint.fitting.scored_passages import Scored
 from quillprint.fitting.two_sets import match_sets
-from quillprint.memory import reuse_freed_memory
-from quillprint.settings import DEFAULT_PROFILE, Features, Overrides
+from quillprint.runtime.cores import core_count, one_blas_thread
+from quillprint.runtime.memory import reuse_freed_memory
 from quillprint.text.chunking import even_chunks
 
 _STRANGERS = 24

@@ -1,7 +1,7 @@
 """What the audit trail and the metrics say of submissions and cases."""
 
-from quillprint.logs import listening
 from quillprint.rpc.verdicts import verdict_counts
+from quillprint.runtime.logs import listening
 from tests.assignments.conftest import STUDENTS
 from tests.assignments.test_handing_in import LATE, WORK, files
 from tests.waiting import until

@@ -8,7 +8,7 @@ import pytest
 
 from quillprint.client import Client, Overrides, QuillprintError, Reason
 from quillprint.ingest.casework import erasing, service
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.serving import serving
 from quillprint.store.edge import EdgeQdrant
 from tests.assignments.conftest import STUDENTS

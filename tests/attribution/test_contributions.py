@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from quillprint.corpus.settings import DEFAULT_PROFILE, Features
 from quillprint.features.vocabulary import Counts
 from quillprint.fitting.fold_writers import FoldWriters
 from quillprint.fitting.learned_fit import fit_learned
 from quillprint.languages import language_of
-from quillprint.settings import DEFAULT_PROFILE, Features
 from quillprint.text.chunking import even_chunks
 from quillprint.text.shingles import without_words
 from tests.casework import BOUGHT, CLASS, essay

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from quillprint.answers import ErrorRates, Verdict
+from quillprint.answers.reasons import ReasonCode, because
+from quillprint.answers.values import ErrorRates, Verdict
 from quillprint.attribution.naming import decide
 from quillprint.attribution.strangers import StrangerTest
-from quillprint.reasons import ReasonCode, because
-from quillprint.settings import DEFAULT_PROFILE
+from quillprint.corpus.settings import DEFAULT_PROFILE
 
 RATES = ErrorRates(words=0, outsider_rate=0.05, assured=False)
 PASSES = StrangerTest(3, 2, clear=True, ruled_out=False, other_kind=False, stranger_probability=0.04, rates=RATES)

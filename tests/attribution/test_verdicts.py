@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from quillprint.answers import Consistency
+from quillprint.answers.values import Consistency
 from quillprint.attribution.likelihood import LEVELS
 from quillprint.attribution.strangers import stranger_test
 from quillprint.attribution.verification import CONFIRMED_STRANGERS, checks

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from quillprint.client import Client, Consistency, DocumentHeader, Features, Overrides, Reason, ReasonCode, Verdict
-from quillprint.state_of_the_union import addresses_by_president
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from tests.texts import KNOWN, addresses, held_back, known, passage
 
 PROMPT = passage(addresses("Barack Obama")[0], 300) + " "

@@ -3,7 +3,7 @@
 import pytest
 
 from quillprint.client import Consistency, DocumentHeader, Reason, ReasonCode
-from quillprint.state_of_the_union import addresses_by_president
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from tests.texts import addresses, passage
 
 NAMES = [name for name, given in addresses_by_president().items() if len(given) >= 4]

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from quillprint.answers import Consistency, Quantity
+from quillprint.answers.reasons import ReasonCode
+from quillprint.answers.values import Consistency, Quantity
 from quillprint.client import Client, DocumentHeader
+from quillprint.corpus.settings import Features, Overrides
 from quillprint.errors import Reason
-from quillprint.reasons import ReasonCode
-from quillprint.settings import Features, Overrides
 from tests.casework import CLASS, WRITER, essay, essays
 from tests.texts import addresses, passage
 

@@ -5,8 +5,8 @@ import re
 import lxml.html
 import pytest
 
+from quillprint.answers.reasons import ReasonCode
 from quillprint.errors import Reason
-from quillprint.reasons import ReasonCode
 from quillprint.report.pages import Frame, answers_page
 from quillprint.rpc.wire import to_wire
 from quillprint.rpc.withholding import withhold

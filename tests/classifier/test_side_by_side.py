@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quillprint.answers import Quantity, Span
+from quillprint.answers.values import Quantity, Span
 from quillprint.classifier.side_by_side.comparing import side_by_side
 from quillprint.classifier.side_by_side.samples import MOST_WORDS, sample_of
 from quillprint.client import Client

@@ -1,7 +1,7 @@
 import random
 
 from quillprint.client import DocumentHeader
-from quillprint.state_of_the_union import addresses_by_president
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from tests.texts import addresses, passage
 
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 import lxml.html
 import pytest
 
-from quillprint.answers import Comparison, Consistency, Exclusion
+from quillprint.answers.reasons import ReasonCode
+from quillprint.answers.values import Comparison, Consistency, Exclusion
 from quillprint.client import Client, DocumentHeader
-from quillprint.reasons import ReasonCode
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Case, Frame, case_page
 from quillprint.rpc.wire import from_wire, to_wire

@@ -7,12 +7,12 @@ from functools import partial
 import lxml.html
 import pytest
 
-from quillprint.answers import Rate
+from quillprint.answers.values import Rate
 from quillprint.client import Client
-from quillprint.left_out import LeftOut, Omission, TextPart
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Frame
 from quillprint.report.wording import rate_rows
+from quillprint.text.left_out import LeftOut, Omission, TextPart
 from tests.casework import CLASS, essay, essays, write_table
 from tests.mails import mail
 from tests.texts import passage, write_folder

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.tables import Row, read_table, write_table
 from quillprint.errors import Reason
-from quillprint.names import checked_name, tidy
+from quillprint.names.rules import checked_name, tidy
 
 names = st.text("aZé ,;|\"'=+@-ก", min_size=1, max_size=8).map(tidy).filter(bool)
 values = st.text("aé ,;\"'=\n\t", min_size=1, max_size=8).map(str.strip).filter(bool)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from sklearn.metrics import f1_score
 
-from quillprint.answers import Candidate, Verdict
+from quillprint.answers.values import Candidate, Verdict
 from quillprint.evaluation.measures import Confusion, measure
 from quillprint.evaluation.trials import Trial, sole_first
 

@@ -8,12 +8,12 @@ import pytest
 
 from quillprint.attribution.pknn import entropy
 from quillprint.client import DocumentHeader, Overrides, Reason
+from quillprint.corpus.settings import DEFAULT_PROFILE, PROFILES, Distance
 from quillprint.evaluation import running, study
 from quillprint.evaluation.design import Design
 from quillprint.evaluation.running import Ask, Fit, Runner, Skip, overrides_of
 from quillprint.evaluation.study import Study
 from quillprint.evaluation.sweeps import parse_sweeps
-from quillprint.settings import DEFAULT_PROFILE, PROFILES, Distance
 from tests.evaluation.corpora import AUTHORS, edited, essays, text
 from tests.texts import addresses, held_back, passage
 

@@ -11,7 +11,7 @@ from scipy.stats import norm
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import log_loss, roc_auc_score, roc_curve
 
-from quillprint.answers import Consistency
+from quillprint.answers.values import Consistency
 from quillprint.evaluation.ratios import auc, cllr, cllr_min, equal_error_rate
 from quillprint.evaluation.trials import Claim
 from quillprint.evaluation.verification import measure_verification

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from quillprint.client import Client, Consistency, Features, Overrides
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from quillprint.features.function_words import FunctionWords, stand_ins
 from quillprint.languages import language_of
 from quillprint.languages.closed_classes import listed_function_words
-from quillprint.state_of_the_union import addresses_by_president
 from quillprint.text.chunking import even_chunks
 from quillprint.text.normalising import normalise
 from tests.languages.test_languages import two_authors, written

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from hypothesis import given
 from hypothesis import strategies as st
 
+from quillprint.corpus.settings import FEWEST_WORDS, UNPOOLED_WORDS
 from quillprint.fitting.pooling import pooled
-from quillprint.settings import FEWEST_WORDS, UNPOOLED_WORDS
 
 
 @dataclass(frozen=True, order=True)

@@ -3,12 +3,12 @@ import random
 import numpy as np
 import pytest
 
+from quillprint.corpus.settings import DEFAULT_PROFILE, Features, Overrides
 from quillprint.features.sequences import COLUMNS, MOST_SEQUENCES, SequenceRows, count_each, count_sequences
 from quillprint.fitting.learned_fit import fit_learned
 from quillprint.fitting.own_work import folds_by_subject
 from quillprint.model.extraction import file_tokens
 from quillprint.search.postings import Postings
-from quillprint.settings import DEFAULT_PROFILE, Features, Overrides
 from quillprint.text.chunking import even_chunks
 from tests.texts import KNOWN, addresses, held_back, passage
 

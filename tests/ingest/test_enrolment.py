@@ -6,9 +6,9 @@ from statistics import fmean
 import pytest
 
 from quillprint.client import Client, DocumentHeader, Reason, ReasonCode
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from quillprint.ingest import sampling
 from quillprint.serving import ServerOptions, serving
-from quillprint.state_of_the_union import addresses_by_president
 from tests.texts import KNOWN, addresses, held_back, known, passage
 
 

@@ -1,9 +1,9 @@
 import time
 from contextlib import closing
 
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.ingest.upkeep import Upkeep
-from quillprint.names import storage_key
-from quillprint.settings import DEFAULT_PROFILE
+from quillprint.names.rules import storage_key
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.writer import Writer

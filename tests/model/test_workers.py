@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from quillprint.calls import Call, answering
-from quillprint.cores import core_count, on_all_cores
 from quillprint.errors import Reason
 from quillprint.model.workers import Workers
+from quillprint.runtime.calls import Call, answering
+from quillprint.runtime.cores import core_count, on_all_cores
 from tests.waiting import until
 
 LARGE = 2**30

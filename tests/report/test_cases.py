@@ -10,7 +10,7 @@ import lxml.html
 import pypdfium2
 import pytest
 
-from quillprint.answers import Segment
+from quillprint.answers.values import Segment
 from quillprint.client import Client
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Frame, answers_page, case_page, sections_page, standing_svg

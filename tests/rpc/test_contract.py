@@ -9,10 +9,10 @@ import grpc
 import pytest
 from grpc_status import rpc_status
 
+from quillprint.answers.reasons import ReasonCode
+from quillprint.corpus.settings import Distance, Features, Overrides, Strategy
 from quillprint.errors import Reason, Remedy
-from quillprint.reasons import ReasonCode
 from quillprint.rpc.wire import overrides_from_wire, overrides_to_wire
-from quillprint.settings import Distance, Features, Overrides, Strategy
 from quillprint.transport.channels import Credentials
 from quillprint.transport.own_servers import channel_to_services
 from quillprint.v1 import common_pb2, ingest_pb2, reasons_pb2, search_pb2

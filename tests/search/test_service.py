@@ -3,7 +3,7 @@ import pytest
 
 from quillprint.classifier.replicas import SearchReplicas
 from quillprint.client import Client, Distance, Filter, Overrides, Reason, Strategy
-from quillprint.results import Version
+from quillprint.corpus.values import Version
 from quillprint.search import sequence_profiles
 from quillprint.search.postings import Postings
 from quillprint.serving import ServerOptions, serving

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 import pytest
 
-from quillprint.results import Filter
+from quillprint.corpus.settings import DEFAULT_PROFILE, Strategy
+from quillprint.corpus.values import Filter
 from quillprint.search.author_table import AuthorTable
 from quillprint.search.index import GenerationIndex
-from quillprint.settings import DEFAULT_PROFILE, Strategy
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.generations import GenerationStore
 from tests.store.test_commits import Process

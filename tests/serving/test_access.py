@@ -11,7 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from quillprint.client import Client, Credentials
 from quillprint.errors import Reason
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.serving import Access, ServerOptions, serving
 from quillprint.transport.channels import channel_to
 from quillprint.v1 import classifier_pb2, ingest_pb2, search_pb2

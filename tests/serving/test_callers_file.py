@@ -9,9 +9,9 @@ import pytest
 
 from quillprint.client import Client, Credentials
 from quillprint.errors import Reason
-from quillprint.logs import listening
-from quillprint.rights import Right, Rights
 from quillprint.rpc.named_callers import token_hash
+from quillprint.runtime.logs import listening
+from quillprint.runtime.rights import Right, Rights
 from quillprint.serving import Access, QdrantServer, Role, ServerOptions, serving
 from tests.callers import credentials_of, token_of, write_callers
 from tests.stand_in import StandIn

@@ -12,8 +12,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from quillprint.client import Client, Credentials, DocumentHeader, Overrides, Strategy
 from quillprint.errors import Reason
-from quillprint.logs import listening, log_fault
 from quillprint.rpc.uploads import pieces
+from quillprint.runtime.logs import listening, log_fault
 from quillprint.serving import Access, QdrantServer, Role, ServerOptions, serving
 from quillprint.transport.channels import channel_to
 from quillprint.v1 import classifier_pb2, classifier_pb2_grpc, ingest_pb2, ingest_pb2_grpc

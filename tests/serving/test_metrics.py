@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import httpx
 
 from quillprint.client import Client, Credentials
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.serving import Access, ServerOptions, serving
 from tests import waiting
 from tests.texts import held_back, known, passage

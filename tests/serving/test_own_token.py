@@ -13,7 +13,7 @@ import httpx
 import pytest
 
 from quillprint.client import Client, Credentials, QuillprintError, Reason
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.serving import Access, QdrantServer, Role, ServerOptions, serving
 from quillprint.transport.own_token import token_file
 from tests.systems import posix

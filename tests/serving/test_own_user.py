@@ -6,7 +6,7 @@ import grpc
 import pytest
 
 from quillprint.client import Client
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.serving import own_user, serving
 from quillprint.transport.channels import Credentials, channel_to
 from tests.systems import posix

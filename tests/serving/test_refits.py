@@ -10,8 +10,8 @@ import pytest
 from quillprint.client import Client, Credentials, Overrides
 from quillprint.errors import Reason
 from quillprint.ingest import publishing
-from quillprint.logs import listening
 from quillprint.model import preloading
+from quillprint.runtime.logs import listening
 from quillprint.serving import Access, QdrantServer, Role, ServerOptions, serving
 from quillprint.store.generations import GenerationStore
 from tests.texts import addresses, held_back, known, passage

@@ -15,13 +15,13 @@ from google.protobuf import message_factory
 from quillprint import v1
 from quillprint.client import Client, Credentials, DocumentHeader
 from quillprint.errors import QuillprintError, Reason
-from quillprint.logs import listening
 from quillprint.release import release
-from quillprint.rights import ALL_RIGHTS, Right, Rights
 from quillprint.rpc.audit import logged_id
 from quillprint.rpc.failures import translated
 from quillprint.rpc.permits import JobCorpora, Permit, needed_right
 from quillprint.rpc.withholding import SHOWN, WITHHELD, holds_text, withhold
+from quillprint.runtime.logs import listening
+from quillprint.runtime.rights import ALL_RIGHTS, Right, Rights
 from quillprint.serving import Access, ServerOptions, serving
 from quillprint.transport.channels import channel_to
 from quillprint.v1 import classifier_pb2, ingest_pb2

@@ -9,12 +9,12 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from quillprint.calls import Call, answering
 from quillprint.client import Client, Credentials
-from quillprint.cores import on_all_cores
 from quillprint.errors import Reason
 from quillprint.model.workers import Workers
 from quillprint.rpc import callers
+from quillprint.runtime.calls import Call, answering
+from quillprint.runtime.cores import on_all_cores
 from quillprint.serving import ServerOptions, serving
 from quillprint.store.edge import EdgeQdrant
 from quillprint.transport.own_servers import channel_to_services

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.errors import QuillprintError, Reason
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store import census
 from quillprint.store.catalog import Catalog
 from quillprint.store.census import Census

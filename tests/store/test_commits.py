@@ -6,14 +6,14 @@ from itertools import count
 
 import pytest
 
+from quillprint.corpus.settings import DEFAULT_PROFILE, NO_OVERRIDES
+from quillprint.corpus.values import DocumentHeader
 from quillprint.errors import Reason
 from quillprint.ingest.documents import Editor
 from quillprint.ingest.publishing import Publisher
 from quillprint.model.cache import Models
 from quillprint.model.extraction import storable_text
 from quillprint.model.workers import Workers
-from quillprint.results import DocumentHeader
-from quillprint.settings import DEFAULT_PROFILE, NO_OVERRIDES
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.generations import GenerationStore

@@ -14,9 +14,9 @@ import pytest
 import zstandard
 
 from quillprint.client import Client, DocumentHeader, Overrides
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.errors import Reason
 from quillprint.serving import QdrantServer, ServerOptions, serving
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.erasure import Edition

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.errors import Reason
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store.catalog import Catalog
 from quillprint.store.lease import Lease
 from quillprint.store.location import QdrantServer

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.ingest.sweeps import Sweeps
 from quillprint.ingest.upkeep import Upkeep
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store import catalog, edge
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant

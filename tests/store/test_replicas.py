@@ -7,8 +7,8 @@ import grpc
 import pytest
 from qdrant_client import grpc as api
 
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.errors import Reason
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store.catalog import Catalog
 from quillprint.store.lease import LEASES, Lease
 from quillprint.store.location import QdrantServer

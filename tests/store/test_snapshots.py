@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 
 import pytest
 
-from quillprint.names import name_key
-from quillprint.settings import DEFAULT_PROFILE
+from quillprint.corpus.settings import DEFAULT_PROFILE
+from quillprint.names.rules import name_key
 from quillprint.store.catalog import Catalog
 from quillprint.store.edge import EdgeQdrant
 from quillprint.store.generations import GenerationStore

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from quillprint.corpus.settings import Features, Profile
 from quillprint.model.extraction import storable_text, tokenised_file
-from quillprint.names import printable
-from quillprint.settings import Features, Profile
+from quillprint.names.rules import printable
 from quillprint.text.facts import LONGEST_FACT, FileFacts, without_facts
 from quillprint.text.reading import read_file
 from tests.documents import odt_of, pdf_of, rezipped, saved, zipped

@@ -3,7 +3,7 @@
 import pytest
 
 from quillprint.errors import Reason
-from quillprint.left_out import LeftOut, Omission, TextPart
+from quillprint.text.left_out import LeftOut, Omission, TextPart
 from quillprint.text.reading import read_file, read_text
 from tests.documents import REFERENCES, as_epub, docx_of, odt_of, rezipped
 from tests.texts import held_back, passage

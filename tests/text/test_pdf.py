@@ -9,8 +9,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from quillprint.errors import Reason
-from quillprint.left_out import TextPart
 from quillprint.text.hyphens import unhyphenated
+from quillprint.text.left_out import TextPart
 from quillprint.text.normalising import normalise
 from quillprint.text.reading import read_file, read_text
 from tests.documents import INTRUDER, pdf_of, saved

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quillprint.errors import QuillprintError, Reason
-from quillprint.left_out import TextPart
+from quillprint.text.left_out import TextPart
 from quillprint.text.reading import read_file, read_text
 from tests.documents import FORMATS
 from tests.mails import MINE, THEIRS, mail, mailbox

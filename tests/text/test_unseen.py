@@ -7,7 +7,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from quillprint.errors import Reason
-from quillprint.left_out import LeftOut, Omission, TextPart
+from quillprint.text.left_out import LeftOut, Omission, TextPart
 from quillprint.text.reading import read_file
 from tests.documents import docx_of, odt_of, pdf_of, saved
 

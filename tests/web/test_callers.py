@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from quillprint.client import Client
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.serving import Access, ServerOptions, serving
 from quillprint.web.gate import Gate
 from quillprint.web.server import serving_pages

@@ -2,7 +2,7 @@ import threading
 from contextlib import closing
 
 from quillprint.errors import Reason
-from quillprint.logs import listening
+from quillprint.runtime.logs import listening
 from quillprint.web.jobs import MOST_RESULTS, MOST_UNFINISHED, Job, Jobs
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from heapq import nlargest
 
-from quillprint.answers import Screened, ScreenSummary
-from quillprint.calls import current_call
+from quillprint.answers.values import Screened, ScreenSummary
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Case, Grounds
 from quillprint.classifier.cohort import PANEL
@@ -19,16 +18,17 @@ from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member, Request, Wording
 from quillprint.classifier.screen import Class, for_review
 from quillprint.classifier.verify import ClassCheck
+from quillprint.corpus.values import Failure
 from quillprint.errors import Reason, Remedy
-from quillprint.left_out import LeftOut
 from quillprint.model.extraction import TokenisedFile, tokenised_text
-from quillprint.results import Failure
 from quillprint.rpc.callers import current_caller
 from quillprint.rpc.wire import from_wire, to_wire
+from quillprint.runtime.calls import current_call
 from quillprint.store.catalog import Catalog
 from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.facts import NO_FACTS, FileFacts
+from quillprint.text.left_out import LeftOut
 from quillprint.v1 import casework_pb2 as pb
 
 _CASES_A_CALL = 2000

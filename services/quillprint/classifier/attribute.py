@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from quillprint.answers import Attribution, FragmentVote
+from quillprint.answers.reasons import in_words
+from quillprint.answers.values import Attribution, FragmentVote
 from quillprint.attribution.pknn import entropy
 from quillprint.attribution.ranking import ranked
 from quillprint.classifier.explain import explain
 from quillprint.classifier.question import Ranking
 from quillprint.classifier.scorer import Scorer
 from quillprint.classifier.text_reuse import own_words
-from quillprint.reasons import in_words
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 

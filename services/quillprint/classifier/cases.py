@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from quillprint.answers import Exclusion, FileNote, ReferenceText
+from quillprint.answers.reasons import ReasonCode, because
+from quillprint.answers.values import Exclusion, FileNote, ReferenceText
 from quillprint.arrays import spread
 from quillprint.attribution.reference import MOST_PEERS
 from quillprint.classifier.case_texts import case_tokens
@@ -13,6 +14,8 @@ from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.given_texts import Read, check_brief_texts, joined_tokens
 from quillprint.classifier.parties import Party
 from quillprint.classifier.side_by_side.samples import KNOWN, sample_of
+from quillprint.corpus.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
+from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError, require
 from quillprint.fitting.known_texts import pools_of
 from quillprint.fitting.learned_fit import kind_of
@@ -21,10 +24,7 @@ from quillprint.languages.detection import check_same_language, commonest_langua
 from quillprint.model.extraction import StorableText, opening_of
 from quillprint.model.text_languages import languages_of
 from quillprint.model.workers import Workers
-from quillprint.names import name_key
-from quillprint.reasons import ReasonCode, because
-from quillprint.results import Failure
-from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
+from quillprint.names.rules import name_key
 from quillprint.text.chunking import even_chunks
 from quillprint.text.tokens import Tokens
 from quillprint.v1 import classifier_pb2 as pb

@@ -4,8 +4,8 @@ from quillprint.attribution.obstacles import FEWEST_KNOWN_WORDS
 from quillprint.classifier.case_texts import words_set_aside
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.side_by_side.samples import MOST_WORDS, sample_of
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.fitting.known_texts import pools_of
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.shingles import shingles_of
 

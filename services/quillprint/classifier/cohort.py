@@ -21,7 +21,7 @@ from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member
 from quillprint.classifier.question import LearnedQuestion, Question
 from quillprint.classifier.verify import ClassCheck
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.space.sequences import SparseVector
 
 PANEL = 256

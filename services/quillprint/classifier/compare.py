@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from quillprint.answers import Comparison, Consistency, Evidence, Exclusion, ReferenceList, ReferenceText
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words
+from quillprint.answers.values import Comparison, Consistency, Evidence, Exclusion, ReferenceList, ReferenceText
 from quillprint.arrays import Ints
 from quillprint.attribution.classmates import SEQUENCE_WEIGHT
 from quillprint.attribution.obstacles import few_known_words
@@ -17,13 +18,12 @@ from quillprint.classifier.overlaps import Overlaps
 from quillprint.classifier.reference_lists import reference_list
 from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.classifier.weighing import Weighing, described
+from quillprint.corpus.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
 from quillprint.errors import too_short
 from quillprint.fitting.fold_writers import FoldWriters
 from quillprint.fitting.known_texts import own_text
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.two_sets import match_sets
-from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
-from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
 from quillprint.text.chunking import even_chunks
 from quillprint.text.shingles import Shingles, covered_words, shared_hashes, shingles_of, without_words
 from quillprint.text.tokens import Tokens

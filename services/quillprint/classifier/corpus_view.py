@@ -15,11 +15,11 @@ from quillprint.attribution.author_match import distinctness
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.contributions import Writer
 from quillprint.attribution.reference import Kind, Neighbourhood
+from quillprint.corpus.settings import UNPOOLED_WORDS
+from quillprint.corpus.values import Filter
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.languages import SEGMENTED, joined, spaced_out
 from quillprint.model.fitted import Model
-from quillprint.results import Filter
-from quillprint.settings import UNPOOLED_WORDS
 from quillprint.space.discriminant import document_weights
 from quillprint.space.spaces import LearnedSpace
 from quillprint.store import records

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from quillprint.answers import Evidence, Passage
+from quillprint.answers.values import Evidence, Passage
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.question import Question, Ranking
 from quillprint.classifier.scorer import Scorer
 from quillprint.classifier.text_reuse import OwnWords
-from quillprint.results import Neighbour
+from quillprint.corpus.values import Neighbour
 
 _PASSAGES = 3
 _SHOWN_AUTHORS = 5

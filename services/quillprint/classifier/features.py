@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from quillprint.arrays import Floats
-from quillprint.calls import current_call
 from quillprint.classifier.question import Question
 from quillprint.classifier.scorer import Scorer
+from quillprint.corpus.settings import DEFAULT_PROFILE, Profile
+from quillprint.corpus.values import ChunkFeatures, FeatureNames
 from quillprint.errors import require, too_short
 from quillprint.model.cutting import cutting_of
 from quillprint.model.extraction import file_tokens
 from quillprint.model.workers import Workers
-from quillprint.results import ChunkFeatures, FeatureNames
 from quillprint.rpc.points import point_set
 from quillprint.rpc.uploads import Upload, text_pieces
 from quillprint.rpc.wire import overrides_from_wire, to_wire
-from quillprint.settings import DEFAULT_PROFILE, Profile
+from quillprint.runtime.calls import current_call
 from quillprint.space.spaces import Space, measure, measure_names
 from quillprint.store.describing import version_of
 from quillprint.text.chunking import Chunks

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from quillprint.answers import Verification
+from quillprint.answers.values import Verification
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.provenance.remarks import EarlierFiles, without_names
 from quillprint.provenance.values import Remark

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from quillprint.calls import current_call
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.errors import QuillprintError, require, too_large
 from quillprint.languages.detection import check_same_language
-from quillprint.left_out import LeftOut
 from quillprint.model.extraction import StorableText, TokenisedFile, opening_of, storable_text, stored_tokens
 from quillprint.model.text_languages import languages_of
 from quillprint.model.workers import Workers
 from quillprint.rpc.callers import current_caller
 from quillprint.rpc.uploads import Upload
-from quillprint.settings import DEFAULT_PROFILE
+from quillprint.runtime.calls import current_call
+from quillprint.text.left_out import LeftOut
 from quillprint.text.tokens import Tokens
 
 Result = TypeVar("Result", bound=StorableText | TokenisedFile)

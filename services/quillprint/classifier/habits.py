@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from quillprint.answers import Example, Habit, Split
+from quillprint.answers.values import Example, Habit, Split
 from quillprint.arrays import Floats, Ints
 from quillprint.attribution.contributions import Contributions, Writer
 from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.features.vocabulary import Uses, Vocabulary
-from quillprint.lazy import lazy
+from quillprint.runtime.lazy import lazy
 
 _WITH_THE_LEAD, _AGAINST_THE_LEAD = 8, 3
 _MOST_TRIED = 40

@@ -4,25 +4,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from quillprint.answers import Screened
-from quillprint.calls import current_call
+from quillprint.answers.values import Screened
 from quillprint.casework.labels import checked_labels
 from quillprint.casework.register import Register, short_id
 from quillprint.casework.values import Submission
 from quillprint.classifier.given_texts import read_all
 from quillprint.classifier.ingest_link import IngestLink
+from quillprint.corpus.roster import Claimant, Origin, Roster, ids_in
+from quillprint.corpus.settings import FEWEST_WORDS
+from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError, Reason, require, too_short
-from quillprint.left_out import saying_what_was_left_out
 from quillprint.model.workers import Workers
-from quillprint.results import Failure
-from quillprint.roster import Claimant, Origin, Roster, ids_in
 from quillprint.rpc.uploads import Upload
 from quillprint.rpc.wire import to_wire
-from quillprint.settings import FEWEST_WORDS
+from quillprint.runtime.calls import current_call
 from quillprint.store.parts import unpack_text
 from quillprint.store.preconditions import changed_since
 from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
+from quillprint.text.left_out import saying_what_was_left_out
 from quillprint.v1 import casework_pb2 as pb
 from quillprint.v1 import common_pb2
 

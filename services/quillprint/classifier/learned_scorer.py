@@ -7,7 +7,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from quillprint.answers import Evidence, TimelinePoint
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because
+from quillprint.answers.values import Evidence, TimelinePoint
 from quillprint.arrays import Floats, evenly, unit
 from quillprint.attribution.author_match import (
     MOST_RUNNING,
@@ -29,13 +30,12 @@ from quillprint.classifier.question import LearnedQuestion, LearnedRanking, Ques
 from quillprint.classifier.scorer import EVERYTHING, Scorer
 from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.classifier.stored_writers import between_two, known_samples
+from quillprint.corpus.settings import FEWEST_WORDS, MOST_AUTHORS
+from quillprint.corpus.values import Filter
 from quillprint.features.sequences import count_each
 from quillprint.fitting.learned_fit import kind_of
 from quillprint.model.cutting import cutting_of
-from quillprint.reasons import ReasonCode, VerdictReason, because
-from quillprint.results import Filter
 from quillprint.rpc.points import point_set, sparse_to_wire
-from quillprint.settings import FEWEST_WORDS, MOST_AUTHORS
 from quillprint.space.sequences import QUESTION_CHUNKS, SparseVector
 from quillprint.space.spaces import embed_scaled
 from quillprint.store.describing import version_of

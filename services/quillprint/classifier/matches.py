@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from quillprint.answers import Comparison, Consistency, Match, Repeat, Verification
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words
+from quillprint.answers.values import Comparison, Consistency, Match, Repeat, Verification
 from quillprint.arrays import Bools, Ints
-from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.store.records import Document
 from quillprint.text.shingles import SPAN, Shingles
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 
 from quillprint.arrays import Bools, Ints, distinct
-from quillprint.settings import FEWEST_WORDS
+from quillprint.corpus.settings import FEWEST_WORDS
 from quillprint.text.shingles import Shingles, covered_words
 
 MOST_SOURCES = 12

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from quillprint.answers import Part
+from quillprint.answers.values import Part
 from quillprint.arrays import Floats, Ints
 from quillprint.classifier.side_by_side.samples import GAP, Sample
 from quillprint.text.chunking import even_bounds

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from quillprint.corpus.settings import FEWEST_WORDS
 from quillprint.model.extraction import StorableText
-from quillprint.settings import FEWEST_WORDS
 from quillprint.store.parts import unpack_text
 from quillprint.store.records import Document
 from quillprint.text.ledger import word_count

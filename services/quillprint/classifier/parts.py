@@ -8,19 +8,19 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from quillprint.answers import FLAG_RATE, LOWEST_RATE, Consistency, ErrorRates
+from quillprint.answers.reasons import VerdictReason
+from quillprint.answers.values import FLAG_RATE, LOWEST_RATE, Consistency, ErrorRates
 from quillprint.arrays import Bools, Ints
 from quillprint.attribution.changes import part_bounds, runs_of, sagging
 from quillprint.attribution.verification import verdict_of
-from quillprint.calls import current_call
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.question import LearnedRanking
 from quillprint.classifier.sentence_scores import SentenceScores
 from quillprint.classifier.text_reuse import own_words
 from quillprint.classifier.turns import rivals_turns
+from quillprint.corpus.values import Filter
 from quillprint.model.layout import Layout
-from quillprint.reasons import VerdictReason
-from quillprint.results import Filter
+from quillprint.runtime.calls import current_call
 
 _SMALL = 0.15
 """A part under this share of the text was picked out of many places, as the one least like the rest."""

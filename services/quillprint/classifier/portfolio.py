@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from quillprint.answers import Consistency, Evidence, Screened, Screening, Verification
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words
+from quillprint.answers.values import Consistency, Evidence, Screened, Screening, Verification
 from quillprint.arrays import spread
 from quillprint.attribution.classmates import SEQUENCE_WEIGHT
 from quillprint.attribution.obstacles import FEWEST_AUTHORS, author_obstacles, reference_obstacles
-from quillprint.calls import current_call
 from quillprint.classifier.case_texts import LONGEST_TEXT, case_tokens
 from quillprint.classifier.claimed_author import claimed_author
 from quillprint.classifier.given_texts import BYTES_A_WORD
@@ -21,16 +21,16 @@ from quillprint.classifier.reference_lists import of_corpus
 from quillprint.classifier.screen import for_review
 from quillprint.classifier.side_by_side.samples import KNOWN, Sample
 from quillprint.classifier.weighing import Weighing, described
+from quillprint.corpus.settings import DEFAULT_PROFILE, FEWEST_WORDS, Profile
 from quillprint.errors import too_large
 from quillprint.fitting.known_texts import Pool, pools_of
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.own_work import OwnWork, check_own_work
 from quillprint.model.extraction import middle_text
 from quillprint.model.workers import Workers
-from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.report.numbers import counted
 from quillprint.rpc.callers import current_caller
-from quillprint.settings import DEFAULT_PROFILE, FEWEST_WORDS, Profile
+from quillprint.runtime.calls import current_call
 from quillprint.store.catalog import Catalog
 from quillprint.store.describing import describe_document, version_of
 from quillprint.store.snapshot import Snapshot

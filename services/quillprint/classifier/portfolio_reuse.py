@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.answers import Evidence
+from quillprint.answers.values import Evidence
 from quillprint.classifier.case_texts import words_set_aside
 from quillprint.classifier.matches import Matching, Source, hashes_within
 from quillprint.classifier.overlaps import Overlaps
+from quillprint.corpus.settings import Profile
 from quillprint.fitting.known_texts import KnownText, own_text
-from quillprint.settings import Profile
 from quillprint.text.shingles import covered_words, shared_hashes, shingles_of
 from quillprint.text.tokens import Tokens
 

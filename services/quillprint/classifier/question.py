@@ -8,8 +8,8 @@ from quillprint.arrays import Floats, Ints
 from quillprint.attribution.author_match import Matches, Texts
 from quillprint.attribution.odds import Odds
 from quillprint.attribution.pknn import Vote
+from quillprint.corpus.values import Filter, FragmentSearch
 from quillprint.features.vocabulary import Counts
-from quillprint.results import Filter, FragmentSearch
 from quillprint.space.sequences import SparseVector
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from quillprint.answers import Exclusion, ReferenceList, ReferenceText, Tally
+from quillprint.answers.values import Exclusion, ReferenceList, ReferenceText, Tally
 from quillprint.store.snapshot import Snapshot
 
 _MOST_STORED = 300

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
-from quillprint.calls import current_call
 from quillprint.client.connection import Response
 from quillprint.client.search import SearchClient
 from quillprint.errors import QuillprintError, Reason
 from quillprint.rpc.failures import translated
+from quillprint.runtime.calls import current_call
 from quillprint.store.records import Manifest
 
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.answers import Evidence
+from quillprint.answers.reasons import VerdictReason
+from quillprint.answers.values import Evidence
 from quillprint.attribution.naming import Decision, decide
 from quillprint.attribution.pknn import Vote, vote
 from quillprint.attribution.strangers import StrangerTest
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.question import Question, Ranking
 from quillprint.client.search import SearchClient
+from quillprint.corpus.settings import Overrides, Profile
+from quillprint.corpus.values import Filter, FragmentSearch
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.model.cutting import cutting_of
-from quillprint.reasons import VerdictReason
-from quillprint.results import Filter, FragmentSearch
 from quillprint.rpc.points import point_set
-from quillprint.settings import Overrides, Profile
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 

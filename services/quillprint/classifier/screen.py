@@ -6,8 +6,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from quillprint.answers import Consistency, Screened, Screening, ScreenSummary, Verification
-from quillprint.calls import current_call
+from quillprint.answers.reasons import ReasonCode
+from quillprint.answers.values import Consistency, Screened, Screening, ScreenSummary, Verification
 from quillprint.classifier.class_texts import ClassTexts
 from quillprint.classifier.cohort import PANEL, Placed, class_checks, panel_of
 from quillprint.classifier.corpus_view import Recent
@@ -15,10 +15,10 @@ from quillprint.classifier.file_facts import Provenance, provenance_of
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member
 from quillprint.classifier.verify import Claim, ClassCheck, claim_of, verify
+from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError
-from quillprint.names import name_key
-from quillprint.reasons import ReasonCode
-from quillprint.results import Failure
+from quillprint.names.rules import name_key
+from quillprint.runtime.calls import current_call
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.shingles import without_shared
 

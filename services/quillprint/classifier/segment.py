@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from quillprint.answers import Segment, Segmentation
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words
+from quillprint.answers.values import Segment, Segmentation
 from quillprint.arrays import Bools, Ints, offsets
 from quillprint.attribution.changes import runs_of
 from quillprint.classifier.explain import explain
@@ -16,7 +17,6 @@ from quillprint.classifier.sentence_scores import sentence_scores
 from quillprint.classifier.text_reuse import OwnWords, own_words
 from quillprint.model.cutting import cutting_of
 from quillprint.model.layout import Layout
-from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 

@@ -7,12 +7,12 @@ import numpy as np
 from quillprint.arrays import Floats, offsets, unit
 from quillprint.attribution.author_match import damped
 from quillprint.attribution.changes import ENOUGH_AUTHORS, standardised
-from quillprint.calls import current_call
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.stored_writers import sequence_profile
+from quillprint.corpus.values import Filter
 from quillprint.features.sequences import count_each
 from quillprint.model.layout import Layout
-from quillprint.results import Filter
+from quillprint.runtime.calls import current_call
 from quillprint.space.sequences import SequenceProfile
 from quillprint.space.spaces import LearnedSpace
 from quillprint.text.chunking import Chunks, even_bounds

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from grpc import ServicerContext
 
-from quillprint.answers import (
+from quillprint.answers.values import (
     FLAG_RATE,
     HIGHEST_RATE,
     LOWEST_RATE,
@@ -19,7 +19,6 @@ from quillprint.answers import (
     Screening,
     Segmentation,
 )
-from quillprint.calls import current_call
 from quillprint.casework.labels import checked_assignment
 from quillprint.classifier.assignments import Kept, StoredClass
 from quillprint.classifier.attribute import attribute
@@ -39,20 +38,21 @@ from quillprint.classifier.scorer import PaperScorer, Scorer
 from quillprint.classifier.screen import Class, for_review, with_absent
 from quillprint.classifier.segment import segment
 from quillprint.classifier.verify import claim_of, verify
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
+from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large, version_retired
 from quillprint.languages.detection import checked_language
-from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cache import Models
 from quillprint.model.extraction import TokenisedFile, tokenised_file
 from quillprint.model.layout import laid_out_file
 from quillprint.model.workers import Workers
-from quillprint.results import Failure
-from quillprint.rights import Right
 from quillprint.rpc.uploads import Upload, one_upload, uploads
 from quillprint.rpc.wire import overrides_from_wire, to_wire
-from quillprint.settings import NO_OVERRIDES, Overrides
+from quillprint.runtime.calls import current_call
+from quillprint.runtime.rights import Right
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore
+from quillprint.text.left_out import LeftOut, saying_what_was_left_out
 from quillprint.text.reading import is_packaged
 from quillprint.text.tokens import Tokens
 from quillprint.v1 import classifier_pb2 as pb

@@ -10,8 +10,8 @@ from quillprint.attribution.contributions import Contributions, Writer
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.question import LearnedQuestion, Question
 from quillprint.classifier.side_by_side.samples import KNOWN, Sample, sample_of
+from quillprint.corpus.settings import DEFAULT_PROFILE
 from quillprint.fitting.known_texts import pools_of
-from quillprint.settings import DEFAULT_PROFILE
 from quillprint.space.sequences import QUESTION_CHUNKS, SequenceProfile
 
 

@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quillprint import results
-from quillprint.answers import Evidence, Repeat
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because
+from quillprint.answers.values import Evidence, Repeat
 from quillprint.arrays import Bools, Ints
 from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.matches import Source, distinct_titles
 from quillprint.classifier.overlaps import NO_HASHES
 from quillprint.classifier.question import Ranking
 from quillprint.classifier.scorer import EVERYTHING, Scorer
-from quillprint.reasons import ReasonCode, VerdictReason, because
-from quillprint.results import Filter
+from quillprint.corpus import values
+from quillprint.corpus.values import Filter
 from quillprint.store.describing import describe_document
 from quillprint.store.generations import Traits
 from quillprint.store.records import Document
@@ -100,7 +100,7 @@ def _repeats(
     suspects: Sequence[str],
     words: int,
     always: float,
-) -> tuple[list[tuple[results.Document, Bools]], Bools]:
+) -> tuple[list[tuple[values.Document, Bools]], Bools]:
     """The documents that the text repeats most, each with the words that it has, and all the repeated words."""
     view = scorer.view
     nearest = scorer.nearest(ranking.question, EVERYTHING) if ranking.filter.authors else ranking.nearest
@@ -121,7 +121,7 @@ def _repeats(
     return [(_cited(view, document), covered) for document, covered in largest], repeated
 
 
-def _cited(view: CorpusView, document: Document) -> results.Document:
+def _cited(view: CorpusView, document: Document) -> values.Document:
     titles = distinct_titles(view.snapshot.documents_by(document.author))
     return replace(describe_document(document), title=titles[document.id])
 
@@ -133,7 +133,7 @@ def _source(view: CorpusView, lead: Document, traits: Traits, hashes: Ints) -> D
     return next((records[number].document for number, _ in owners.most_common() if number in records), lead)
 
 
-def _apart_from(view: CorpusView, which: Filter, repeated: Sequence[results.Document]) -> Filter:
+def _apart_from(view: CorpusView, which: Filter, repeated: Sequence[values.Document]) -> Filter:
     """The filter less the documents repeated, unless that would leave one of their authors with none."""
     ids = {source.id for source in repeated}
     for source in repeated:

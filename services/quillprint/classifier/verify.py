@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from quillprint.answers import OUTSIDER_RATE, Consistency, ReferenceList, Verification
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words
+from quillprint.answers.values import OUTSIDER_RATE, Consistency, ReferenceList, Verification
 from quillprint.arrays import Ints, spread
 from quillprint.attribution.author_match import Matches
 from quillprint.attribution.classmates import SEQUENCE_WEIGHT
@@ -23,11 +24,10 @@ from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.classifier.stored_writers import against_reference, known_samples
 from quillprint.classifier.text_reuse import OwnWords, own_words
 from quillprint.classifier.weighing import Weighing, described
-from quillprint.left_out import saying_what_was_left_out
 from quillprint.model.extraction import TokenisedFile
-from quillprint.reasons import ReasonCode, VerdictReason, because, in_words
 from quillprint.report.numbers import counted
 from quillprint.store.describing import version_of
+from quillprint.text.left_out import saying_what_was_left_out
 
 
 @dataclass(frozen=True)

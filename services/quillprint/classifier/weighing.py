@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quillprint.answers import Consistency, ReferenceList, Span
+from quillprint.answers.reasons import ReasonCode, because, in_words
+from quillprint.answers.values import Consistency, ReferenceList, Span
 from quillprint.arrays import Floats
 from quillprint.attribution.author_match import chance_variance
 from quillprint.attribution.calibration import Calibration
@@ -21,8 +22,7 @@ from quillprint.classifier.matches import Judged
 from quillprint.classifier.paragraphs import parts_of
 from quillprint.classifier.side_by_side.comparing import side_by_side
 from quillprint.classifier.side_by_side.samples import Sample
-from quillprint.lazy import lazy
-from quillprint.reasons import ReasonCode, because, in_words
+from quillprint.runtime.lazy import lazy
 
 _BY_THE_RATIO = (ReasonCode.LIKE_CLAIMED_AUTHOR, ReasonCode.NEITHER_WAY)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from quillprint.answers.reasons import ReasonCode, VerdictReason
 from quillprint.errors import QuillprintError, Remedy
-from quillprint.reasons import ReasonCode, VerdictReason
 
 _REMEDIES = {
     Remedy.INGEST: "`quillprint ingest` stores a folder of known texts.",

@@ -15,8 +15,8 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from quillprint.corpus.values import Corpus
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.results import Corpus
 from quillprint.system.paths import long_path, moved, sync
 
 _INCOMPLETE, _DISCARDED = "incomplete", "discarded"
@@ -39,8 +39,8 @@ class Saved:
         (self.folder / _DESCRIPTION).write_text(json.dumps(asdict(corpus) | {"notes": []}, indent=2), encoding="utf-8")
 
     def corpus(self) -> Corpus:
-        from quillprint.results import Version
-        from quillprint.settings import Distance, Features, Profile, Strategy
+        from quillprint.corpus.settings import Distance, Features, Profile, Strategy
+        from quillprint.corpus.values import Version
 
         try:
             facts = json.loads((self.folder / _DESCRIPTION).read_bytes())

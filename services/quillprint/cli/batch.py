@@ -16,8 +16,8 @@ from quillprint.cli.repeats import Repeats
 from quillprint.corpus_files.files import File, Problems
 from quillprint.corpus_files.finding import find_files
 from quillprint.errors import OF_ONE_FILE, QuillprintError
-from quillprint.left_out import LeftOut
 from quillprint.report.numbers import counted
+from quillprint.text.left_out import LeftOut
 from quillprint.text.reading import prepare_for
 
 Answer = TypeVar("Answer")

@@ -8,9 +8,9 @@ import typer
 from quillprint.cli.options import Target
 from quillprint.cli.output import say
 from quillprint.cli.session import connected
+from quillprint.corpus.values import Author
 from quillprint.corpus_files.labels import Labelled
-from quillprint.names import name_key
-from quillprint.results import Author
+from quillprint.names.rules import name_key
 
 if TYPE_CHECKING:
     from quillprint.client import Client

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from quillprint.corpus.settings import PROFILES, Distance, Features, Overrides, Strategy
 from quillprint.errors import QuillprintError, Reason
-from quillprint.settings import PROFILES, Distance, Features, Overrides, Strategy
 from quillprint.store.location import QdrantServer, ReadConsistency
 
 Paths = Annotated[

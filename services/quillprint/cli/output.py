@@ -10,7 +10,7 @@ from enum import Enum
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from quillprint.names import printable
+from quillprint.names.rules import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

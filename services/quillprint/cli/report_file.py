@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quillprint.answers import Attribution, Comparison, Segmentation, Verification
+from quillprint.answers.values import Attribution, Comparison, Segmentation, Verification
 from quillprint.cli.batch import Failures
 from quillprint.cli.output import say
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
 from quillprint.corpus_files.files import File
 from quillprint.errors import require
-from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.system.paths import real_path
 
 if TYPE_CHECKING:

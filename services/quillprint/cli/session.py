@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from quillprint.cli.options import Target
 from quillprint.cli.output import say
-from quillprint.data_folder import data_folder
-from quillprint.memory import reuse_freed_memory
+from quillprint.runtime.memory import reuse_freed_memory
+from quillprint.system.data_folder import data_folder
 
 if TYPE_CHECKING:
     from quillprint.client import Client

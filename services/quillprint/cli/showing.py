@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from quillprint.answers import Attribution, Comparison, Evidence, Segmentation, Verification
+from quillprint.answers.values import Attribution, Comparison, Evidence, Segmentation, Verification
 from quillprint.cli.advice import reason_with_advice
 from quillprint.cli.batch import say_left_out
 from quillprint.cli.options import Target

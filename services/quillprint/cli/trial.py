@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quillprint.client import Client, DocumentHeader, Overrides, QuillprintError, Reason, Strategy
-from quillprint.state_of_the_union import addresses_by_president
+from quillprint.corpus_files.state_of_the_union import addresses_by_president
 from quillprint.text.normalising import content_digest
 
 WRITER, LEAVER = "Calvin Coolidge", "Ronald Reagan"

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 
 from quillprint.errors import QuillprintError, Reason, Remedy
-from quillprint.logs import log
+from quillprint.runtime.logs import log
 from quillprint.store.logbook import Logbook, Topic
 from quillprint.store.qdrant import Qdrant
 from quillprint.store.records import Manifest

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from quillprint.corpus.settings import FEWEST_WORDS
 from quillprint.model.extraction import StorableText
-from quillprint.settings import FEWEST_WORDS
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import Document
 from quillprint.store.snapshot import Snapshot

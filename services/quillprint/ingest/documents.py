@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import count, permutations
 
-from quillprint.calls import current_call
 from quillprint.casework.doubts import Doubts
 from quillprint.casework.drafts import NEAR_COPY, are_drafts, share_of
 from quillprint.casework.register import Register
 from quillprint.casework.values import Erased, Removal
+from quillprint.corpus.roster import identifying
+from quillprint.corpus.settings import FEWEST_WORDS
+from quillprint.corpus.values import AddResult, DocumentHeader, Failure, Outcome
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.ingest.casework.erasing import erase_student, follow_rename, is_mentioned, students_work
 from quillprint.ingest.copies import Copies
@@ -19,10 +21,8 @@ from quillprint.model.cache import Models
 from quillprint.model.extraction import StorableText
 from quillprint.model.text_languages import languages_of
 from quillprint.model.workers import Workers
-from quillprint.names import checked_name, name_key, same_name, storage_key
-from quillprint.results import AddResult, DocumentHeader, Failure, Outcome
-from quillprint.roster import identifying
-from quillprint.settings import FEWEST_WORDS
+from quillprint.names.rules import checked_name, name_key, same_name, storage_key
+from quillprint.runtime.calls import current_call
 from quillprint.store.describing import describe_document
 from quillprint.store.generations import GenerationStore
 from quillprint.store.preconditions import Changes, changes_since

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from quillprint.corpus.settings import FEWEST_WORDS
 from quillprint.fitting.known_texts import Pool
 from quillprint.fitting.pooling import pooled
 from quillprint.ingest.entries import Entry, entries_of, store_entries
 from quillprint.model.fitted import Model
 from quillprint.model.workers import Workers
-from quillprint.progress import Progress, tracked, unreported
-from quillprint.settings import FEWEST_WORDS
+from quillprint.runtime.progress import Progress, tracked, unreported
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Document, Generation

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quillprint.arrays import Ints, distinct
+from quillprint.corpus.settings import Profile
 from quillprint.features.sequences import SequenceCounts, count_sequences
 from quillprint.features.vocabulary import Counts
 from quillprint.fitting.known_texts import KnownText, Pool, own_text
 from quillprint.model.cutting import cutting_of
 from quillprint.model.extraction import stored_tokens
 from quillprint.model.fitted import Model
-from quillprint.settings import Profile
 from quillprint.space.spaces import Embedding, LearnedSpace, Space, embed_scaled
 from quillprint.store.generations import GenerationStore, Summary, Traits
 from quillprint.store.qdrant import Point

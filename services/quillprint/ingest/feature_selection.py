@@ -4,7 +4,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.attribution.pknn import vote
-from quillprint.settings import Profile
+from quillprint.corpus.settings import Profile
 from quillprint.similarity.scan import ScanIndex
 from quillprint.space.spaces import MeasuredSpace
 from quillprint.text.chunking import fragment_bounds

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.corpus.settings import Features, Profile
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.features.function_words import STAND_INS
 from quillprint.fitting.known_texts import KnownText, Pool
@@ -13,10 +14,9 @@ from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entries, outlined
 from quillprint.ingest.paper_fit import fit_measured
 from quillprint.languages.closed_classes import listed_function_words
-from quillprint.memory import drained
 from quillprint.model.fitted import Model
-from quillprint.progress import Progress, each
-from quillprint.settings import Features, Profile
+from quillprint.runtime.memory import drained
+from quillprint.runtime.progress import Progress, each
 from quillprint.similarity.author_means import author_means, fit_crowding, scale_sample
 from quillprint.similarity.c2lsh import Hasher, fit_radius
 from quillprint.similarity.lsh_parameters import LshParameters

@@ -8,12 +8,12 @@ from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from quillprint.calls import Call, answering, current_call
+from quillprint.corpus.values import Corpus
 from quillprint.errors import QuillprintError, Reason
-from quillprint.logs import log
-from quillprint.progress import Progress
-from quillprint.results import Corpus
 from quillprint.rpc.guard import internal_error
+from quillprint.runtime.calls import Call, answering, current_call
+from quillprint.runtime.logs import log
+from quillprint.runtime.progress import Progress
 
 _REMEMBERED = 1000
 _MOST_WAITING = 64

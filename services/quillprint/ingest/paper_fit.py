@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from quillprint.arrays import Ints
+from quillprint.corpus.settings import Features, Profile
 from quillprint.features import s3
 from quillprint.ingest.feature_selection import select_columns
-from quillprint.progress import Progress, each
-from quillprint.settings import Features, Profile
+from quillprint.runtime.progress import Progress, each
 from quillprint.space.spaces import Embedding, MeasuredSpace, measure
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Tokens

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import islice
 
+from quillprint.corpus.settings import FEWEST_WORDS, Overrides, Profile
 from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
 from quillprint.fitting.known_texts import Pool, pools_of
 from quillprint.ingest.attempts import Attempts
@@ -14,14 +15,13 @@ from quillprint.ingest.enrolment import Enrolment, packed_pools
 from quillprint.ingest.entries import store_entries
 from quillprint.ingest.fitting import check_every_author_has_a_chunk, fit
 from quillprint.ingest.sampling import split_sample
-from quillprint.memory import return_freed_memory
 from quillprint.model.extraction import check_language, stored_tokens
 from quillprint.model.fitted import Model
 from quillprint.model.preloading import NO_READERS, Readers
 from quillprint.model.stored_form import model_to_arrays
 from quillprint.model.workers import Workers
-from quillprint.progress import Progress, tracked
-from quillprint.settings import FEWEST_WORDS, Overrides, Profile
+from quillprint.runtime.memory import return_freed_memory
+from quillprint.runtime.progress import Progress, tracked
 from quillprint.store.announcing import announced
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Generation

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from quillprint.calls import current_call
+from quillprint.corpus.values import DocumentHeader
 from quillprint.errors import QuillprintError
 from quillprint.model.extraction import StorableText, storable_texts
 from quillprint.model.workers import Workers
-from quillprint.results import DocumentHeader
 from quillprint.rpc.callers import current_caller
 from quillprint.rpc.uploads import Upload
 from quillprint.rpc.wire import from_wire
+from quillprint.runtime.calls import current_call
 from quillprint.store.records import Manifest
 
 _TASK_BYTES = 64 * 2**10

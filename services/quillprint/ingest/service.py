@@ -6,8 +6,8 @@ from itertools import chain
 
 from grpc import ServicerContext
 
-from quillprint import results
-from quillprint.calls import current_call
+from quillprint.corpus import values
+from quillprint.corpus.settings import DEFAULT_PROFILE, Overrides
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.ingest.attempts import Attempts
 from quillprint.ingest.casework.service import CaseworkCalls
@@ -18,17 +18,17 @@ from quillprint.ingest.reading_tasks import Task, reading_tasks
 from quillprint.ingest.upkeep import Upkeep
 from quillprint.languages import spaced_out
 from quillprint.languages.detection import checked_language
-from quillprint.logs import log
 from quillprint.model.cache import Models
 from quillprint.model.extraction import check_language
 from quillprint.model.preloading import Readers
 from quillprint.model.workers import Workers
-from quillprint.names import checked_name, storage_key
-from quillprint.progress import Progress
+from quillprint.names.rules import checked_name, storage_key
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import Upload, one_upload, text_pieces, uploads
 from quillprint.rpc.wire import overrides_from_wire, to_wire
-from quillprint.settings import DEFAULT_PROFILE, Overrides
+from quillprint.runtime.calls import current_call
+from quillprint.runtime.logs import log
+from quillprint.runtime.progress import Progress
 from quillprint.store.describing import describe_corpus, describe_document
 from quillprint.store.parts import unpack_text
 from quillprint.store.preconditions import changed_since, decided_at, precondition_of
@@ -230,11 +230,11 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         if job.outcome:
             yield pb.WatchJobResponse(corpus=to_wire(job.outcome, pb.Corpus))
 
-    def _describe(self, corpus: str) -> results.Corpus:
+    def _describe(self, corpus: str) -> values.Corpus:
         described = describe_corpus(snapshot := self._catalog.snapshot(corpus))
         return replace(described, notes=(*self._attempts.notes(snapshot), *described.notes))
 
-    def _undeleted(self, names: Iterable[str]) -> Iterator[results.Corpus]:
+    def _undeleted(self, names: Iterable[str]) -> Iterator[values.Corpus]:
         """A corpus that is deleted meanwhile, or whose collections a full server has dropped, is left out."""
         for name in names:
             try:
@@ -244,7 +244,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
                     raise
 
     def _start_job(self, corpus: str, refit: Overrides | None = None) -> str:
-        def work(progress: Progress) -> results.Corpus:
+        def work(progress: Progress) -> values.Corpus:
             try:
                 if self._catalog.snapshot(corpus).outdated:
                     log("upgrade", corpus=corpus)
@@ -264,12 +264,12 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
 
         return self._jobs.start(corpus, work, task=(storage_key(corpus), refit))
 
-    def _add(self, first: pb.DocumentHeader, stream: Iterable[Upload]) -> list[results.AddResult]:
+    def _add(self, first: pb.DocumentHeader, stream: Iterable[Upload]) -> list[values.AddResult]:
         """Workers read the files as they arrive. A commit follows every so many bytes, and the last file."""
         corpus, manifest = first.corpus, self._catalog.snapshot(first.corpus).manifest
         decided_at(first.precondition, manifest)  # before any file is read
         own: set[int] = set()
-        added: list[results.AddResult] = []
+        added: list[values.AddResult] = []
         pending: list[Task] = []
         size = 0
         with self._upkeep.writing(corpus):
@@ -281,7 +281,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
                     pending, size = pending[half:], 0
             return added + self._commit(first, pending, own)
 
-    def _commit(self, first: pb.DocumentHeader, pending: list[Task], own: set[int]) -> list[results.AddResult]:
+    def _commit(self, first: pb.DocumentHeader, pending: list[Task], own: set[int]) -> list[values.AddResult]:
         read = [upload for task in pending for upload in task.awaited()]
         readable = [upload for upload in read if isinstance(upload, tuple)]
         stored = iter(self._editor.add(first.corpus, readable, first.precondition, own))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from quillprint.errors import QuillprintError
 from quillprint.ingest.sweeps import Sweeps
-from quillprint.logs import log, log_fault
-from quillprint.names import storage_key
+from quillprint.names.rules import storage_key
+from quillprint.runtime.logs import log, log_fault
 from quillprint.store.writer import Writer
 
 _SWEEP_SECONDS = 60

@@ -6,7 +6,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from quillprint.answers import FLAG_RATE, Comparison
+from quillprint.answers.values import FLAG_RATE, Comparison
 from quillprint.client import Client
 from quillprint.client.classifier import Texts
 from quillprint.client.connection import as_bytes, name_of

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from quillprint.client import Client
 from quillprint.client.folders import Location
-from quillprint.data_folder import data_folder
 from quillprint.notebook import comparing, studies
 from quillprint.serving import serving
+from quillprint.system.data_folder import data_folder
 
 
 @dataclass

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from quillprint.answers import Attribution, Comparison, Screening, Segmentation, Verification
+from quillprint.answers.display import as_html
+from quillprint.answers.reasons import ReasonCode
+from quillprint.answers.values import Attribution, Comparison, Screening, Segmentation, Verification
 from quillprint.client.folders import Location
-from quillprint.display import as_html
 from quillprint.errors import require
 from quillprint.evaluation.evaluating import Evaluation
 from quillprint.exploration.contrast import Contrast
 from quillprint.exploration.explore import Exploration
-from quillprint.reasons import ReasonCode
 from quillprint.report.exhibits import Exhibits, answer_exhibits, case_exhibits, write_file
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Frame, answers_page, case_page

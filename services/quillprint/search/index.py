@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from quillprint.arrays import Floats
-from quillprint.calls import current_call
+from quillprint.corpus.settings import Profile, Strategy
+from quillprint.corpus.values import AuthorScores, Filter, FragmentSearch, NearestFragments, Neighbour, Work
 from quillprint.model.fitted import Model
-from quillprint.results import AuthorScores, Filter, FragmentSearch, NearestFragments, Neighbour, Work
+from quillprint.runtime.calls import current_call
 from quillprint.search.fragment_table import FragmentTable, StoredPoints
 from quillprint.search.views import Views
-from quillprint.settings import Profile, Strategy
 from quillprint.similarity.best_first import best_first
 from quillprint.similarity.c2lsh import CollisionIndex
 from quillprint.similarity.distances import Nearest

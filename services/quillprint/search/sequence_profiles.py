@@ -10,9 +10,9 @@ import numpy as np
 from cachetools import Cache, LRUCache
 
 from quillprint.arrays import Floats
-from quillprint.calls import current_call
-from quillprint.cores import core_count
 from quillprint.features.sequences import COLUMNS
+from quillprint.runtime.calls import current_call
+from quillprint.runtime.cores import core_count
 from quillprint.search.postings import Postings
 from quillprint.space.sequences import SequenceProfile, SequenceSpace, SparseVector, profile_documents
 from quillprint.store.generations import GenerationStore

@@ -12,14 +12,14 @@ from grpc import ServicerContext
 
 from quillprint.arrays import Floats
 from quillprint.attribution.author_match import in_the_running, scores_from_cosines
+from quillprint.corpus.settings import MOST_AUTHORS, Strategy
+from quillprint.corpus.values import AuthorScores, Filter, FragmentSearch, PointSet
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.model.cache import Models
-from quillprint.results import AuthorScores, Filter, FragmentSearch, PointSet
 from quillprint.rpc.points import points_of, sparse_from_wire
 from quillprint.rpc.wire import from_wire, overrides_from_wire, to_wire
 from quillprint.search.index import GenerationIndex
 from quillprint.search.sequence_profiles import SequenceProfiles
-from quillprint.settings import MOST_AUTHORS, Strategy
 from quillprint.space.sequences import SparseVector
 from quillprint.space.spaces import LearnedSpace
 from quillprint.store.catalog import Catalog

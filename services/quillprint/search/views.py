@@ -7,8 +7,8 @@ import numpy as np
 from cachetools import LRUCache
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.corpus.values import Filter
 from quillprint.model.fitted import Model
-from quillprint.results import Filter
 from quillprint.search.author_table import AuthorTable
 from quillprint.search.fragment_table import FragmentTable
 from quillprint.similarity.author_means import author_means

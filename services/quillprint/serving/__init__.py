@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from quillprint.cores import one_blas_thread
-from quillprint.roles import Role
 from quillprint.rpc.access import Access
+from quillprint.runtime.cores import one_blas_thread
+from quillprint.runtime.roles import Role
 from quillprint.serving.options import ServerOptions
 from quillprint.serving.own_user import running_privately
 from quillprint.serving.services import open_store, start_services

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from quillprint.errors import require
-from quillprint.roles import Role
 from quillprint.rpc.access import Access, host_and_port
+from quillprint.runtime.roles import Role
 from quillprint.store.location import QdrantServer
 from quillprint.transport.channels import Credentials
 

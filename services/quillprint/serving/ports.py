@@ -7,12 +7,12 @@ from dataclasses import replace
 import grpc
 from grpc_reflection.v1alpha import reflection
 
-from quillprint.logs import listening, log
-from quillprint.roles import Role
 from quillprint.rpc.access import Access
 from quillprint.rpc.admission import Admission
 from quillprint.rpc.health import Health
 from quillprint.rpc.server import running
+from quillprint.runtime.logs import listening, log
+from quillprint.runtime.roles import Role
 from quillprint.serving.options import ServerOptions
 from quillprint.serving.services import Services
 from quillprint.transport.own_token import claiming, numeric, token_file

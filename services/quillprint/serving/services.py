@@ -9,20 +9,20 @@ from pathlib import Path
 
 import grpc
 
-from quillprint.calls import current_call
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.replicas import SearchReplicas
 from quillprint.classifier.service import ClassifierService
 from quillprint.client.connection import LONGEST_CALL
-from quillprint.cores import core_count
 from quillprint.errors import require
 from quillprint.ingest.service import IngestService
 from quillprint.model.cache import Models
 from quillprint.model.preloading import Preloader, Readers
 from quillprint.model.workers import Workers
-from quillprint.roles import Role
 from quillprint.rpc.access import Access
 from quillprint.rpc.admission import Admission
+from quillprint.runtime.calls import current_call
+from quillprint.runtime.cores import core_count
+from quillprint.runtime.roles import Role
 from quillprint.search.service import SearchService
 from quillprint.serving.options import ServerOptions
 from quillprint.serving.own_user import running_privately

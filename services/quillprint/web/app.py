@@ -9,10 +9,10 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from quillprint.errors import QuillprintError, Reason
-from quillprint.logs import log_fault
-from quillprint.names import printable
+from quillprint.names.rules import printable
 from quillprint.report.numbers import counted
 from quillprint.report.stored_case import case_in_brief, moment
+from quillprint.runtime.logs import log_fault
 from quillprint.web import limits
 from quillprint.web.advice import with_advice
 from quillprint.web.gate import Gate

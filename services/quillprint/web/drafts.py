@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 
 from cachetools import TTLCache
 
-from quillprint.answers import FLAG_RATE
+from quillprint.answers.values import FLAG_RATE
+from quillprint.corpus.values import Author
 from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.labels import Labelled, handed_in, label
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import checked_name, name_key
+from quillprint.names.rules import checked_name, name_key
 from quillprint.report.numbers import counted
-from quillprint.results import Author
 from quillprint.web.limits import LARGEST_UPLOAD
 from quillprint.web.shares import keep
 from quillprint.web.uploads import Refusals, name_of

@@ -12,9 +12,9 @@ from flask import abort, g, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 
 from quillprint.errors import QuillprintError, require
-from quillprint.rights import Right
 from quillprint.rpc.access import Access, host_and_port, is_loopback
 from quillprint.rpc.named_callers import OWN_USER, READER, NamedCaller
+from quillprint.runtime.rights import Right
 from quillprint.web.shares import caller_of
 from quillprint.web.site import site
 

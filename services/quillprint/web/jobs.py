@@ -12,11 +12,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 from cachetools import TTLCache
 
-from quillprint.calls import unwanted
 from quillprint.errors import QuillprintError, Reason
-from quillprint.logs import log_fault
-from quillprint.names import name_key
-from quillprint.progress import Progress
+from quillprint.names.rules import name_key
+from quillprint.runtime.calls import unwanted
+from quillprint.runtime.logs import log_fault
+from quillprint.runtime.progress import Progress
 from quillprint.web.shares import caller_of, has_room, keep
 
 KEPT_HOURS = 12

@@ -6,9 +6,9 @@ from typing import cast
 from flask import current_app, g, request, session
 
 from quillprint.client import Client
+from quillprint.corpus.values import Corpus, CorpusState
 from quillprint.errors import require
 from quillprint.report.ordering import reading_order
-from quillprint.results import Corpus, CorpusState
 from quillprint.web.drafts import Drafts
 from quillprint.web.jobs import Jobs
 

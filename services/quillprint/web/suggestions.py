@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
-from quillprint.roster import unaccented
+from quillprint.corpus.roster import unaccented
 
 _MOST_NAMES, _MOST_OFFERED = 50, 3
 _LEAST_LIKENESS = 0.7

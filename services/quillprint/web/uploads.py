@@ -20,7 +20,7 @@ from quillprint.corpus_files.files import File, Problems, empty_file, is_picture
 from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.messages import messages_in, with_senders_apart
 from quillprint.errors import QuillprintError, require, too_large, unreadable
-from quillprint.names import printable
+from quillprint.names.rules import printable
 from quillprint.report.ordering import reading_order
 from quillprint.system.paths import scratch_folder
 from quillprint.text.reading import check_size, prepare_for

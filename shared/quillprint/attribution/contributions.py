@@ -14,7 +14,7 @@ from quillprint.arrays import Floats, Ints, evenly, found_in, group_means, unit
 from quillprint.attribution.author_match import damped, joined_scores, scores_from_cosines
 from quillprint.features.sequences import MOST_TOKENS, SequenceCounts, count_each, sequence_columns
 from quillprint.features.vocabulary import Counts, Uses
-from quillprint.lazy import lazy
+from quillprint.runtime.lazy import lazy
 from quillprint.space.discriminant import document_weights
 from quillprint.space.sequences import SequenceProfile, SparseVector, profile_documents, summed_counts
 from quillprint.space.spaces import LearnedSpace

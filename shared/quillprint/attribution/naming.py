@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quillprint.answers import Candidate, Verdict
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because
+from quillprint.answers.values import Candidate, Verdict
 from quillprint.arrays import Floats
 from quillprint.attribution.pknn import entropy
 from quillprint.attribution.ranking import ranked
 from quillprint.attribution.strangers import StrangerTest
-from quillprint.reasons import ReasonCode, VerdictReason, because
-from quillprint.settings import Profile
+from quillprint.corpus.settings import Profile
 
 _CLOSED_PROBABILITY = 0.5
 

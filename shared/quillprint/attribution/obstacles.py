@@ -1,7 +1,7 @@
 """Why an author cannot be judged, whatever the text scores. An obstacle withholds a verdict, and never gives one."""
 
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because
 from quillprint.attribution.calibration import Calibration
-from quillprint.reasons import ReasonCode, VerdictReason, because
 
 FEWEST_KNOWN_WORDS = 500
 FEWEST_AUTHORS = 3

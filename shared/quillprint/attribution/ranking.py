@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from quillprint.answers import Candidate
+from quillprint.answers.values import Candidate
 from quillprint.arrays import Floats
 
 _TIE = 1e-4  # relative; single-precision sums cannot tell closer ones apart

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quillprint.answers import Rate
+from quillprint.answers.values import Rate
 from quillprint.arrays import Bools, Floats, Ints
 
 _Z_95 = 1.96

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from quillprint.answers import OUTSIDER_RATE, ErrorRates
+from quillprint.answers.values import OUTSIDER_RATE, ErrorRates
 from quillprint.arrays import Bools
 from quillprint.attribution.calibration import Calibration, Length, Outcomes
 from quillprint.attribution.likelihood import misleading_at

@@ -7,13 +7,13 @@ from statistics import NormalDist
 
 import numpy as np
 
-from quillprint.answers import Consistency, FlagRates, Standing
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because
+from quillprint.answers.values import Consistency, FlagRates, Standing
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.attribution.author_match import Matches
 from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.likelihood import Laws, misleading_at
 from quillprint.attribution.rates import measured
-from quillprint.reasons import ReasonCode, VerdictReason, because
 
 CONFIRMED_STRANGERS = 0.03
 """The most of other people's texts that may be called consistent."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from quillprint.answers import Consistency
+from quillprint.answers.values import Consistency
 from quillprint.casework.drafts import are_drafts, share_of
 from quillprint.casework.register import Register
 from quillprint.errors import QuillprintError, Reason, Remedy

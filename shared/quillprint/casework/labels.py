@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from quillprint.casework.register import ASSIGNMENT
 from quillprint.casework.values import Submission
-from quillprint.names import checked_name, printable
-from quillprint.results import DocumentHeader
+from quillprint.corpus.values import DocumentHeader
+from quillprint.names.rules import checked_name, printable
 
 
 def checked_assignment(name: str) -> str:

@@ -7,11 +7,11 @@ from difflib import SequenceMatcher
 from functools import cache, cached_property
 from hashlib import sha256
 
-from quillprint.answers import Consistency
+from quillprint.answers.values import Consistency
 from quillprint.casework.values import Assignment, Case, Note, Submission
+from quillprint.corpus.roster import unaccented
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import name_key, same_name, storage_key
-from quillprint.roster import unaccented
+from quillprint.names.rules import name_key, same_name, storage_key
 from quillprint.store.catalog import Catalog
 from quillprint.store.parts import unpack_bytes
 from quillprint.store.records import Document, Shelf

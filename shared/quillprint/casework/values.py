@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from quillprint.answers import Consistency, Match, ScreenSummary, Verification
-from quillprint.display import Displayed
-from quillprint.results import Failure
-from quillprint.settings import Profile
+from quillprint.answers.display import Displayed
+from quillprint.answers.values import Consistency, Match, ScreenSummary, Verification
+from quillprint.corpus.settings import Profile
+from quillprint.corpus.values import Failure
 
 
 @dataclass(frozen=True, kw_only=True)

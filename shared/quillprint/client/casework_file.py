@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import IO
 
 from quillprint.client.casework import CaseworkClient
+from quillprint.corpus.values import Corpus
 from quillprint.corpus_files.files import File
 from quillprint.errors import unreadable
-from quillprint.results import Corpus
 from quillprint.v1.casework_pb2 import Casework
 
 

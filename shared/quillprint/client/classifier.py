@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from os import PathLike
 from typing import Any
 
-from quillprint.answers import (
+from quillprint.answers.values import (
     FLAG_RATE,
     OUTSIDER_RATE,
     Attribution,
@@ -18,11 +18,11 @@ from quillprint.answers import (
     Verification,
 )
 from quillprint.client.connection import Connection, Source, as_bytes, name_of
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
+from quillprint.corpus.values import DocumentHeader
 from quillprint.errors import Reason, require
-from quillprint.results import DocumentHeader
 from quillprint.rpc.uploads import pieces
 from quillprint.rpc.wire import from_wire, overrides_to_wire
-from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.v1 import classifier_pb2 as pb
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceStub
 

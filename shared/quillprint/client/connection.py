@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 from urllib.parse import quote
 
-from quillprint.calls import current_call
 from quillprint.corpus_files.files import File
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
+from quillprint.runtime.calls import current_call
 from quillprint.text.reading import check_size
 from quillprint.transport.channels import ON_BEHALF_OF, REQUEST_ID, Credentials
 from quillprint.transport.own_servers import channel_to_services

@@ -3,9 +3,9 @@
 from functools import partial
 
 from quillprint.client.connection import Connection, Source
-from quillprint.results import ChunkFeatures, FeatureNames, TextFeatures
+from quillprint.corpus.settings import Overrides
+from quillprint.corpus.values import ChunkFeatures, FeatureNames, TextFeatures
 from quillprint.rpc.wire import from_wire, overrides_to_wire
-from quillprint.settings import Overrides
 from quillprint.v1 import features_pb2 as pb
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceStub
 

@@ -8,16 +8,16 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
+from quillprint.answers.display import Displayed
 from quillprint.client.casework import CaseworkClient
 from quillprint.client.casework_file import restore_casework
 from quillprint.client.new_corpus import corpus_to_fill
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
+from quillprint.corpus.values import AddResult, Corpus, DocumentHeader, Outcome
 from quillprint.corpus_files.files import File, Problems
 from quillprint.corpus_files.finding import find_files
 from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
-from quillprint.display import Displayed
 from quillprint.errors import QuillprintError, require
-from quillprint.results import AddResult, Corpus, DocumentHeader, Outcome
-from quillprint.settings import NO_OVERRIDES, Overrides
 
 Location = str | PathLike[str]
 

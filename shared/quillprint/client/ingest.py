@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any, Self
 
 from quillprint.client.connection import Connection, Response, Source, as_bytes, name_of
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
+from quillprint.corpus.values import AddResult, Author, Corpus, Document, DocumentHeader, Erasure
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.results import AddResult, Author, Corpus, Document, DocumentHeader, Erasure
 from quillprint.rpc.failures import translated
 from quillprint.rpc.uploads import pieces
 from quillprint.rpc.wire import from_wire, overrides_to_wire, to_wire
-from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.v1 import ingest_pb2 as pb
 from quillprint.v1.ingest_pb2_grpc import IngestServiceStub
 

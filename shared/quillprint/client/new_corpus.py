@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from quillprint.client.casework import CaseworkClient
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
 from quillprint.errors import QuillprintError, Reason
-from quillprint.settings import NO_OVERRIDES, Overrides
 
 
 def corpus_exists(client: CaseworkClient) -> bool:

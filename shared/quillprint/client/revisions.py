@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 from quillprint.client.casework import CaseworkClient
 from quillprint.client.ingest import IngestClient, OnProgress
+from quillprint.corpus.values import Corpus, Document
 from quillprint.errors import QuillprintError, Reason
-from quillprint.results import Corpus, Document
 from quillprint.text.normalising import content_digest
 from quillprint.v1.casework_pb2 import Casework
 

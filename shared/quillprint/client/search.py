@@ -7,10 +7,10 @@ from itertools import zip_longest
 from typing import Any
 
 from quillprint.client.connection import Connection
+from quillprint.corpus.settings import NO_OVERRIDES, Overrides
+from quillprint.corpus.values import AuthorScores, Filter, FragmentSearch, PointSet, Version
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.results import AuthorScores, Filter, FragmentSearch, PointSet, Version
 from quillprint.rpc.wire import from_wire, overrides_to_wire, to_wire
-from quillprint.settings import NO_OVERRIDES, Overrides
 from quillprint.v1 import common_pb2
 from quillprint.v1 import search_pb2 as pb
 from quillprint.v1.search_pb2_grpc import SearchServiceStub

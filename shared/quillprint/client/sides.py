@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from quillprint.answers import FLAG_RATE, Comparison, FileNote, ReferenceText
+from quillprint.answers.values import FLAG_RATE, Comparison, FileNote, ReferenceText
 from quillprint.corpus_files.class_exports import submissions_of
 from quillprint.corpus_files.files import File, Problems
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.text.messages.one_writer import as_one_message
 
 _MOST_MESSAGES, _MOST_LOOSE_ROWS = 3000, 300

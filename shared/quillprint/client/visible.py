@@ -1,8 +1,8 @@
 """For front ends that use the list of authors where they can, and do without it where they must."""
 
 from quillprint.client.ingest import IngestClient
+from quillprint.corpus.values import Author
 from quillprint.errors import QuillprintError, Reason
-from quillprint.results import Author
 
 
 def visible_authors(client: IngestClient, *, missing_ok: bool = False) -> list[Author]:

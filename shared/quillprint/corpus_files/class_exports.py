@@ -7,7 +7,7 @@ from statistics import median
 
 from quillprint.corpus_files.export_names import Submission, submission_of
 from quillprint.corpus_files.files import File
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 
 
 def submissions_of(files: Sequence[File]) -> dict[File, Submission]:

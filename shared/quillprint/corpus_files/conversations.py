@@ -11,7 +11,7 @@ from quillprint.corpus_files.class_exports import handed_in_among
 from quillprint.corpus_files.files import File, Message, Problems, message_file
 from quillprint.corpus_files.sheets import MOST_ROWS, sendable
 from quillprint.errors import QuillprintError, too_large
-from quillprint.names import printable, tidy
+from quillprint.names.rules import printable, tidy
 from quillprint.text.capped import capped
 from quillprint.text.decoding import decode
 from quillprint.text.messages.chat_lines import chat_messages, may_be_chat

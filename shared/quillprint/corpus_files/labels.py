@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
+from quillprint.corpus.roster import NAME_CHECK, Claimant, Origin, Roster, fits, ids_in, name_check
+from quillprint.corpus.values import Author
 from quillprint.corpus_files.class_exports import blind_files, submissions_of, with_namesakes
 from quillprint.corpus_files.export_names import Submission
 from quillprint.corpus_files.files import EXPORT_TABLE, File, Message, Problems
 from quillprint.corpus_files.whole_class import check_folder_rule, check_name_rule
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import checked_name, name_key, same_name
-from quillprint.results import Author
-from quillprint.roster import NAME_CHECK, Claimant, Origin, Roster, fits, ids_in, name_check
+from quillprint.names.rules import checked_name, name_key, same_name
 from quillprint.text.reading import AS_STORED, DOCUMENT_EXTENSIONS
 
 _BY_FOLDER = "the folder that holds each file"

@@ -11,7 +11,7 @@ from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import File, Problems, is_picture, no_text
 from quillprint.corpus_files.tables import Row
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import name_key, same_name, tidy
+from quillprint.names.rules import name_key, same_name, tidy
 
 _Key = tuple[str, ...]
 

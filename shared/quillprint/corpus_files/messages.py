@@ -12,7 +12,7 @@ from quillprint.corpus_files.message_sheets import Sheet, message_sheets
 from quillprint.corpus_files.sheets import check_rows, plain, sendable
 from quillprint.corpus_files.tables import read_table
 from quillprint.errors import QuillprintError, Reason, unreadable
-from quillprint.names import name_key, printable, tidy
+from quillprint.names.rules import name_key, printable, tidy
 from quillprint.text.messages.senders import Sender, author_names, people
 from quillprint.text.reading import DOCUMENT_EXTENSIONS
 

@@ -8,7 +8,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from quillprint.errors import QuillprintError, too_large, unreadable
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.text.capped import capped
 from quillprint.text.decoding import decode
 from quillprint.text.reading import LONGEST_TEXT

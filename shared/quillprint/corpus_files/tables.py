@@ -9,7 +9,7 @@ from quillprint.corpus_files import sheets
 from quillprint.corpus_files.files import File, empty_file
 from quillprint.corpus_files.sheets import FORMULA, HEADER_ROWS, heading_key, plain
 from quillprint.errors import QuillprintError, require, unreadable
-from quillprint.names import printable, tidy
+from quillprint.names.rules import printable, tidy
 from quillprint.text.reading import DOCUMENT_EXTENSIONS
 
 _ROLES = {  # where a table has several of a role's headings, the first here counts

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from quillprint.corpus_files.files import File
 from quillprint.errors import Remedy, require
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 
 _ASSIGNMENT = re.compile(
     r"(?:.*[\W_])?(?:essay|assignment|homework|coursework|submission|gradebook|classroom|turnitin|exam|midterm|hw)s?"

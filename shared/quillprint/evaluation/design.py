@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from quillprint.answers import HIGHEST_RATE, LOWEST_RATE, OUTSIDER_RATE
+from quillprint.answers.values import HIGHEST_RATE, LOWEST_RATE, OUTSIDER_RATE
+from quillprint.corpus.settings import Profile
 from quillprint.errors import require
 from quillprint.evaluation.sweeps import Factor, Sweep
 from quillprint.model.extraction import check_language
-from quillprint.settings import Profile
 
 
 @dataclass(frozen=True, kw_only=True)

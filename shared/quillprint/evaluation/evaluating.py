@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from quillprint.answers.display import Displayed, Row, as_row
 from quillprint.client import Client
+from quillprint.corpus.values import Corpus
 from quillprint.corpus_files.files import File
-from quillprint.display import Displayed, Row, as_row
 from quillprint.errors import QuillprintError, Reason, Remedy, too_few_authors
 from quillprint.evaluation.design import Design
 from quillprint.evaluation.statistics import Estimate, Share
@@ -16,8 +17,7 @@ from quillprint.languages import spaced_out
 from quillprint.languages.detection import check_same_language, detect_language
 from quillprint.languages.splitting import count_words
 from quillprint.model.cutting import cutting_of
-from quillprint.progress import Progress, tracked
-from quillprint.results import Corpus
+from quillprint.runtime.progress import Progress, tracked
 
 
 def stored_texts(client: Client, corpus: Corpus, progress: Progress) -> list[Text]:

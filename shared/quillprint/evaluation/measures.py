@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from quillprint.answers import Verdict
+from quillprint.answers.values import Verdict
 from quillprint.evaluation import statistics
 from quillprint.evaluation.statistics import Estimate, Share
 from quillprint.evaluation.trials import Trial

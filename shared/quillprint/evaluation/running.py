@@ -8,17 +8,17 @@ from enum import StrEnum
 
 import numpy as np
 
-from quillprint.answers import Attribution
+from quillprint.answers.values import Attribution
 from quillprint.arrays import Ints
 from quillprint.client import Client
-from quillprint.cores import core_count
+from quillprint.corpus.settings import Overrides, Profile
+from quillprint.corpus.values import DocumentHeader, Filter
 from quillprint.errors import QuillprintError, Reason
 from quillprint.evaluation.copies import COPIED
 from quillprint.evaluation.texts import Text, passages
 from quillprint.evaluation.trials import Claim, Trial, sole_first
-from quillprint.progress import Progress, tracked
-from quillprint.results import DocumentHeader, Filter
-from quillprint.settings import Overrides, Profile
+from quillprint.runtime.cores import core_count
+from quillprint.runtime.progress import Progress, tracked
 
 
 class Skip(StrEnum):

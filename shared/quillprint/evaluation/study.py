@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quillprint.client import Client
+from quillprint.corpus.settings import Profile
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.evaluation.copies import works_of
 from quillprint.evaluation.design import Design
@@ -16,8 +17,7 @@ from quillprint.evaluation.splits import Pool, Split, among_fewer, author_folds,
 from quillprint.evaluation.sweeps import Factor, Value
 from quillprint.evaluation.texts import Text
 from quillprint.evaluation.trials import Trial
-from quillprint.progress import Progress, tracked
-from quillprint.settings import Profile
+from quillprint.runtime.progress import Progress, tracked
 
 
 @dataclass(frozen=True, kw_only=True)

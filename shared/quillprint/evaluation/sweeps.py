@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from quillprint.corpus.settings import Distance, Overrides, Profile
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.settings import Distance, Overrides, Profile
 
 Value = int | float | Distance
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quillprint.answers import Candidate, Consistency, Verdict
+from quillprint.answers.values import Candidate, Consistency, Verdict
 
 
 @dataclass(frozen=True)

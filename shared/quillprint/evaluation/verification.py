@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from quillprint.answers import Consistency
+from quillprint.answers.values import Consistency
 from quillprint.arrays import Bools, Floats
 from quillprint.evaluation import ratios, statistics
 from quillprint.evaluation.statistics import Estimate, Share

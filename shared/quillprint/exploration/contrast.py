@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from quillprint.answers.display import Displayed
 from quillprint.arrays import Floats, Ints, distinct
 from quillprint.corpus_files.files import File
-from quillprint.display import Displayed
 from quillprint.errors import require
 from quillprint.exploration.method import FEWEST_WORDS
 from quillprint.exploration.reading import Reader

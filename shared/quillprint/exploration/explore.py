@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import squareform
 
+from quillprint.answers.display import Displayed
 from quillprint.arrays import Floats
 from quillprint.corpus_files.files import File
-from quillprint.display import Displayed
 from quillprint.errors import require
 from quillprint.exploration.deltas import components, deltas, profiles, z_scores
 from quillprint.exploration.frequencies import Frequencies, TermCounts, frequencies
@@ -20,7 +20,7 @@ from quillprint.exploration.labels import labels_of
 from quillprint.exploration.method import Delta, Method
 from quillprint.exploration.reading import Reader
 from quillprint.exploration.trees import Tree, consensus, ward
-from quillprint.progress import Progress, tracked
+from quillprint.runtime.progress import Progress, tracked
 from quillprint.text.sketches import SketchIndex, sketch_of
 from quillprint.text.tokens import Tokens
 

@@ -19,7 +19,7 @@ from quillprint.languages.detection import (
     language_name,
 )
 from quillprint.model.workers import Workers
-from quillprint.progress import Progress, tracked
+from quillprint.runtime.progress import Progress, tracked
 from quillprint.text.reading import read_text
 from quillprint.text.tokens import Tokens
 

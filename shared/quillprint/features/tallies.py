@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Floats, Ints, offsets
-from quillprint.lazy import lazy
+from quillprint.runtime.lazy import lazy
 from quillprint.text.chunking import Chunks, chunk_blocks
 from quillprint.text.tokens import Shape, Tokens
 

@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, distinct, found_in, spread
-from quillprint.cores import in_batches
 from quillprint.features.patterns import Patterns, Symbols
 from quillprint.features.shapes import MOST_MARKS, shape_names, token_shapes
 from quillprint.features.tallies import Tallies, count_by_chunk
+from quillprint.runtime.cores import in_batches
 from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Shape, Tokens, as_keys, term_key
 

@@ -12,12 +12,12 @@ from quillprint.arrays import Bools, Floats, Ints, group_means, unit
 from quillprint.attribution.author_match import Authors, Texts, distinctness, precisions, scores_from_cosines
 from quillprint.attribution.reference import Kind, ReferencePool
 from quillprint.attribution.trials import plan_trials
-from quillprint.cores import on_all_cores, on_another_core
 from quillprint.features.sequences import SequenceCounts, count_each, count_sequences
 from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.scored_passages import Passages, Scored
 from quillprint.fitting.sequence_fit import FittedSequences, KnownSequences
-from quillprint.progress import Progress, tracked
+from quillprint.runtime.cores import on_all_cores, on_another_core
+from quillprint.runtime.progress import Progress, tracked
 from quillprint.similarity.author_means import Crowding, author_means, chance_deviation, fit_crowding, scale_sample
 from quillprint.space.discriminant import Projection, Scatter, document_weights
 from quillprint.space.scaling import Scaling

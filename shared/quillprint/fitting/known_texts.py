@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quillprint.arrays import Ints
+from quillprint.corpus.settings import Profile
 from quillprint.fitting.pooling import pooled
 from quillprint.model.cutting import cutting_of
-from quillprint.settings import Profile
 from quillprint.store.records import Document
 from quillprint.text.chunking import Chunks
 from quillprint.text.shingles import Shingles, without_shared

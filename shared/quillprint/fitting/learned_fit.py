@@ -11,15 +11,15 @@ from quillprint.attribution.calibration import Calibration
 from quillprint.attribution.general import general_for
 from quillprint.attribution.reference import Kind
 from quillprint.attribution.trials import Trials, plan_trials
-from quillprint.cores import on_all_cores
+from quillprint.corpus.settings import Features, Profile
 from quillprint.features.function_words import FunctionWords
 from quillprint.features.vocabulary import Counts, Vocabulary
 from quillprint.fitting.cross_validation import CrossValidation, Sample
 from quillprint.fitting.scored_passages import Scored, sequence_weight
 from quillprint.fitting.sequence_fit import KnownSequences
-from quillprint.memory import drained, return_freed_memory
-from quillprint.progress import Progress, each, unreported
-from quillprint.settings import Features, Profile
+from quillprint.runtime.cores import on_all_cores
+from quillprint.runtime.memory import drained, return_freed_memory
+from quillprint.runtime.progress import Progress, each, unreported
 from quillprint.space.discriminant import Scatter
 from quillprint.space.scaling import Scaling
 from quillprint.space.spaces import LearnedSpace

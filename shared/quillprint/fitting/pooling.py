@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from quillprint.settings import FEWEST_WORDS, UNPOOLED_WORDS
+from quillprint.corpus.settings import FEWEST_WORDS, UNPOOLED_WORDS
 
 
 class Counted(Protocol):

@@ -4,9 +4,9 @@ import threading
 
 from cachetools import LRUCache, cached
 
-from quillprint.calls import unhurried
 from quillprint.model.fitted import Model
 from quillprint.model.stored_form import model_from_arrays
+from quillprint.runtime.calls import unhurried
 from quillprint.store.generations import GenerationStore
 from quillprint.store.snapshot import Snapshot
 

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from quillprint.arrays import Ints
+from quillprint.corpus.settings import Profile
 from quillprint.errors import too_short
-from quillprint.settings import Profile
 from quillprint.text.chunking import Chunks, even_chunks, fixed_chunks, fragment_bounds
 from quillprint.text.tokens import Tokens
 

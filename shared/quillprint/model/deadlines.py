@@ -8,7 +8,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any, TypeVar
 
-from quillprint.calls import unwanted
+from quillprint.runtime.calls import unwanted
 
 Result = TypeVar("Result")
 _AGAIN_SECONDS = 0.1

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 
+from quillprint.corpus.settings import FEWEST_WORDS, Profile
 from quillprint.errors import QuillprintError, require, too_large
 from quillprint.languages import BY_CHARACTER, language_of, spaced_out
 from quillprint.languages.detection import check_same_language, detect_language, language_name
 from quillprint.languages.splitting import count_words
-from quillprint.left_out import LeftOut, saying_what_was_left_out
 from quillprint.model.cutting import cutting_of
-from quillprint.settings import FEWEST_WORDS, Profile
 from quillprint.store.parts import pack_text, unpack_text
 from quillprint.text.disguises import as_seen, may_be_disguised
 from quillprint.text.facts import NO_FACTS, FileFacts
 from quillprint.text.ledger import Ledger, word_count
+from quillprint.text.left_out import LeftOut, saying_what_was_left_out
 from quillprint.text.normalising import content_digest
 from quillprint.text.reading import AS_STORED, read_file, read_stored
 from quillprint.text.sketches import sketch_of

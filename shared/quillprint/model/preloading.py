@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from quillprint.calls import Call, answering
 from quillprint.errors import QuillprintError
-from quillprint.logs import log, log_fault
+from quillprint.runtime.calls import Call, answering
+from quillprint.runtime.logs import log, log_fault
 from quillprint.store.announcing import announcement
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore

@@ -13,12 +13,12 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from quillprint.calls import Call, current_call
-from quillprint.cores import core_count
 from quillprint.errors import QuillprintError
-from quillprint.memory import reuse_freed_memory
 from quillprint.model.deadlines import by_deadline
 from quillprint.model.task_queue import Share, Task, TaskQueue
+from quillprint.runtime.calls import Call, current_call
+from quillprint.runtime.cores import core_count
+from quillprint.runtime.memory import reuse_freed_memory
 
 Result = TypeVar("Result")
 _WORTH_A_POOL = 4 * 2**20  # bytes of text; less is done sooner than a process starts

@@ -1,7 +1,7 @@
 """Whose name a file's properties give: a student's in some form, a program's default, or somebody else's.
 
 An account is named more loosely than a roster's entry: `Lee, Ann (Year 12)`, `ann.lee@school.example`, `alee23`, `Ann`.
-So these rules are wider than those of `roster.py`. They keep a name from being shown, and never assign a text.
+So these rules are wider than those of `corpus/roster.py`. They keep a name from being shown, and never assign a text.
 """
 
 import re
@@ -11,8 +11,8 @@ from enum import IntEnum
 from itertools import groupby
 from unicodedata import category
 
-from quillprint.names import inner_capitals
-from quillprint.roster import fits, unaccented
+from quillprint.corpus.roster import fits, unaccented
+from quillprint.names.rules import inner_capitals
 
 _DEFAULTS = """
     user users admin administrator owner guest author unknown anonymous unspecified none null default name your my un

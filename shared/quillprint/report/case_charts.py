@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.answers import Standing
+from quillprint.answers.values import Standing
 
 _LEFT, _RIGHT, _TOP, _BASE = 10, 650, 52, 180
 _LABEL_ROOM = 55

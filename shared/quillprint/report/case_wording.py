@@ -1,6 +1,6 @@
 """What a verdict on one writer means, in words for somebody who must act on it and knows no statistics."""
 
-from quillprint.answers import Comparison, Consistency, ScreenSummary, Verification
+from quillprint.answers.values import Comparison, Consistency, ScreenSummary, Verification
 from quillprint.report.numbers import counted, expected
 from quillprint.report.wording import (
     Judged,

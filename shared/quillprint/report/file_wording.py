@@ -1,6 +1,6 @@
 """What a file says about itself, in words."""
 
-from quillprint.answers import Verification
+from quillprint.answers.values import Verification
 from quillprint.provenance.remarks import remark_sentence
 from quillprint.report.numbers import counted
 

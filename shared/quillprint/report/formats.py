@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from quillprint.display import Row
+from quillprint.answers.display import Row
 from quillprint.report.figures import plain
 
 if TYPE_CHECKING:

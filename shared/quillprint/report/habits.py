@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from quillprint.answers import Comparison, Evidence, Example, Habit, Part
-from quillprint.reasons import ReasonCode
+from quillprint.answers.reasons import ReasonCode
+from quillprint.answers.values import Comparison, Evidence, Example, Habit, Part
 from quillprint.report.features import feature_in_words, value_in_words
 from quillprint.report.wording import Answer, Judged, writer_of
 

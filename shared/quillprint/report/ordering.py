@@ -2,7 +2,7 @@
 
 import re
 
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 
 
 def reading_order(name: object) -> str:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
-from quillprint.answers import FLAG_RATE, Consistency, Match, Screening, ScreenSummary, Verification
-from quillprint.display import Row
+from quillprint.answers.display import Row
+from quillprint.answers.values import FLAG_RATE, Consistency, Match, Screening, ScreenSummary, Verification
 from quillprint.report.answer_charts import row_names
 from quillprint.report.exhibits import Exhibits
 from quillprint.report.figures import GREY, Chart, Look, legend, look, marks

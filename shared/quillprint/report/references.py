@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from quillprint.answers import Comparison, Exclusion, ReferenceText
+from quillprint.answers.values import Comparison, Exclusion, ReferenceText
 from quillprint.report.numbers import counted
 from quillprint.report.wording import Judged
 

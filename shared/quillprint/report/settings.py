@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from quillprint.settings import PROFILES, Features, Profile
+from quillprint.corpus.settings import PROFILES, Features, Profile
 
 _FEATURES: dict[object, str] = {
     Features.LEARNED: "Habits of words, marks and sentences were learned from the known texts",

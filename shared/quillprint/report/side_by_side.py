@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quillprint.answers import Example, Measure, Quantity, SideBySide, Span, Spelling, Usage
+from quillprint.answers.values import Example, Measure, Quantity, SideBySide, Span, Spelling, Usage
 from quillprint.report.habits import known_side, times
 from quillprint.report.numbers import counted
 from quillprint.report.wording import Judged

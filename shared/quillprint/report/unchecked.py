@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from quillprint.answers import Screening
+from quillprint.answers.values import Screening
+from quillprint.corpus.roster import Roster
+from quillprint.corpus.values import Author
 from quillprint.corpus_files.export_names import submission_of
 from quillprint.corpus_files.files import is_picture, no_text
 from quillprint.report.ordering import reading_order
-from quillprint.results import Author
-from quillprint.roster import Roster
 
 NOTHING_HANDED_IN = "Nothing was handed in under this name."
 

@@ -1,6 +1,7 @@
 """Answers in plain words, for the terminal and the report alike."""
 
-from quillprint.answers import (
+from quillprint.answers.reasons import ReasonCode
+from quillprint.answers.values import (
     Attribution,
     Comparison,
     ErrorRates,
@@ -11,7 +12,6 @@ from quillprint.answers import (
     Segmentation,
     Verification,
 )
-from quillprint.reasons import ReasonCode
 from quillprint.report.numbers import counted, expected
 
 Judged = Verification | Comparison

@@ -4,8 +4,8 @@ import threading
 from collections import deque
 from concurrent.futures import Future
 
-from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason
+from quillprint.runtime.calls import current_call
 
 
 class Admission:

@@ -10,8 +10,8 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-from quillprint.logs import is_heard
 from quillprint.release import release
+from quillprint.runtime.logs import is_heard
 
 _IDS = re.compile(r"ids?|\w+_ids?|case|assignment")
 _FIGURES = ("revision", "generation", "removed")

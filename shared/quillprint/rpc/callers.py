@@ -10,8 +10,8 @@ from typing import Any
 
 import grpc
 
-from quillprint.calls import current_call
 from quillprint.rpc.admission import Admission
+from quillprint.runtime.calls import current_call
 from quillprint.text.reading import LARGEST_FILE
 
 PATIENCE = 0.2

@@ -8,8 +8,8 @@ import grpc
 from google.rpc import status_pb2
 from grpc_status import rpc_status
 
+from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError, Reason, Remedy, too_large
-from quillprint.results import Failure
 from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.v1 import common_pb2
 

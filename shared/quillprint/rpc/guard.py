@@ -10,15 +10,15 @@ from urllib.parse import unquote
 
 import grpc
 
-from quillprint.calls import Call, answering
 from quillprint.errors import QuillprintError, Reason, require, too_large
-from quillprint.logs import log, log_fault
 from quillprint.rpc.access import Access
 from quillprint.rpc.audit import Trail
 from quillprint.rpc.callers import Caller, Callers
 from quillprint.rpc.failures import status_of
 from quillprint.rpc.permits import JobCorpora, Permit
 from quillprint.rpc.verdicts import count_verdict
+from quillprint.runtime.calls import Call, answering
+from quillprint.runtime.logs import log, log_fault
 from quillprint.transport.channels import ON_BEHALF_OF, REQUEST_ID
 
 LARGEST_REPLY = 4 * 2**20 - 1024

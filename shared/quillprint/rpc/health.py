@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from quillprint.calls import Call, answering
 from quillprint.errors import QuillprintError
-from quillprint.logs import log, log_fault
+from quillprint.runtime.calls import Call, answering
+from quillprint.runtime.logs import log, log_fault
 
 LIVE = "live"
 """The name to probe for liveness. The empty name, and each service's own, give readiness."""

@@ -9,10 +9,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from quillprint.calls import LOCAL
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.names import checked_name, name_key
-from quillprint.rights import ALL_RIGHTS, Right, Rights
+from quillprint.names.rules import checked_name, name_key
+from quillprint.runtime.calls import LOCAL
+from quillprint.runtime.rights import ALL_RIGHTS, Right, Rights
 
 _RIGHTS = {right.name.lower(): right for right in Right if right}
 _KEYS = {"token_sha256", "corpora"}

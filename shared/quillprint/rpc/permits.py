@@ -8,8 +8,8 @@ from cachetools import LRUCache
 from google.protobuf import descriptor_pool
 
 from quillprint.errors import QuillprintError, Reason, Remedy
-from quillprint.rights import Right, Rights
 from quillprint.rpc.withholding import error_for_asker, withhold
+from quillprint.runtime.rights import Right, Rights
 from quillprint.v1 import classifier_pb2, common_pb2, features_pb2, ingest_pb2
 
 _REMEMBERED_JOBS = 4000

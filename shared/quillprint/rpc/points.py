@@ -3,9 +3,9 @@
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.corpus.values import PointSet
 from quillprint.errors import require
 from quillprint.features.sequences import COLUMNS
-from quillprint.results import PointSet
 from quillprint.space.sequences import SparseVector
 from quillprint.v1 import search_pb2
 

@@ -3,7 +3,7 @@
 import threading
 from typing import Any
 
-from quillprint.calls import current_call
+from quillprint.runtime.calls import current_call
 from quillprint.v1 import classifier_pb2 as pb
 
 _QUESTIONS = {

@@ -11,8 +11,8 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
 
+from quillprint.corpus.settings import Distance, Features, Overrides, Profile, Strategy
 from quillprint.errors import require
-from quillprint.settings import Distance, Features, Overrides, Profile, Strategy
 from quillprint.v1 import common_pb2
 
 Wire = TypeVar("Wire", bound=Message)

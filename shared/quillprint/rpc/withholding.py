@@ -9,9 +9,9 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from quillprint.answers.reasons import VerdictReason, in_words
+from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError, Reason, Remedy
-from quillprint.reasons import VerdictReason, in_words
-from quillprint.results import Failure
 from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.v1 import classifier_pb2, common_pb2, evidence_pb2
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.cores import on_all_cores
+from quillprint.runtime.cores import on_all_cores
 from quillprint.similarity.blocks import Block, with_fragments
 from quillprint.similarity.distances import Percentiles, ranks, set_distance
 from quillprint.similarity.lsh_parameters import LshParameters

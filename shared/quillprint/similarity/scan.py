@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, offsets
-from quillprint.cores import on_all_cores
+from quillprint.runtime.cores import on_all_cores
 from quillprint.similarity.blocks import Block, with_fragments
 from quillprint.similarity.distances import Nearest, Percentiles, exact_distance, first_k, set_distance
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints, evenly, group_means, offsets
-from quillprint.cores import in_batches
+from quillprint.runtime.cores import in_batches
 
 TOPIC_WEIGHT = 10.0
 """How much the differences between an author's own works count, against those between chunks of one work."""

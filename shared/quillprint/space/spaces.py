@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from quillprint.arrays import Floats, Ints, unit
+from quillprint.corpus.settings import Features
 from quillprint.features import s3, stylothai
 from quillprint.features.tallies import Tallies
 from quillprint.features.vocabulary import Counts, Vocabulary
-from quillprint.settings import Features
 from quillprint.space.discriminant import Projection
 from quillprint.space.scaling import Scaling
 from quillprint.space.sequences import SequenceSpace

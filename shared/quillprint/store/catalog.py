@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from cachetools import LRUCache
 
-from quillprint.calls import unhurried
 from quillprint.errors import QuillprintError, Reason, Remedy, version_retired
+from quillprint.runtime.calls import unhurried
 from quillprint.store.corpus_names import CorpusNames
 from quillprint.store.history import History
 from quillprint.store.notes import read_notes

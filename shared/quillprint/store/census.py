@@ -6,9 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 
-from quillprint.calls import Call, answering
 from quillprint.errors import QuillprintError
-from quillprint.logs import log_fault
+from quillprint.runtime.calls import Call, answering
+from quillprint.runtime.logs import log_fault
 from quillprint.store.catalog import Catalog
 from quillprint.store.records import Manifest
 

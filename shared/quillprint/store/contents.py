@@ -13,7 +13,7 @@ from operator import attrgetter
 
 from rpds import HashTrieMap
 
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import Document, Record
 from quillprint.store.shelves import Shelves

@@ -1,19 +1,19 @@
 """Stored records as callers see them."""
 
-from quillprint import results
+from quillprint.corpus import values
 from quillprint.store.records import Document
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.facts import without_facts
 
 
-def version_of(snapshot: Snapshot) -> results.Version:
-    return results.Version(snapshot.generation.number if snapshot.generation else 0, snapshot.revision)
+def version_of(snapshot: Snapshot) -> values.Version:
+    return values.Version(snapshot.generation.number if snapshot.generation else 0, snapshot.revision)
 
 
-def describe_document(document: Document, *, with_facts: bool = False) -> results.Document:
+def describe_document(document: Document, *, with_facts: bool = False) -> values.Document:
     """A file's facts may name other people, so they are for listings, and stay out of the documents in an answer."""
     metadata = document.metadata if with_facts else without_facts(document.metadata)
-    return results.Document(
+    return values.Document(
         id=document.id,
         author=document.author,
         title=document.title,
@@ -23,14 +23,14 @@ def describe_document(document: Document, *, with_facts: bool = False) -> result
     )
 
 
-def describe_corpus(snapshot: Snapshot) -> results.Corpus:
+def describe_corpus(snapshot: Snapshot) -> values.Corpus:
     """A fit's notes name documents, so they are dropped once any that it saw is removed."""
     generation = snapshot.usable_generation
-    return results.Corpus(
+    return values.Corpus(
         name=snapshot.name,
         language=snapshot.manifest.language,
         profile=snapshot.manifest.profile,
-        state=results.CorpusState.READY if generation or snapshot.outdated else results.CorpusState.COLLECTING,
+        state=values.CorpusState.READY if generation or snapshot.outdated else values.CorpusState.COLLECTING,
         version=version_of(snapshot),
         authors=len(snapshot.authors),
         documents=len(snapshot.records),

@@ -14,9 +14,9 @@ import qdrant_edge as edge
 from filelock import FileLock, Timeout
 
 from quillprint.arrays import Floats
-from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
-from quillprint.memory import return_freed_memory
+from quillprint.runtime.calls import current_call
+from quillprint.runtime.memory import return_freed_memory
 from quillprint.store.bus_errors import explained
 from quillprint.store.padding import cut_padding, restore_padding
 from quillprint.store.parts import data_size

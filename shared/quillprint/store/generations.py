@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
+from quillprint.corpus.settings import UNPOOLED_WORDS
 from quillprint.features.sequences import SequenceCounts
-from quillprint.settings import UNPOOLED_WORDS
 from quillprint.store.catalog import still_kept
 from quillprint.store.parts import Arrays, in_parts, pack_arrays, read_values, unpack_arrays
 from quillprint.store.qdrant import Hits, Point, Qdrant, Where

@@ -15,9 +15,9 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from quillprint.calls import Call, answering, current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
-from quillprint.logs import log
+from quillprint.runtime.calls import Call, answering, current_call
+from quillprint.runtime.logs import log
 from quillprint.store.qdrant import MissingCollectionError, Payload, Point, Qdrant, Where
 
 LEASES = "quillprint-lease"

@@ -8,8 +8,8 @@ from typing import Any
 import grpc
 from qdrant_client import grpc as api
 
-from quillprint.calls import current_call
 from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.runtime.calls import current_call
 from quillprint.store.location import QdrantServer
 from quillprint.store.qdrant import MissingCollectionError, ServerFullError
 from quillprint.transport.channels import Credentials, channel_to

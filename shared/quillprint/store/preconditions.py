@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.store.catalog import Catalog
 from quillprint.store.records import Document, Manifest, Record
 

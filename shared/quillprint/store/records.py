@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum, StrEnum
 from sys import intern
 
+from quillprint.corpus.settings import Distance, Features, Profile, Strategy
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import storage_key
-from quillprint.settings import Distance, Features, Profile, Strategy
+from quillprint.names.rules import storage_key
 from quillprint.store.qdrant import Payload
 
 FORMAT_VERSION = 3

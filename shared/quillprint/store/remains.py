@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from quillprint.corpus.values import Erasure
 from quillprint.errors import require
-from quillprint.results import Erasure
 from quillprint.store.catalog import Catalog, still_kept
 from quillprint.store.erasure import is_swept, swept_without_records
 from quillprint.store.records import Kind, Manifest, Record, point_id

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from rpds import HashTrieMap
 
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.store.records import Document, Record, Shelf
 
 _Place = tuple[Shelf, str]

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from quillprint.corpus.roster import NAME_CHECK, Roster, ids_in, which_of
+from quillprint.corpus.values import Author
 from quillprint.errors import QuillprintError, Reason, Remedy, too_few_authors
-from quillprint.names import name_key, spelled_as, storage_key
-from quillprint.results import Author
-from quillprint.roster import NAME_CHECK, Roster, ids_in, which_of
+from quillprint.names.rules import name_key, spelled_as, storage_key
 from quillprint.store.contents import Contents
 from quillprint.store.lineage import Lineage
 from quillprint.store.records import FEATURE_VERSION, Document, Generation, Manifest, Record

@@ -8,7 +8,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from quillprint.names import name_key, storage_key
+from quillprint.names.rules import name_key, storage_key
 from quillprint.store.notes import write_notes
 from quillprint.store.parts import in_parts
 from quillprint.store.qdrant import Point, Qdrant, Where

@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from operator import attrgetter
 
-from quillprint.calls import current_call, unhurried
+from quillprint.corpus.settings import Profile
+from quillprint.corpus.values import Erasure
 from quillprint.errors import QuillprintError, Reason, version_retired
-from quillprint.results import Erasure
-from quillprint.settings import Profile
+from quillprint.runtime.calls import current_call, unhurried
 from quillprint.store.catalog import Catalog
 from quillprint.store.erasure import Edition, erasure_due, is_swept
 from quillprint.store.generations import GenerationStore

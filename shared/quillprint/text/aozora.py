@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger
+from quillprint.text.left_out import TextPart
 
 _LEGEND = re.compile(
     r"^[-—]{5,} *\n(?=.{0,200}?(?:記号について|［表記について］|《》：|［＃］：)).*?^[-—]{5,} *$", re.M | re.S

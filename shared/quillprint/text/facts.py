@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from quillprint.names import name_key, tidy
+from quillprint.names.rules import name_key, tidy
 
 LONGEST_FACT = 100
 """Characters."""

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from quillprint.left_out import FEWEST_DISGUISED, LeftOut, Omission, TextPart
 from quillprint.text.facts import NO_FACTS, FileFacts
+from quillprint.text.left_out import FEWEST_DISGUISED, LeftOut, Omission, TextPart
 
 _WORTH_COUNTING = 0.04
 """A smaller share of the characters does not hold a tenth of the words."""

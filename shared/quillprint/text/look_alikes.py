@@ -12,8 +12,8 @@ from itertools import takewhile
 
 import regex
 
-from quillprint.left_out import FEWEST_DISGUISED
-from quillprint.twins import Script, script_of, twin
+from quillprint.names.twins import Script, script_of, twin
+from quillprint.text.left_out import FEWEST_DISGUISED
 
 _WORD = regex.compile(r"[\p{Cased}\p{Lisu}][\p{Cased}\p{Lisu}\p{M}]*")
 _CASELESS = regex.compile(r"[\p{Lo}--\p{Lisu}]+", regex.V1)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cache
 from typing import TypedDict, TypeVar
 
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Concealed, Part
+from quillprint.text.left_out import TextPart
 
 Colour = tuple[int, int, int]
 """Red, green and blue, from 0 to 255."""

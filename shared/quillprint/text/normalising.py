@@ -57,7 +57,7 @@ def beyond_ascii(text: str) -> str:
 def _character_of(glyph: str) -> str:
     if (plain := unicodedata.normalize("NFKC", glyph)) != glyph:
         return plain
-    from quillprint.twins import look_alikes
+    from quillprint.names.twins import look_alikes
 
     return next((other for other in look_alikes(glyph) if "\u4e00" <= other <= "\u9fff"), glyph)
 

@@ -5,8 +5,8 @@ import re
 from zipfile import ZipFile
 
 from quillprint.errors import unreadable
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger, word_count
+from quillprint.text.left_out import TextPart
 from quillprint.text.office_looks import odf_looks, word_looks
 from quillprint.text.paragraphs import PARAGRAPH
 from quillprint.text.properties import docx_facts, odt_facts

@@ -6,9 +6,9 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from quillprint.errors import unreadable
-from quillprint.left_out import TextPart
 from quillprint.text.decoding import decode
 from quillprint.text.ledger import Ledger, word_count
+from quillprint.text.left_out import TextPart
 from quillprint.text.office import docx_text, odt_text
 from quillprint.text.trees import parse_xml
 from quillprint.text.web_pages import html_text

@@ -2,9 +2,9 @@
 
 import re
 
-from quillprint.left_out import TextPart
 from quillprint.text.headings import is_reference_heading
 from quillprint.text.ledger import Concealed, Ledger, Part
+from quillprint.text.left_out import TextPart
 
 PARAGRAPH = "\n\n"
 _LIST_WAS_HERE = "\ufdd0"  # a noncharacter, which no text holds

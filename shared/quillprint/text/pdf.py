@@ -7,9 +7,9 @@ from contextlib import closing
 import pypdfium2
 
 from quillprint.errors import too_large, unreadable
-from quillprint.left_out import TextPart
 from quillprint.text.hyphens import unhyphenated
 from quillprint.text.ledger import Ledger, word_count
+from quillprint.text.left_out import TextPart
 from quillprint.text.pdf_layout import Page, running_lines
 from quillprint.text.pdf_lines import Line, pieces_of
 from quillprint.text.pdf_unseen import leave_out_unseen

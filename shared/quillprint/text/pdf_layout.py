@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise, takewhile
 
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger
+from quillprint.text.left_out import TextPart
 from quillprint.text.pdf_lines import Line, joined
 
 Page = list[Line]

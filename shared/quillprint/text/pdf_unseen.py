@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pypdfium2
 from pypdfium2 import PdfMatrix, raw
 
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Concealed, Ledger, Part
+from quillprint.text.left_out import TextPart
 from quillprint.text.looks import SAME_SHADE, SMALLEST_TYPE, is_pale
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from quillprint.errors import QuillprintError, Reason, too_large, unreadable
-from quillprint.left_out import LeftOut, TextPart
 from quillprint.text.decoding import decode
 from quillprint.text.facts import NO_FACTS, FileFacts
 from quillprint.text.ledger import Ledger
+from quillprint.text.left_out import LeftOut, TextPart
 from quillprint.text.messages.mail import holds_mail
 
 LARGEST_FILE = 64 * 2**20

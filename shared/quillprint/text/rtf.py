@@ -9,10 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from quillprint.left_out import TextPart
 from quillprint.text.decoding import refuse_if_garbled
 from quillprint.text.facts import FileFacts
 from quillprint.text.ledger import Ledger, Part, word_count
+from quillprint.text.left_out import TextPart
 from quillprint.text.looks import WHITE, Colour, Look, is_same_shade, part_of, with_inheritance
 from quillprint.text.paragraphs import PARAGRAPH, Collected
 from quillprint.text.style_names import parts_by_style

@@ -6,7 +6,7 @@ The lists are model-written.
 import re
 from collections.abc import Mapping
 
-from quillprint.left_out import TextPart
+from quillprint.text.left_out import TextPart
 
 _STRESSED = (
     "intense|intensives|intensa|destacada|duidelijk|starkt|stærkt|sterkt|erottuva|intensywny|výrazný|kiemelt|güçlü"

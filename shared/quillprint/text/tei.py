@@ -1,8 +1,8 @@
 """The running text of TEI XML, in its author's reading."""
 
 from quillprint.errors import unreadable
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger
+from quillprint.text.left_out import TextPart
 from quillprint.text.paragraphs import PARAGRAPH
 from quillprint.text.trees import Element, local_name, parse_xml, running_text
 

@@ -6,8 +6,8 @@ from html.entities import html5
 from lxml import etree
 
 from quillprint.errors import too_large
-from quillprint.left_out import TextPart
 from quillprint.text.ledger import Ledger, Part
+from quillprint.text.left_out import TextPart
 from quillprint.text.looks import Look, part_of
 from quillprint.text.paragraphs import PARAGRAPH, Collected
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from quillprint.errors import too_large
-from quillprint.left_out import TextPart
 from quillprint.text.gutenberg import is_gutenberg
 from quillprint.text.ledger import Ledger
+from quillprint.text.left_out import TextPart
 from quillprint.text.paragraphs import PARAGRAPH
 from quillprint.text.trees import Element, parse_html, running_text
 from quillprint.text.web_looks import web_looks

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from quillprint.errors import QuillprintError
-from quillprint.logs import log
+from quillprint.runtime.logs import log
 
 Value = TypeVar("Value")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quillprint.answers import SideBySide
+from quillprint.answers.values import SideBySide
 from quillprint.classifier.side_by_side.measures import measures
 from quillprint.classifier.side_by_side.phrases import phrases
 from quillprint.classifier.side_by_side.samples import Sample

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from quillprint.answers import Example, Measure, Quantity, Span
+from quillprint.answers.values import Example, Measure, Quantity, Span
 from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.languages import BY_CHARACTER
 from quillprint.text.tokens import Shape

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from quillprint.answers import Usage
+from quillprint.answers.values import Usage
 from quillprint.arrays import Floats, Ints, distinct
 from quillprint.classifier.side_by_side.usage import Concordance, Sides, phrase_hashes
 from quillprint.languages import SEGMENTED

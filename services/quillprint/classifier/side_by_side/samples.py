@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from quillprint.answers import Example
+from quillprint.answers.values import Example
 from quillprint.arrays import Bools, Ints, distinct, spread
 from quillprint.languages import BY_CHARACTER, language_of, located_runs
-from quillprint.lazy import lazy
 from quillprint.model.extraction import opening_of
+from quillprint.runtime.lazy import lazy
 from quillprint.text.shingles import shingles_of, without_shared, without_words
 from quillprint.text.tokens import Shape, Tokens
 

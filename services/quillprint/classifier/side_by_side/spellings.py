@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from quillprint.answers import Spelling
+from quillprint.answers.values import Spelling
 from quillprint.arrays import Ints
 from quillprint.classifier.side_by_side.usage import LONGEST_PHRASE, Sides, phrase_hashes
 from quillprint.languages.spellings import listed_choices

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quillprint.answers import Example, Usage
+from quillprint.answers.values import Example, Usage
 from quillprint.arrays import Ints
 from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.text.tokens import as_keys, term_key

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from quillprint.answers import OUTSIDER_RATE, Attribution
+from quillprint.answers.values import OUTSIDER_RATE, Attribution
 from quillprint.cli.batch import Failures, answers
 from quillprint.cli.candidates import Candidates, candidate_names
 from quillprint.cli.options import OutsiderRate, Paths, ReportFile, Target, Tuning

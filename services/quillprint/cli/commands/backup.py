@@ -15,11 +15,11 @@ from quillprint.cli.commands.ingest import ingest
 from quillprint.cli.options import Fitting, Target
 from quillprint.cli.output import say, show, show_json
 from quillprint.cli.session import connected
+from quillprint.corpus.values import Corpus
 from quillprint.corpus_files.files import EXPORT_CASEWORK, File
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.names import storage_key
+from quillprint.names.rules import storage_key
 from quillprint.report.numbers import counted
-from quillprint.results import Corpus
 
 if TYPE_CHECKING:
     from quillprint.client import Client

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quillprint.answers import FLAG_RATE
+from quillprint.answers.values import FLAG_RATE
 from quillprint.cli.batch import Failures, say_left_out
 from quillprint.cli.options import FlagRate, Language, ReportFile, Target, setting
 from quillprint.cli.output import progress_bar, say, show_json
@@ -16,8 +16,8 @@ from quillprint.cli.session import connected
 from quillprint.cli.showing import show_grounds, show_heading
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.finding import find_files
-from quillprint.data_folder import data_folder
 from quillprint.report.numbers import counted
+from quillprint.system.data_folder import data_folder
 
 if TYPE_CHECKING:
     from quillprint.client import Client

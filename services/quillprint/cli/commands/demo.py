@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from quillprint.answers import Attribution
+from quillprint.answers.values import Attribution
 from quillprint.cli.batch import Failures, answers
 from quillprint.cli.commands.attribute import leading
 from quillprint.cli.commands.ingest import store
@@ -11,16 +11,16 @@ from quillprint.cli.commands.manage import publish
 from quillprint.cli.options import Target
 from quillprint.cli.output import say, show, show_json, show_table
 from quillprint.cli.session import connected
+from quillprint.corpus.settings import Overrides, Strategy
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.labels import Labelled
 from quillprint.report.wording import verdict_in_words
-from quillprint.settings import Overrides, Strategy
 from quillprint.system.paths import scratch_folder
 
 
 def demo(target: Target) -> None:
     """Ingest State of the Union addresses and attribute held-back ones. Works in a scratch folder."""
-    from quillprint.state_of_the_union import demo_addresses
+    from quillprint.corpus_files.state_of_the_union import demo_addresses
 
     known: list[Labelled] = []
     truth: dict[File, str] = {}

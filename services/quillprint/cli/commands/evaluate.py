@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quillprint.answers import OUTSIDER_RATE
+from quillprint.answers.values import OUTSIDER_RATE
 from quillprint.cli.batch import Failures, answers, given_files
 from quillprint.cli.candidates import say_matches
 from quillprint.cli.options import Fitting, LabelTable, OutsiderRate, Target
@@ -24,7 +24,7 @@ from quillprint.report.numbers import counted
 if TYPE_CHECKING:
     from quillprint.client import Client
     from quillprint.evaluation.texts import Text
-    from quillprint.progress import Progress
+    from quillprint.runtime.progress import Progress
 
 
 def evaluate(

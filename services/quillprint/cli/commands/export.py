@@ -10,11 +10,11 @@ import typer
 from quillprint.cli.options import Target
 from quillprint.cli.output import progress_bar, show, show_json
 from quillprint.cli.session import connected
+from quillprint.corpus.values import Corpus, Document
 from quillprint.corpus_files.files import EXPORT_CASEWORK, EXPORT_TABLE
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.names import name_key, printable, tidy
+from quillprint.names.rules import name_key, printable, tidy
 from quillprint.report.numbers import counted
-from quillprint.results import Corpus, Document
 from quillprint.system.paths import long_path
 
 if TYPE_CHECKING:

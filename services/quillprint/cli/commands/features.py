@@ -9,11 +9,11 @@ from quillprint.cli.batch import Failures, answers, given_files
 from quillprint.cli.options import Paths, Target, setting
 from quillprint.cli.output import say, show, show_json, show_table
 from quillprint.cli.session import connected
+from quillprint.corpus.settings import Overrides, profile_named
+from quillprint.corpus.values import CorpusState, TextFeatures
 from quillprint.corpus_files.files import File
-from quillprint.names import printable
+from quillprint.names.rules import printable
 from quillprint.report.numbers import counted
-from quillprint.results import CorpusState, TextFeatures
-from quillprint.settings import Overrides, profile_named
 
 if TYPE_CHECKING:
     from quillprint.client import Client

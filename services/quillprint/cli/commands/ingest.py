@@ -16,9 +16,9 @@ from quillprint.cli.options import Fitting, LabelTable, Paths, Target, setting
 from quillprint.cli.output import progress_bar, say, show, show_json, show_table
 from quillprint.cli.repeats import Repeats
 from quillprint.cli.session import connected, is_blank
+from quillprint.corpus.values import AddResult, Author, Outcome
 from quillprint.corpus_files.labels import Labelled, check_titles_differ, label
 from quillprint.report.numbers import counted
-from quillprint.results import AddResult, Author, Outcome
 
 if TYPE_CHECKING:
     from quillprint.client import Client

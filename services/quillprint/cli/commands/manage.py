@@ -12,11 +12,11 @@ from quillprint.cli.confirming import Yes, confirm_erasure, show_done
 from quillprint.cli.options import Fitting, Target
 from quillprint.cli.output import progress_bar, say, show, show_json, show_table
 from quillprint.cli.session import connected
-from quillprint.data_folder import data_folder
+from quillprint.corpus.values import Corpus, CorpusState
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.report.numbers import counted
 from quillprint.report.ordering import reading_order
-from quillprint.results import Corpus, CorpusState
+from quillprint.system.data_folder import data_folder
 
 if TYPE_CHECKING:
     from quillprint.client import Client

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quillprint.answers import FLAG_RATE, Screening
+from quillprint.answers.values import FLAG_RATE, Screening
 from quillprint.cli.batch import Failures, given_files
 from quillprint.cli.candidates import say_matches, stored_authors
 from quillprint.cli.options import AssignmentName, FlagRate, LabelTable, ReportFile, Target
@@ -15,10 +15,10 @@ from quillprint.cli.output import progress_bar, say, show, show_json
 from quillprint.cli.report_file import Report
 from quillprint.cli.session import connected
 from quillprint.cli.showing import show_verifications
+from quillprint.corpus.values import DocumentHeader
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.labels import Labelled, label
 from quillprint.errors import QuillprintError, require, unreadable
-from quillprint.results import DocumentHeader
 
 if TYPE_CHECKING:
     from quillprint.report.overview import Overview

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from quillprint.answers import OUTSIDER_RATE, Segmentation
+from quillprint.answers.values import OUTSIDER_RATE, Segmentation
 from quillprint.cli.batch import Failures, answers, given_files
 from quillprint.cli.candidates import Candidates, candidate_names
 from quillprint.cli.options import OutsiderRate, Paths, ReportFile, Target

@@ -11,10 +11,10 @@ import typer
 from quillprint.cli.options import Json, MemoryBudget, Storage, Workers, setting
 from quillprint.cli.output import show, show_json
 from quillprint.cli.stopping import Stop
-from quillprint.data_folder import data_folder
 from quillprint.errors import require
-from quillprint.memory import reuse_freed_memory
-from quillprint.roles import Role
+from quillprint.runtime.memory import reuse_freed_memory
+from quillprint.runtime.roles import Role
+from quillprint.system.data_folder import data_folder
 
 if TYPE_CHECKING:
     from quillprint.rpc.access import Access
@@ -79,7 +79,7 @@ def serve(
     stop, lost = Stop(), threading.Event()
     reuse_freed_memory()
     from quillprint.client.connection import LONGEST_CALL
-    from quillprint.logs import json_lines, listening
+    from quillprint.runtime.logs import json_lines, listening
     from quillprint.serving import ServerOptions, serving
     from quillprint.transport.own_token import token_file
 

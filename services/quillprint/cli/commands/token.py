@@ -9,8 +9,8 @@ import typer
 from quillprint.cli.options import Json, setting
 from quillprint.cli.output import say, show_json
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.names import checked_name
-from quillprint.rights import Right
+from quillprint.names.rules import checked_name
+from quillprint.runtime.rights import Right
 
 
 def _corpora(help: str) -> Any:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from quillprint.answers import FLAG_RATE, Verification
+from quillprint.answers.values import FLAG_RATE, Verification
 from quillprint.cli.batch import Failures, answers
 from quillprint.cli.options import AssignmentName, FlagRate, Paths, ReportFile, Target
 from quillprint.cli.output import say, show
@@ -14,7 +14,7 @@ from quillprint.cli.session import connected
 from quillprint.cli.showing import collect, show_grounds, show_heading, show_verifications, wants_detail
 from quillprint.corpus_files.files import File
 from quillprint.errors import require
-from quillprint.names import same_name
+from quillprint.names.rules import same_name
 
 
 def verify(

@@ -30,8 +30,8 @@ def web(
     import webbrowser
     from dataclasses import replace
 
-    from quillprint.logs import json_lines, listening
     from quillprint.rpc.access import Access, is_loopback
+    from quillprint.runtime.logs import json_lines, listening
     from quillprint.web.gate import Gate
     from quillprint.web.server import serving_pages
 

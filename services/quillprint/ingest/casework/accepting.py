@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from quillprint.answers import Consistency
-from quillprint.calls import current_call
+from quillprint.answers.values import Consistency
 from quillprint.casework.doubts import Doubts
 from quillprint.casework.register import ACCEPTED, ASSIGNMENT, Register, bulk_of, known_id
 from quillprint.casework.values import Acceptance, NotAccepted
+from quillprint.corpus.settings import Profile
+from quillprint.corpus.values import DocumentHeader, Failure
 from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.ingest.documents import Editor
 from quillprint.model.extraction import StorableText, storable_text
-from quillprint.names import name_key
-from quillprint.results import DocumentHeader, Failure
-from quillprint.settings import Profile
+from quillprint.names.rules import name_key
+from quillprint.runtime.calls import current_call
 from quillprint.store.preconditions import Changes
 from quillprint.store.records import Document, Shelf
 from quillprint.store.transaction import Transaction

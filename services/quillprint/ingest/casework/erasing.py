@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import cache
 from itertools import takewhile
 
-from quillprint.calls import current_call
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Erased
 from quillprint.ingest.casework.mentions import blanked, take_out
-from quillprint.names import same_name
+from quillprint.names.rules import same_name
 from quillprint.provenance.name_forms import Students
 from quillprint.provenance.remarks import without_names
+from quillprint.runtime.calls import current_call
 from quillprint.store.catalog import Catalog
 from quillprint.store.parts import pack_bytes
 from quillprint.store.records import Document, Shelf

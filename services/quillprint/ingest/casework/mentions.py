@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from markupsafe import escape
 
+from quillprint.answers.reasons import VerdictReason, in_words
 from quillprint.casework.register import Register
-from quillprint.reasons import VerdictReason, in_words
 from quillprint.rpc.wire import from_wire
 from quillprint.store.records import Shelf
 from quillprint.v1 import casework_pb2 as pb

@@ -9,7 +9,6 @@ from typing import Any
 from google.protobuf.message import DecodeError
 from grpc import ServicerContext
 
-from quillprint.calls import Call, answering, current_call
 from quillprint.casework.doubts import Doubts
 from quillprint.casework.register import Register, bulk_of
 from quillprint.casework.values import Note
@@ -19,12 +18,13 @@ from quillprint.ingest.casework.erasing import erase, expire
 from quillprint.ingest.casework.storing import Clerk
 from quillprint.ingest.documents import Editor
 from quillprint.ingest.upkeep import Upkeep
-from quillprint.logs import log
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.rpc.audit import logged_id
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import pieces, uploads
 from quillprint.rpc.wire import to_wire
+from quillprint.runtime.calls import Call, answering, current_call
+from quillprint.runtime.logs import log
 from quillprint.store.describing import version_of
 from quillprint.store.preconditions import Changes, changed_since, changes_since, decided_at
 from quillprint.store.records import FORMAT_VERSION, Document, Shelf

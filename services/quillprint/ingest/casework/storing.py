@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property, partial
 
-from quillprint.calls import current_call
 from quillprint.casework.labels import checked_assignment, checked_labels
 from quillprint.casework.register import Register
 from quillprint.casework.values import Case, Note, Submission
+from quillprint.corpus.roster import identifying
 from quillprint.errors import QuillprintError, Reason, require, version_retired
 from quillprint.ingest.casework.mentions import mentions_in, names_in
-from quillprint.names import checked_name, name_key, printable
-from quillprint.roster import identifying
+from quillprint.names.rules import checked_name, name_key, printable
 from quillprint.rpc.wire import from_wire
+from quillprint.runtime.calls import current_call
 from quillprint.store.parts import pack_bytes
 from quillprint.store.preconditions import Changes, changed_since
 from quillprint.store.records import Document, Filing, Shelf

@@ -10,12 +10,12 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.client import Client
 from quillprint.client.new_corpus import corpus_exists, corpus_to_fill
+from quillprint.corpus.values import AddResult, Corpus, Outcome
 from quillprint.corpus_files.labels import Labelled, check_titles_differ
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import checked_name
-from quillprint.progress import Progress, tracked
+from quillprint.names.rules import checked_name
 from quillprint.report.ordering import reading_order
-from quillprint.results import AddResult, Corpus, Outcome
+from quillprint.runtime.progress import Progress, tracked
 from quillprint.web.gate import require_writer
 from quillprint.web.site import site
 from quillprint.web.uploads import Refusals

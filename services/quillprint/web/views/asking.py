@@ -8,16 +8,16 @@ from typing import TypeVar
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import FLAG_RATE, OUTSIDER_RATE
+from quillprint.answers.values import FLAG_RATE, OUTSIDER_RATE
 from quillprint.client import Client
 from quillprint.client.sides import Given, read_side, sources_of
 from quillprint.corpus_files.files import File
 from quillprint.errors import OF_ONE_FILE, QuillprintError, require
-from quillprint.progress import Progress, tracked
 from quillprint.report.numbers import counted
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Case, Frame, answers_page, case_page
 from quillprint.report.wording import Answer
+from quillprint.runtime.progress import Progress, tracked
 from quillprint.web.limits import MOST_QUESTIONS
 from quillprint.web.listing import visible_assignments
 from quillprint.web.site import choose_corpus, named_client, rate_in, site

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import FLAG_RATE, Consistency, Verification
+from quillprint.answers.values import FLAG_RATE, Consistency, Verification
 from quillprint.casework.values import Submission
 from quillprint.client import Client
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Case, Frame
 from quillprint.report.stored_case import outcomes_in_words

@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from quillprint.casework.values import Case, Submission
 from quillprint.client import Client
 from quillprint.client.visible import visible_authors
+from quillprint.corpus.values import Document
 from quillprint.errors import QuillprintError, Reason, require
 from quillprint.report.ordering import reading_order
 from quillprint.report.stored_case import outcomes_in_words
-from quillprint.results import Document
 from quillprint.web.listing import visible_assignments
 from quillprint.web.site import corpora_in_order, named_client, site
 from quillprint.web.views.demo import is_demo, samples

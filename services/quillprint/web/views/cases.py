@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import Consistency
+from quillprint.answers.values import Consistency
 from quillprint.casework.values import Case, OpenedCase, Submission
 from quillprint.client import Client
-from quillprint.names import name_key, printable
+from quillprint.names.rules import name_key, printable
 from quillprint.report.stored_case import outcomes_in_words, stored_cases_page, subject_of
 from quillprint.web.gate import require_writer
 from quillprint.web.listing import paged

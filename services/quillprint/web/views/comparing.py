@@ -5,12 +5,12 @@ from dataclasses import replace
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import FLAG_RATE
+from quillprint.answers.values import FLAG_RATE
 from quillprint.client.sides import Given, compare_sides, read_side, sources_of
 from quillprint.errors import require
-from quillprint.progress import Progress
 from quillprint.report.numbers import counted
 from quillprint.report.pages import Frame, case_page
+from quillprint.runtime.progress import Progress
 from quillprint.web.site import choose_corpus, rate_in, site
 from quillprint.web.uploads import Refusals, name_of, received
 from quillprint.web.views import sheets

@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.client import Client
 from quillprint.errors import require
-from quillprint.names import name_key
-from quillprint.progress import Progress
+from quillprint.names.rules import name_key
 from quillprint.report.numbers import counted
+from quillprint.runtime.progress import Progress
 from quillprint.web.gate import require_writer
 from quillprint.web.site import site
 from quillprint.web.views.assignments import VIEW, Done, flag_rate_of, named_assignment, named_submission

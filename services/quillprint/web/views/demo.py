@@ -7,12 +7,12 @@ from pathlib import Path
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import FLAG_RATE
+from quillprint.answers.values import FLAG_RATE
+from quillprint.corpus.values import Corpus
 from quillprint.corpus_files.files import File
 from quillprint.corpus_files.labels import Labelled
+from quillprint.corpus_files.state_of_the_union import Address, demo_addresses
 from quillprint.errors import require
-from quillprint.results import Corpus
-from quillprint.state_of_the_union import Address, demo_addresses
 from quillprint.web.gate import require_writer
 from quillprint.web.site import site
 from quillprint.web.uploads import Refusals

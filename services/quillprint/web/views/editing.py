@@ -6,11 +6,11 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quillprint.client import Client
+from quillprint.corpus.values import Corpus
 from quillprint.errors import QuillprintError, Reason, require
-from quillprint.names import checked_name
-from quillprint.progress import Progress
+from quillprint.names.rules import checked_name
 from quillprint.report.numbers import counted
-from quillprint.results import Corpus
+from quillprint.runtime.progress import Progress
 from quillprint.web.gate import require_writer
 from quillprint.web.site import named_client, site
 from quillprint.web.views.browsing import named_document, named_documents, named_work

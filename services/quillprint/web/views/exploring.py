@@ -9,10 +9,10 @@ from quillprint.errors import QuillprintError, require
 from quillprint.exploration.explore import explore_files
 from quillprint.exploration.method import Method
 from quillprint.exploration.reading import Reader
-from quillprint.progress import Progress
 from quillprint.report.formats import csv_of_rows
 from quillprint.report.pages import sections_page
 from quillprint.report.studies import present_exploration
+from quillprint.runtime.progress import Progress
 from quillprint.web.site import site
 from quillprint.web.uploads import Refusals, name_of, received, under_label_table
 from quillprint.web.views import sheets

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.client.visible import visible_authors
 from quillprint.errors import require
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.report.ordering import reading_order
 from quillprint.web.drafts import Draft, Entry, propose
 from quillprint.web.site import site

@@ -9,16 +9,16 @@ from pathlib import PurePath
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quillprint.answers import FLAG_RATE
+from quillprint.answers.values import FLAG_RATE
 from quillprint.casework.labels import checked_assignment
 from quillprint.casework.values import Assignment
 from quillprint.client import Client, DocumentHeader
 from quillprint.corpus_files.labels import Labelled
-from quillprint.names import name_key
-from quillprint.progress import Progress
+from quillprint.names.rules import name_key
 from quillprint.report.numbers import counted
 from quillprint.report.overview import Overview
 from quillprint.report.pages import Frame
+from quillprint.runtime.progress import Progress
 from quillprint.web.drafts import Draft
 from quillprint.web.listing import visible_assignments
 from quillprint.web.site import choose_corpus, named_client, rate_in, site

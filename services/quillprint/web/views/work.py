@@ -11,8 +11,8 @@ from flask.typing import ResponseReturnValue
 
 from quillprint.client.new_corpus import corpus_exists
 from quillprint.errors import QuillprintError, Reason
-from quillprint.names import printable
-from quillprint.progress import Progress
+from quillprint.names.rules import printable
+from quillprint.runtime.progress import Progress
 from quillprint.web.advice import with_advice
 from quillprint.web.drafts import Draft
 from quillprint.web.jobs import KEPT_HOURS, Job

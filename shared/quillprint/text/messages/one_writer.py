@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from io import BytesIO
 
 from quillprint.errors import unreadable
-from quillprint.left_out import TextPart
-from quillprint.names import name_key
+from quillprint.names.rules import name_key
 from quillprint.text.disguises import as_seen
 from quillprint.text.ledger import Ledger
+from quillprint.text.left_out import TextPart
 from quillprint.text.messages.chat_lines import chat_messages
 from quillprint.text.messages.json_chats import json_messages
 from quillprint.text.messages.mail import CLOSED_MAIL_EXTENSIONS, is_mailbox, mails_in, read_mail

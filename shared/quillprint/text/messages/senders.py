@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from quillprint.names import name_key, tidy
+from quillprint.names.rules import name_key, tidy
 
 Sender = tuple[str, str]
 """A displayed name, and an address or id. Either may be empty."""

@@ -15,8 +15,8 @@ from functools import lru_cache
 from hashlib import sha256
 from itertools import combinations
 
-from quillprint.names import inner_capitals, name_key, same_name, spelled_as, storage_key
-from quillprint.results import Author
+from quillprint.corpus.values import Author
+from quillprint.names.rules import inner_capitals, name_key, same_name, spelled_as, storage_key
 from quillprint.text.messages.senders import is_one_sender
 
 NAME_CHECK = "name_check"

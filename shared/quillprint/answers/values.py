@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from quillprint.display import Displayed
-from quillprint.left_out import LeftOut
+from quillprint.answers.display import Displayed
+from quillprint.answers.reasons import VerdictReason
+from quillprint.corpus.values import Document, Failure, Version, Work
 from quillprint.provenance.values import Remark
-from quillprint.reasons import VerdictReason
 from quillprint.release import release
-from quillprint.results import Document, Failure, Version, Work
 from quillprint.text.facts import FileFacts
+from quillprint.text.left_out import LeftOut
 
 OUTSIDER_RATE = 0.05
 FLAG_RATE = 0.01

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from quillprint.corpus.settings import Profile, Strategy
 from quillprint.errors import QuillprintError, Reason, Remedy, require
-from quillprint.left_out import LeftOut
-from quillprint.names import checked_name
-from quillprint.settings import Profile, Strategy
+from quillprint.names.rules import checked_name
 from quillprint.text.facts import without_facts
+from quillprint.text.left_out import LeftOut
 
 LARGEST_METADATA = 2000
 """Characters, over all keys and values. The file's own facts come on top, so that an export can be read back."""

@@ -5,10 +5,10 @@ import sys
 import pytest
 import regex
 
+from quillprint.corpus.roster import Claimant, Origin, Roster, fits
+from quillprint.corpus.values import Author
 from quillprint.errors import Reason
-from quillprint.names import checked_name, name_key, same_name
-from quillprint.results import Author
-from quillprint.roster import Claimant, Origin, Roster, fits
+from quillprint.names.rules import checked_name, name_key, same_name
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from quillprint.calls import current_call
+from quillprint.runtime.calls import current_call
 
 Listener = Callable[[str, Mapping[str, Any]], None]
 _listeners: list[Listener] = []

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import length_hint
 from typing import TypeVar
 
-from quillprint.calls import current_call
-from quillprint.cores import in_batches
+from quillprint.runtime.calls import current_call
+from quillprint.runtime.cores import in_batches
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

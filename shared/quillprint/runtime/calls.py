@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
 from quillprint.errors import QuillprintError, Reason
-from quillprint.rights import ALL_RIGHTS, Rights
+from quillprint.runtime.rights import ALL_RIGHTS, Rights
 
 LOCAL = "local"
 """The caller of services that run within a command, or that were given no token."""

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from quillprint.calls import Call, current_call, while_wanted
+from quillprint.runtime.calls import Call, current_call, while_wanted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -49,7 +49,7 @@ def name_key(name: str) -> str:
 
 def _in_one_script(word: str) -> str:
     """A word that mixes alphabets is read in the commonest of them in which all its letters have look-alikes."""
-    from quillprint.twins import Script, script_of, twin
+    from quillprint.names.twins import Script, script_of, twin
 
     scripts = list(filter(None, map(script_of, word)))
     if len(set(scripts)) < 2:

@@ -4,7 +4,7 @@ from tests.mounts import with_own_mounts
 
 UNDER_A_LIMIT = """
 mount -t tmpfs none /sys/fs/cgroup && echo "50000 100000" > /sys/fs/cgroup/cpu.max &&
-"$0" -c "from quillprint.cores import core_count; print(core_count())"
+"$0" -c "from quillprint.runtime.cores import core_count; print(core_count())"
 """
 
 

@@ -5,7 +5,7 @@ import glob
 from collections.abc import Mapping
 from enum import IntEnum
 
-from quillprint.names import storage_key
+from quillprint.names.rules import storage_key
 
 
 class Right(IntEnum):
