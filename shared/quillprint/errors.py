@@ -1,5 +1,6 @@
 """Every way a call can fail. A message says what was seen, the limit, and what to change."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 
@@ -127,4 +128,88 @@ def too_few_authors(corpus: str, authors: int) -> QuillprintError:
 def version_retired(corpus: str) -> QuillprintError:
     return QuillprintError(
         Reason.VERSION_RETIRED, f"Corpus {corpus!r} does not have that generation and revision. Ask again."
+    )
+
+
+def about_file(error: QuillprintError, file_name: str, number: int) -> QuillprintError:
+    """Starts the message with the name of the file that it is about or, if that has no name, with its number."""
+    return QuillprintError(error.reason, f"{file_name or f'Text {number}'}: {error}", error.remedy)
+
+
+def about_side(error: QuillprintError, file_name: str, side: str) -> QuillprintError:
+    """Starts the message with the name of a comparison's file or, if that has no name, with its side."""
+    return QuillprintError(error.reason, f"{file_name or f'The {side} text'}: {error}", error.remedy)
+
+
+def too_many_files(most: int) -> QuillprintError:
+    return QuillprintError(Reason.INVALID_REQUEST, f"One call takes at most {most:,} files.")
+
+
+def too_many_words(most: int) -> QuillprintError:
+    return too_large(f"One call takes at most {most:,} words.")
+
+
+def too_long_together(words: int, most: int) -> QuillprintError:
+    return too_large(f"The questioned texts have {words:,} words, and the limit is {most:,}.")
+
+
+def side_not_given() -> QuillprintError:
+    return QuillprintError(Reason.INVALID_REQUEST, "Each file needs a side.")
+
+
+def side_without_text(side: str) -> QuillprintError:
+    return QuillprintError(Reason.INVALID_REQUEST, f"A comparison needs at least one {side} text.")
+
+
+def unknown_features(name: str, known: Sequence[str]) -> QuillprintError:
+    return QuillprintError(Reason.INVALID_REQUEST, f"A comparison's features are {' or '.join(known)}, not {name!r}.")
+
+
+def needs_corpus(profile: str) -> QuillprintError:
+    message = f"The {profile} learns its features from a corpus. Name a corpus instead."
+    return QuillprintError(Reason.INVALID_REQUEST, message)
+
+
+def fitted_texts_removed(corpus: str) -> QuillprintError:
+    message = f"The fitted texts of corpus {corpus!r} have been removed. Add texts, and refit it."
+    return QuillprintError(Reason.NOT_PUBLISHED, message, Remedy.REFIT)
+
+
+def one_candidate() -> QuillprintError:
+    message = "Name at least two candidates. To test one author, verify the text."
+    return QuillprintError(Reason.INVALID_REQUEST, message, Remedy.VERIFY)
+
+
+def candidate_without_texts(author: str) -> QuillprintError:
+    message = f"Too few words by {author!r} are known for a candidate. Add texts of theirs."
+    return QuillprintError(Reason.TEXT_TOO_SHORT, message)
+
+
+def too_many_stored_texts(most: int, most_in_a_group: int, group: int) -> QuillprintError:
+    return too_large(
+        f"One call checks at most {most:,} texts, and {most_in_a_group:,} by any {group} authors. "
+        "Name fewer authors, or put the texts in a corpus of their own."
+    )
+
+
+def handed_in_twice(*, same_id: bool) -> QuillprintError:
+    if same_id:
+        return QuillprintError(Reason.INVALID_REQUEST, "Another file of this call has the same id.")
+    return QuillprintError(Reason.INVALID_REQUEST, "This student has handed in the same text in another file.")
+
+
+def accepted_without_case() -> QuillprintError:
+    return QuillprintError(Reason.CASE_NOT_FOUND, "It has been accepted as known work, and has no case.")
+
+
+def no_case_yet() -> QuillprintError:
+    return QuillprintError(Reason.CASE_NOT_FOUND, "It has no case yet. Screen the assignment again.")
+
+
+def stored_but_not_judged(corpus: str, author: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.AUTHOR_NOT_FOUND,
+        f"Corpus {corpus!r} has no single author {author!r}, so the submission is stored but not judged. Correct the "
+        "name or, for a new student, accept it as their first known text.",
+        Remedy.CORRECT_NAME,
     )

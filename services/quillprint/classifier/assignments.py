@@ -7,8 +7,9 @@ from functools import cached_property, partial
 from heapq import nlargest
 
 from quillprint.answers.values import Screened, ScreenSummary
-from quillprint.casework.register import Register, bulk_of
-from quillprint.casework.values import Case, Grounds
+from quillprint.casework.register import Register
+from quillprint.casework.stored_form import bulk_of
+from quillprint.casework.values import Case, Casework, Grounds
 from quillprint.classifier.cohort import PANEL
 from quillprint.classifier.corpus_view import Recent
 from quillprint.classifier.given_texts import BYTES_A_WORD
@@ -19,17 +20,14 @@ from quillprint.classifier.members import Member, Request, Wording
 from quillprint.classifier.screen import Class, for_review
 from quillprint.classifier.verify import ClassCheck
 from quillprint.corpus.values import Failure
-from quillprint.errors import Reason, Remedy
+from quillprint.errors import accepted_without_case, no_case_yet, stored_but_not_judged
 from quillprint.model.extraction import TokenisedFile, tokenised_text
 from quillprint.rpc.callers import current_caller
-from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.runtime.calls import current_call
 from quillprint.store.catalog import Catalog
 from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.facts import NO_FACTS, FileFacts
-from quillprint.text.left_out import LeftOut
-from quillprint.v1 import casework_pb2 as pb
 
 _CASES_A_CALL = 2000
 
@@ -89,7 +87,7 @@ class StoredClass:
             answered += [(results[-1], in_class)] * bool(answer)
         among = for_review(list(results)).summary if len(results) > 1 else None
         for start in range(0, len(answered), _CASES_A_CALL):
-            ingest.store(list(self._cases(scorer, answered[start : start + _CASES_A_CALL], rate, among)))
+            ingest.store(self._cases(scorer, answered[start : start + _CASES_A_CALL], rate, among))
         current_call().touched += [ids[result.position] for result, _ in answered]
         return results
 
@@ -116,20 +114,16 @@ class StoredClass:
     def _without_case(self, position: int) -> Screened:
         submission = self.submissions[position]
         if self._register.accepted_as(submission):
-            failure = Failure(Reason.CASE_NOT_FOUND, "It has been accepted as known work, and has no case.")
+            error = accepted_without_case()
         elif self._can_be_judged(position):
-            failure = Failure(Reason.CASE_NOT_FOUND, "It has no case yet. Screen the assignment again.")
+            error = no_case_yet()
         else:
-            message = (
-                f"Corpus {self.snapshot.name!r} has no single author {submission.author!r}, so the submission is "
-                "stored but not judged. Correct the name or, for a new student, accept it as their first known text."
-            )
-            failure = Failure(Reason.AUTHOR_NOT_FOUND, message, Remedy.CORRECT_NAME)
-        return self._labelled(Screened(position, failure=failure))
+            error = stored_but_not_judged(self.snapshot.name, submission.author)
+        return self._labelled(Screened(position, failure=Failure.of(error)))
 
     def _from_cases(self, cases: Mapping[int, Document]) -> Iterator[Screened]:
         for position, bulk in zip(cases, bulk_of(self.catalog, self.snapshot, list(cases.values())), strict=True):
-            grounds = from_wire(bulk.grounds, Grounds)
+            grounds = bulk.grounds()
             yield self._labelled(Screened(position, grounds.answer, matches=grounds.matches))
 
     def _members(self, kept: Kept, asked: Collection[int], request: Request) -> list[Member]:
@@ -140,8 +134,7 @@ class StoredClass:
         def files(items: Sequence[Document]) -> Iterator[TokenisedFile]:
             for bulk in bulk_of(self.catalog, self.snapshot, items):
                 current_call().check_wanted()
-                left_out = from_wire(bulk.left_out, LeftOut) if bulk.HasField("left_out") else None
-                yield tokenised_text(bulk.text, language, left_out, NO_FACTS)
+                yield tokenised_text(bulk.text, language, bulk.left_out, NO_FACTS)
 
         # A digest ignores white space, which the words depend on. So the key is the record's own number.
         by_key = {(self.snapshot.manifest.uid, one.number): one for one in self.submissions.values()}
@@ -167,7 +160,7 @@ class StoredClass:
         answered: Sequence[tuple[Screened, ClassCheck | None]],
         rate: float,
         among: ScreenSummary | None,
-    ) -> Iterator[pb.Casework]:
+    ) -> Iterator[Casework]:
         snapshot = self.snapshot
         submissions = [self.submissions[result.position] for result, _ in answered]
         texts = (bulk.text for bulk in bulk_of(self.catalog, snapshot, submissions))
@@ -201,7 +194,7 @@ class StoredClass:
                 among=among,
                 matches=result.matches,
             )
-            yield pb.Casework(case=to_wire(case, pb.Case), grounds=to_wire(grounds, pb.Grounds), text=text)
+            yield Casework(case=case, grounds=grounds, text=text)
 
     def _digests(self, authors: Sequence[str]) -> tuple[str, ...]:
         return tuple(sorted(known.digest for name in authors for known in self.snapshot.documents_by(name)))

@@ -1,54 +1,52 @@
-"""`ClassifierService.ExtractFeatures`"""
+"""What is read and measured of a file: the text that is kept, and the features of each chunk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.classifier.given_texts import GivenFile
 from quillprint.classifier.question import Question
 from quillprint.classifier.scorer import Scorer
-from quillprint.corpus.settings import DEFAULT_PROFILE, Profile
+from quillprint.corpus.settings import Profile
 from quillprint.corpus.values import ChunkFeatures, FeatureNames
-from quillprint.errors import require, too_short
+from quillprint.errors import needs_corpus, too_short
 from quillprint.model.cutting import cutting_of
 from quillprint.model.extraction import file_tokens
 from quillprint.model.workers import Workers
 from quillprint.rpc.points import point_set
-from quillprint.rpc.uploads import Upload, text_pieces
-from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.runtime.calls import current_call
 from quillprint.space.spaces import Space, measure, measure_names
 from quillprint.store.describing import version_of
 from quillprint.text.chunking import Chunks
 from quillprint.text.reading import read_text
 from quillprint.text.tokens import Tokens
-from quillprint.v1 import features_pb2 as pb
+
+Extracted = tuple[FeatureNames, Iterator[ChunkFeatures]]
 
 
-def extract_features(
-    upload: Upload, workers: Workers, in_corpus: Callable[[], tuple[Scorer, Tokens]]
-) -> Iterator[pb.ExtractFeaturesResponse]:
-    call, file = current_call(), (upload.content(), upload.header.file_name)
-    if upload.header.text:
-        text = call.awaited(workers.submit(read_text, *file, size=upload.weight))
-        yield from (pb.ExtractFeaturesResponse(text=piece) for piece in text_pieces(text))
-        return
-    if upload.header.HasField("profile"):
-        profile = DEFAULT_PROFILE.overridden(overrides_from_wire(upload.header.profile))
-        tokens = call.awaited(workers.submit(file_tokens, *file, profile.language or "en", size=upload.weight))
-        names, chunks = FeatureNames(measure_names(profile.features)), _measured_features(tokens, profile)
-    else:
-        scorer, tokens = in_corpus()
-        names = FeatureNames(tuple(scorer.view.model.space.names), version_of(scorer.view.snapshot))
-        chunks = _corpus_features(scorer.view.model.space, scorer.question(tokens))
-    yield pb.ExtractFeaturesResponse(names=to_wire(names, pb.FeatureNames))
-    for chunk in chunks:
-        yield pb.ExtractFeaturesResponse(chunk=to_wire(chunk, pb.ChunkFeatures))
+def kept_text(file: GivenFile, workers: Workers) -> str:
+    return current_call().awaited(workers.submit(read_text, file.content(), file.header.file_name, size=file.weight))
+
+
+def features_of_profile(file: GivenFile, profile: Profile, workers: Workers) -> Extracted:
+    """Measures a file by a profile whose features are fixed, without any corpus."""
+    arguments = file.content(), file.header.file_name, profile.language or "en"
+    tokens = current_call().awaited(workers.submit(file_tokens, *arguments, size=file.weight))
+    return FeatureNames(measure_names(profile.features)), _measured_features(tokens, profile)
+
+
+def features_in_corpus(scorer: Scorer, tokens: Tokens) -> Extracted:
+    """Measures a text by the features of the scorer's corpus, and places each chunk in that corpus's space."""
+    space = scorer.view.model.space
+    names = FeatureNames(tuple(space.names), version_of(scorer.view.snapshot))
+    return names, _corpus_features(space, scorer.question(tokens))
 
 
 def _measured_features(tokens: Tokens, profile: Profile) -> Iterator[ChunkFeatures]:
     """All of the paper's features, which need no corpus. A text shorter than a chunk is one chunk."""
-    require(not profile.learned, f"The {profile.label} learns its features from a corpus. Name a corpus instead.")
+    if profile.learned:
+        raise needs_corpus(profile.label)
     if not len(tokens.word_indices()):
         raise too_short(0, 1)
     chunks = cutting_of(profile).chunks(tokens) or Chunks(np.array([0]), np.array([len(tokens)]))

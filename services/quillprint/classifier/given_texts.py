@@ -1,12 +1,14 @@
 """Reading the files of a question that has several."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import TypeVar
 
 from quillprint.corpus.settings import DEFAULT_PROFILE
-from quillprint.errors import QuillprintError, require, too_large
+from quillprint.errors import QuillprintError, about_file, too_long_together, too_many_files, too_many_words
 from quillprint.languages.detection import check_same_language
 from quillprint.model.extraction import StorableText, TokenisedFile, opening_of, storable_text, stored_tokens
 from quillprint.model.text_languages import languages_of
@@ -24,16 +26,41 @@ _MOST_WORDS = 20_000_000
 _MOST_AS_ONE = 2_500_000
 """Words: about those of the longest file that is read."""
 _READ_AHEAD = 16
-Read = tuple[Any, StorableText | QuillprintError]
+
+
+class FileSide(StrEnum):
+    """The part that a file plays in a comparison."""
+
+    KNOWN = auto()
+    QUESTIONED = auto()
+    REFERENCE = auto()
+
+
+@dataclass(frozen=True)
+class FileHeader:
+    """What the caller says about one file of a question."""
+
+    file_name: str
+    author: str = ""
+    """This is the claimed author or, in a comparison, the writer of a file of the reference."""
+    side: FileSide | None = None
+    id: str = ""
+    """This is the caller's own id for a submission."""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+GivenFile = Upload[FileHeader]
+Read = tuple[FileHeader, StorableText | QuillprintError]
 """A file's header, and its text or why it was refused."""
 
 
-def read_all(uploads: Iterable[Upload], workers: Workers, language: str) -> list[Read]:
+def read_all(uploads: Iterable[GivenFile], workers: Workers, language: str) -> list[Read]:
     """`language` may be empty."""
     read: list[Read] = []
     words = 0
     for header, reading in _read_ahead(uploads, workers, language):
-        require(len(read) < _MOST_FILES, f"One call takes at most {_MOST_FILES:,} files.")
+        if len(read) >= _MOST_FILES:
+            raise too_many_files(_MOST_FILES)
         try:
             text = current_call().awaited(reading)
         except QuillprintError as error:
@@ -42,15 +69,15 @@ def read_all(uploads: Iterable[Upload], workers: Workers, language: str) -> list
             read.append((header, error))
             continue
         if (words := words + text.words) > _MOST_WORDS:
-            raise too_large(f"One call takes at most {_MOST_WORDS:,} words.")
+            raise too_many_words(_MOST_WORDS)
         read.append((header, text))
     return read
 
 
 def _read_ahead(
-    uploads: Iterable[Upload], workers: Workers, language: str
-) -> Iterator[tuple[Any, Future[StorableText]]]:
-    pending: deque[tuple[Any, Future[StorableText]]] = deque()
+    uploads: Iterable[GivenFile], workers: Workers, language: str
+) -> Iterator[tuple[FileHeader, Future[StorableText]]]:
+    pending: deque[tuple[FileHeader, Future[StorableText]]] = deque()
     for upload in uploads:
         pending.append((upload.header, submitted(workers, storable_text, upload, DEFAULT_PROFILE, language)))
         if len(pending) > _READ_AHEAD:
@@ -58,7 +85,7 @@ def _read_ahead(
     yield from pending
 
 
-def submitted(workers: Workers, read: Callable[..., Result], upload: Upload, *arguments: object) -> Future[Result]:
+def submitted(workers: Workers, read: Callable[..., Result], upload: GivenFile, *arguments: object) -> Future[Result]:
     """What `read` makes of the file's bytes, its name and the arguments. Any refusal comes with the result.
 
     The call is taken to hold the file until it is read, and its words from then on.
@@ -90,7 +117,7 @@ def as_one_text(read: Sequence[Read], workers: Workers, language: str) -> Tokeni
     texts = []
     for number, (header, text) in enumerate(read, 1):
         if isinstance(text, QuillprintError):
-            raise QuillprintError(text.reason, f"{header.file_name or f'Text {number}'}: {text}", text.remedy)
+            raise about_file(text, header.file_name, number)
         texts.append(text)
     check_brief_texts(texts, language)
     tokens = joined_tokens(texts, workers, language)
@@ -108,6 +135,6 @@ def joined_tokens(texts: Sequence[StorableText], workers: Workers, language: str
     """A text that was given twice counts once."""
     distinct = {text.digest: text for text in texts}.values()
     if (words := sum(text.words for text in distinct)) > _MOST_AS_ONE:
-        raise too_large(f"The questioned texts have {words:,} words, and the limit is {_MOST_AS_ONE:,}.")
+        raise too_long_together(words, _MOST_AS_ONE)
     packed = [text.packed for text in distinct]
     return current_call().awaited(workers.submit(stored_tokens, packed, language, size=BYTES_A_WORD * words))

@@ -1,32 +1,26 @@
 """From the files of a call to stored submissions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from quillprint.answers.values import Screened
 from quillprint.casework.labels import checked_labels
 from quillprint.casework.register import Register, short_id
-from quillprint.casework.values import Submission
-from quillprint.classifier.given_texts import read_all
+from quillprint.casework.values import Casework, Submission
+from quillprint.classifier.given_texts import FileHeader, GivenFile, read_all
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.corpus.roster import Claimant, Origin, Roster, ids_in
 from quillprint.corpus.settings import FEWEST_WORDS
 from quillprint.corpus.values import Failure
-from quillprint.errors import QuillprintError, Reason, require, too_short
+from quillprint.errors import QuillprintError, Reason, handed_in_twice, too_short
+from quillprint.model.extraction import StorableText
 from quillprint.model.workers import Workers
-from quillprint.rpc.uploads import Upload
-from quillprint.rpc.wire import to_wire
 from quillprint.runtime.calls import current_call
 from quillprint.store.parts import unpack_text
-from quillprint.store.preconditions import changed_since
+from quillprint.store.preconditions import submission_replaced
 from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
 from quillprint.text.left_out import saying_what_was_left_out
-from quillprint.v1 import casework_pb2 as pb
-from quillprint.v1 import common_pb2
-
-_TWICE = "This student has handed in the same text in another file.", "Another file of this call has the same id."
 
 
 @dataclass(frozen=True)
@@ -36,18 +30,25 @@ class HandedIn:
     refused: list[Screened]
 
 
-def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ingest: IngestLink) -> HandedIn:
+def hand_in(
+    uploads: Iterable[GivenFile],
+    assignment: str,
+    retry_key: str,
+    snapshot: Snapshot,
+    workers: Workers,
+    ingest: IngestLink,
+) -> HandedIn:
     """One commit stores them all. A file that is refused replaces nothing."""
     digests: list[str] = []
 
-    def hashed() -> Iterator[Upload]:
+    def hashed() -> Iterator[GivenFile]:
         for upload in uploads:
             digests.append(upload.digest())
             yield upload
 
     read = read_all(hashed(), workers, snapshot.manifest.language)
-    items: dict[int, pb.Casework] = {}
-    refused, seen, overtaken = [], set(), _overtaken(snapshot, read[0][0])
+    items: dict[int, tuple[Submission, StorableText]] = {}
+    refused, seen, overtaken = [], set(), _overtaken(snapshot, assignment, retry_key)
     authors, register = claimed_authors(snapshot, [header for header, _ in read]), Register(snapshot)
     for position, ((header, text), author) in enumerate(zip(read, authors, strict=True)):
         try:
@@ -56,31 +57,37 @@ def hand_in(uploads: Iterable[Upload], snapshot: Snapshot, workers: Workers, ing
                     raise outcome
             assert isinstance(author, str) and not isinstance(text, QuillprintError)
             if text.digest in overtaken:
-                raise changed_since("The submission was replaced")
+                raise submission_replaced()
             if text.words < FEWEST_WORDS:
                 with saying_what_was_left_out(text.left_out):
                     raise too_short(text.words, FEWEST_WORDS)
             metadata = dict(header.metadata) | text.facts.to_metadata()
-            labels = {"assignment": header.assignment, "id": header.id, "metadata": metadata}
             submission = checked_labels(
-                Submission(author=author, file_name=header.file_name, words=text.words, **labels)
+                Submission(
+                    assignment=assignment,
+                    id=header.id,
+                    author=author,
+                    file_name=header.file_name,
+                    words=text.words,
+                    metadata=metadata,
+                )
             )
             register.check_id(submission, text.digest)
-            require((key := header.id or (author, text.digest)) not in seen, _TWICE[bool(header.id)])
+            if (key := header.id or (author, text.digest)) in seen:
+                raise handed_in_twice(same_id=bool(header.id))
             seen.add(key)
         except QuillprintError as error:
             refused.append(Screened(position, failure=Failure.of(error), author=snapshot.spelled(header.author)))
             continue
-        item = items[position] = pb.Casework(
-            submission=to_wire(submission, pb.Submission), text=unpack_text(text.packed)
-        )
-        item.submission.caller, item.submission.file_sha256 = current_call().caller, digests[position]
-        if text.left_out:
-            item.left_out.CopyFrom(to_wire(text.left_out, common_pb2.LeftOut))
-    return HandedIn(dict(zip(ingest.store(list(items.values())), items, strict=True)) if items else {}, refused)
+        items[position] = replace(submission, caller=current_call().caller, file_sha256=digests[position]), text
+    casework = (
+        Casework(submission=submission, text=unpack_text(text.packed), left_out=text.left_out or None)
+        for submission, text in items.values()
+    )
+    return HandedIn(dict(zip(ingest.store(casework), items, strict=True)) if items else {}, refused)
 
 
-def claimed_authors(snapshot: Snapshot, headers: Sequence[Any]) -> list[str | QuillprintError]:
+def claimed_authors(snapshot: Snapshot, headers: Sequence[FileHeader]) -> list[str | QuillprintError]:
     """Each as the corpus spells the name, if it has it. A student's id in the metadata tells namesakes apart."""
     claimants = [Claimant(one.author, tuple(sorted(ids_in(one.metadata))), Origin.PLATFORM) for one in headers]
     with_ids = [claimant for claimant in claimants if claimant.ids and claimant.name.strip()]
@@ -99,8 +106,8 @@ def case_id(retry_key: str, item: Document) -> str:
     return short_id(retry_key, current_call().caller, filing.assignment, filing.about or item.id, item.digest)
 
 
-def _overtaken(snapshot: Snapshot, header: Any) -> set[str]:
+def _overtaken(snapshot: Snapshot, assignment: str, retry_key: str) -> set[str]:
     """The digests of the texts that an earlier attempt at this call handed in, and that have been replaced since."""
-    stored, cases = (snapshot.casework.by_id(shelf, header.assignment) for shelf in (Shelf.SUBMISSION, Shelf.CASE))
-    own = [case for case in cases.values() if case.id == case_id(header.retry_key, case)] if header.retry_key else []
+    stored, cases = (snapshot.casework.by_id(shelf, assignment) for shelf in (Shelf.SUBMISSION, Shelf.CASE))
+    own = [case for case in cases.values() if case.id == case_id(retry_key, case)] if retry_key else []
     return {case.digest for case in own if getattr(stored.get(case.filed.about), "digest", "") != case.digest}

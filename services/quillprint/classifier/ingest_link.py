@@ -1,17 +1,20 @@
 """The classifier's client for the ingest service, which stores its submissions and cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
+from quillprint.casework.values import Casework
 from quillprint.client.casework import CaseworkClient
 from quillprint.errors import QuillprintError, Reason
+from quillprint.rpc.wire import to_wire
 from quillprint.v1 import casework_pb2
 
 
 class IngestLink(CaseworkClient):
-    def store(self, items: Sequence[casework_pb2.Casework]) -> list[str]:
-        """Returns their ids. A failure to reach ingest is not put down to the classifier's own caller."""
+    def store(self, items: Iterable[Casework]) -> list[str]:
+        """Stores the items and returns their ids. A failure to reach ingest is not blamed on our own caller."""
+        messages = [to_wire(item, casework_pb2.Casework) for item in items]
         try:
-            return self._store_casework(items)
+            return self._store_casework(messages)
         except QuillprintError as error:
             if error.reason.status in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
                 cause = "does not let the classifier write. Give both services the same read-write token"

@@ -16,7 +16,7 @@ from quillprint.classifier.question import Question, Ranking
 from quillprint.client.search import SearchClient
 from quillprint.corpus.settings import Overrides, Profile
 from quillprint.corpus.values import Filter, FragmentSearch
-from quillprint.errors import QuillprintError, Reason, Remedy
+from quillprint.errors import fitted_texts_removed
 from quillprint.model.cutting import cutting_of
 from quillprint.rpc.points import point_set
 from quillprint.store.describing import version_of
@@ -81,10 +81,7 @@ class Scorer(ABC):
             filter=which,
         )
         if not all(result.neighbours for result in found.results):
-            message = (
-                f"The fitted texts of corpus {self.view.snapshot.name!r} have been removed. Add texts, and refit it."
-            )
-            raise QuillprintError(Reason.NOT_PUBLISHED, message, Remedy.REFIT)
+            raise fitted_texts_removed(self.view.snapshot.name)
         return found
 
     def _vote(self, nearest: FragmentSearch, candidates: Sequence[str]) -> tuple[list[str], Vote]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words
+from quillprint.answers.reasons import ReasonCode, VerdictReason, because, in_words, other_stored_texts
 from quillprint.answers.values import Segment, Segmentation
 from quillprint.arrays import Bools, Ints, offsets
 from quillprint.attribution.changes import runs_of
@@ -114,7 +114,7 @@ def _summary(segments: Sequence[Segment], words: int) -> Iterator[VerdictReason]
         elif not part.mixed:
             shares[part.author] += part.end_word - part.start_word
     if copied:
-        (author, title), others = copied.most_common()[0][0], " and other stored texts" * (len(copied) > 1)
+        (author, title), others = copied.most_common()[0][0], other_stored_texts(len(copied) - 1)
         yield because(
             ReasonCode.REPEATS_STORED_TEXT, share=copied.total() / words, title=title, author=author, others=others
         )

@@ -22,15 +22,15 @@ from quillprint.answers.values import (
 from quillprint.casework.labels import checked_assignment
 from quillprint.classifier.assignments import Kept, StoredClass
 from quillprint.classifier.attribute import attribute
-from quillprint.classifier.cases import case_of, checked_features
 from quillprint.classifier.compare import compare
 from quillprint.classifier.corpus_view import CorpusView, Recent
-from quillprint.classifier.features import extract_features
+from quillprint.classifier.features import features_in_corpus, features_of_profile, kept_text
 from quillprint.classifier.file_facts import provenance_of
-from quillprint.classifier.given_texts import as_one_text, read_all, submitted
+from quillprint.classifier.given_texts import FileHeader, FileSide, GivenFile, as_one_text, read_all, submitted
 from quillprint.classifier.handing_in import claimed_authors, hand_in
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.learned_scorer import LearnedScorer
+from quillprint.classifier.material import checked_features, material_of
 from quillprint.classifier.members import Member, Request
 from quillprint.classifier.portfolio import Portfolio
 from quillprint.classifier.replicas import SearchReplicas
@@ -38,7 +38,7 @@ from quillprint.classifier.scorer import PaperScorer, Scorer
 from quillprint.classifier.screen import Class, for_review, with_absent
 from quillprint.classifier.segment import segment
 from quillprint.classifier.verify import claim_of, verify
-from quillprint.corpus.settings import NO_OVERRIDES, Overrides
+from quillprint.corpus.settings import DEFAULT_PROFILE, NO_OVERRIDES, Overrides
 from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large, version_retired
 from quillprint.languages.detection import checked_language
@@ -46,23 +46,22 @@ from quillprint.model.cache import Models
 from quillprint.model.extraction import TokenisedFile, tokenised_file
 from quillprint.model.layout import laid_out_file
 from quillprint.model.workers import Workers
-from quillprint.rpc.uploads import Upload, one_upload, uploads
+from quillprint.rpc.uploads import Upload, one_upload, text_pieces, uploads
 from quillprint.rpc.wire import overrides_from_wire, to_wire
 from quillprint.runtime.calls import current_call
 from quillprint.runtime.rights import Right
 from quillprint.store.catalog import Catalog
 from quillprint.store.generations import GenerationStore
 from quillprint.text.left_out import LeftOut, saying_what_was_left_out
-from quillprint.text.reading import is_packaged
-from quillprint.text.tokens import Tokens
+from quillprint.text.reading import check_size, is_packaged
 from quillprint.v1 import classifier_pb2 as pb
 from quillprint.v1 import common_pb2, features_pb2
 from quillprint.v1.classifier_pb2_grpc import ClassifierServiceServicer
 
-Chosen = TypeVar("Chosen", bound=Scorer)
 Parsed = TypeVar("Parsed", bound=TokenisedFile)
 Answer = TypeVar("Answer", Attribution, Segmentation)
 Reply = TypeVar("Reply")
+_SIDES = {pb.SIDE_KNOWN: FileSide.KNOWN, pb.SIDE_QUESTIONED: FileSide.QUESTIONED, pb.SIDE_REFERENCE: FileSide.REFERENCE}
 _MOST_SUBMISSIONS = 2000
 _MOST_WORDS = 100_000_000
 _READ_AHEAD = 16
@@ -114,7 +113,7 @@ class ClassifierService(ClassifierServiceServicer):
         scorer = self._calibrated(header.corpus)
         file = read(scorer.view.snapshot.manifest.language)
         rate = _rate(header, "flag_rate", FLAG_RATE)
-        if isinstance(author := claimed_authors(scorer.view.snapshot, [header])[0], QuillprintError):
+        if isinstance(author := claimed_authors(scorer.view.snapshot, [_claim(header)])[0], QuillprintError):
             raise author
         claim = claim_of(scorer, file, author)
         answer = verify(scorer, claim, flag_rate=rate, detailed=header.detailed)
@@ -159,11 +158,11 @@ class ClassifierService(ClassifierServiceServicer):
         first = next(stream)
         language, rate = checked_language(first.header.language), _rate(first.header, "flag_rate", FLAG_RATE)
         features, corpus = checked_features(first.header.features), partial(self._view_if_ready, first.header.corpus)
-        read = read_all(chain([first], stream), self._workers, language)
-        case, notes = case_of(read, language, features, self._workers, corpus)
-        asked = [note.left_out for note in notes if note.left_out and read[note.position][0].side == pb.SIDE_QUESTIONED]
-        left_out = LeftOut.of_all(asked, case.questioned.runs)
-        return to_wire(replace(compare(case, rate), files=tuple(notes), left_out=left_out), pb.CompareResponse)
+        read = read_all(map(_compared, chain([first], stream)), self._workers, language)
+        material, notes = material_of(read, language, features, self._workers, corpus)
+        asked = [one.left_out for one in notes if one.left_out and read[one.position][0].side is FileSide.QUESTIONED]
+        left_out = LeftOut.of_all(asked, material.questioned.runs)
+        return to_wire(replace(compare(material, rate), files=tuple(notes), left_out=left_out), pb.CompareResponse)
 
     def Segment(self, requests: Iterator[pb.SegmentRequest], context: ServicerContext) -> pb.SegmentResponse:
         upload = one_upload(requests)
@@ -184,19 +183,27 @@ class ClassifierService(ClassifierServiceServicer):
     def ExtractFeatures(
         self, requests: Iterator[features_pb2.ExtractFeaturesRequest], context: ServicerContext
     ) -> Iterator[features_pb2.ExtractFeaturesResponse]:
-        upload = one_upload(requests)
+        upload, reply = one_upload(requests), features_pb2.ExtractFeaturesResponse
+        header = upload.header
+        check_size(upload.size)
+        if header.text:
+            yield from (reply(text=piece) for piece in text_pieces(kept_text(_named(upload), self._workers)))
+            return
+        if header.HasField("profile"):
+            profile = DEFAULT_PROFILE.overridden(overrides_from_wire(header.profile))
+            names, chunks = features_of_profile(_named(upload), profile, self._workers)
+        else:
+            scorer = self._scorer(header.corpus)
+            file = self._file(upload, scorer.view.snapshot.manifest.language, tokenised_file)
+            names, chunks = features_in_corpus(scorer, file.tokens)
+        yield reply(names=to_wire(names, features_pb2.FeatureNames))
+        yield from (reply(chunk=to_wire(chunk, features_pb2.ChunkFeatures)) for chunk in chunks)
 
-        def in_corpus() -> tuple[Scorer, Tokens]:
-            scorer, file = self._read(upload, self._scorer(upload.header.corpus))
-            return scorer, file.tokens
-
-        yield from extract_features(upload, self._workers, in_corpus)
-
-    def _screen(self, first: Any, stream: Iterable[Upload]) -> list[Screened]:
+    def _screen(self, first: pb.VerifyHeader, stream: Iterable[Upload[pb.VerifyHeader]]) -> list[Screened]:
         """For a class that is not stored."""
         scorer = self._calibrated(first.corpus)
         snapshot = scorer.view.snapshot
-        read: list[tuple[Any, Request, Future[TokenisedFile]]] = []
+        read: list[tuple[FileHeader, Request, Future[TokenisedFile]]] = []
         words = 0
         for upload in stream:
             if len(read) >= _READ_AHEAD:
@@ -204,7 +211,7 @@ class ClassifierService(ClassifierServiceServicer):
             if words > _MOST_WORDS:
                 raise too_large(f"One call takes at most {_MOST_WORDS:,} words. Screen fewer submissions at once.")
             request = Request(_rate(upload.header, "flag_rate", FLAG_RATE), upload.header.detailed)
-            read.append((upload.header, request, self._tokens(upload, snapshot.manifest.language)))
+            read.append((_claim(upload.header), request, self._tokens(upload, snapshot.manifest.language)))
         members, refused, authors = [], [], claimed_authors(snapshot, [header for header, *_ in read])
         for position, ((header, request, tokens), author) in enumerate(zip(read, authors, strict=True)):
             try:
@@ -219,13 +226,15 @@ class ClassifierService(ClassifierServiceServicer):
                 members.append(Member.of(position, author, file, request))
         return [*refused, *(result for result, _ in Class(scorer, members, self._kept.panels).judged())]
 
-    def _hand_in(self, first: Any, stream: Iterable[Upload], *, whole_class: bool) -> list[Screened]:
+    def _hand_in(
+        self, first: pb.VerifyHeader, stream: Iterable[Upload[pb.VerifyHeader]], *, whole_class: bool
+    ) -> list[Screened]:
         """Stores the files, and answers for them or for every submission of their assignment."""
         name, rate = checked_assignment(first.assignment), _rate(first, "flag_rate", FLAG_RATE)
         before, ingest = self._calibrated(first.corpus).view.snapshot, self._ingest_for(first.corpus)
-        handed_in = hand_in(
-            stream, before, self._workers, ingest.as_of(first.precondition) if first.precondition else ingest
-        )
+        files = (upload.with_header(_claim(upload.header)) for upload in stream)
+        link = ingest.as_of(first.precondition) if first.precondition else ingest
+        handed_in = hand_in(files, first.assignment, first.retry_key, before, self._workers, link)
         scorer = self._calibrated(first.corpus)
         if not (handed_in.sent or scorer.view.snapshot.casework.spelling(name)):
             return handed_in.refused
@@ -245,32 +254,30 @@ class ClassifierService(ClassifierServiceServicer):
     def _class_replies(self, corpus: str, results: list[Screened], reply: Callable[..., Reply]) -> Iterator[Reply]:
         return _replies(with_absent(for_review(results), self._catalog.snapshot(corpus)), reply)
 
-    def _questioned(self, stream: Iterator[Upload]) -> tuple[Any, Callable[[str], TokenisedFile]]:
+    def _questioned(self, stream: Iterator[Upload[Any]]) -> tuple[Any, Callable[[str], TokenisedFile]]:
         """The first header, and what reads the file or files in a given language."""
         first = next(stream)
 
         def read(language: str) -> TokenisedFile:
             if first.header.together:
-                return as_one_text(read_all(chain([first], stream), self._workers, language), self._workers, language)
+                texts = read_all(map(_named, chain([first], stream)), self._workers, language)
+                return as_one_text(texts, self._workers, language)
             require(next(stream, None) is None, "The stream must hold just one header.")
             return self._file(first, language, tokenised_file)
 
         return first.header, read
 
-    def _tokens(self, upload: Upload, language: str) -> Future[TokenisedFile]:
-        return submitted(self._workers, tokenised_file, upload, language)
+    def _tokens(self, upload: Upload[Any], language: str) -> Future[TokenisedFile]:
+        return submitted(self._workers, tokenised_file, _named(upload), language)
 
-    def _file(self, upload: Upload, language: str, read: Callable[[bytes, str, str], Parsed]) -> Parsed:
+    def _file(self, upload: Upload[Any], language: str, read: Callable[[bytes, str, str], Parsed]) -> Parsed:
         if (
             upload.size < _QUICKER_HERE
             and language != "th"
             and not is_packaged(upload.content(), upload.header.file_name)
         ):
             return read(upload.content(), upload.header.file_name, language)
-        return current_call().awaited(submitted(self._workers, read, upload, language))
-
-    def _read(self, upload: Upload, scorer: Chosen) -> tuple[Chosen, TokenisedFile]:
-        return scorer, self._file(upload, scorer.view.snapshot.manifest.language, tokenised_file)
+        return current_call().awaited(submitted(self._workers, read, _named(upload), language))
 
     def _view(self, corpus: str) -> CorpusView:
         """Of the corpus as it stands now."""
@@ -304,13 +311,27 @@ class ClassifierService(ClassifierServiceServicer):
         return scorer
 
 
-def _first_of(stream: Iterator[Upload]) -> tuple[Upload, Iterator[Upload]]:
+def _named(upload: Upload[Any]) -> GivenFile:
+    """Keeps only the file's name of its header."""
+    return upload.with_header(FileHeader(upload.header.file_name))
+
+
+def _compared(upload: Upload[pb.CompareHeader]) -> GivenFile:
+    header = upload.header
+    return upload.with_header(FileHeader(header.file_name, header.author, _SIDES.get(header.side)))
+
+
+def _claim(header: pb.VerifyHeader) -> FileHeader:
+    return FileHeader(header.file_name, header.author, id=header.id, metadata=dict(header.metadata))
+
+
+def _first_of(stream: Iterator[Upload[Any]]) -> tuple[Upload[Any], Iterator[Upload[Any]]]:
     """The first file, and all of them."""
     first = next(stream)
     return first, chain([first], stream)
 
 
-def _of_one_class(stream: Iterable[Upload]) -> Iterator[Upload]:
+def _of_one_class(stream: Iterable[Upload[Any]]) -> Iterator[Upload[Any]]:
     classes = set()
     for count, upload in enumerate(stream, 1):
         require(count <= _MOST_SUBMISSIONS, f"One call takes at most {_MOST_SUBMISSIONS:,} submissions.")

@@ -70,7 +70,7 @@ def _with_phrasing(view: CorpusView, author: str) -> Writer:
             lambda places: view.store.sequences([leads[at].number for at in places]),
         )
 
-    return view.recent.of(("writer with phrasing", *_identity(view, author)), read)
+    return view.recent.of(("phrasing", *_identity(view, author)), read)
 
 
 def _identity(view: CorpusView, author: str) -> tuple[object, ...]:

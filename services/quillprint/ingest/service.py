@@ -25,7 +25,7 @@ from quillprint.model.workers import Workers
 from quillprint.names.rules import checked_name, storage_key
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import Upload, one_upload, text_pieces, uploads
-from quillprint.rpc.wire import overrides_from_wire, to_wire
+from quillprint.rpc.wire import from_wire, overrides_from_wire, to_wire
 from quillprint.runtime.calls import current_call
 from quillprint.runtime.logs import log
 from quillprint.runtime.progress import Progress
@@ -264,7 +264,7 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
 
         return self._jobs.start(corpus, work, task=(storage_key(corpus), refit))
 
-    def _add(self, first: pb.DocumentHeader, stream: Iterable[Upload]) -> list[values.AddResult]:
+    def _add(self, first: pb.DocumentHeader, stream: Iterable[Upload[pb.DocumentHeader]]) -> list[values.AddResult]:
         """Workers read the files as they arrive. A commit follows every so many bytes, and the last file."""
         corpus, manifest = first.corpus, self._catalog.snapshot(first.corpus).manifest
         decided_at(first.precondition, manifest)  # before any file is read
@@ -288,14 +288,16 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         return [next(stored) if isinstance(upload, tuple) else refused(upload) for upload in read]
 
 
-def _checked(first: pb.DocumentHeader, stream: Iterable[Upload]) -> Iterator[Upload]:
+def _checked(
+    first: pb.DocumentHeader, stream: Iterable[Upload[pb.DocumentHeader]]
+) -> Iterator[Upload[values.DocumentHeader]]:
     for count, upload in enumerate(stream, 1):
         require(count <= _MOST_DOCUMENTS, f"One call takes at most {_MOST_DOCUMENTS} documents.")
         require(upload.header.corpus == first.corpus, "All documents of one call must name the same corpus.")
         require(upload.header.precondition == first.precondition, "All documents of one call share one precondition.")
         if upload.header.HasField("size"):
             require(upload.size == upload.header.size, f"{upload.size:,} of {upload.header.size:,} bytes came.")
-        yield upload
+        yield upload.with_header(from_wire(upload.header, values.DocumentHeader))
 
 
 def _check_same_settings(snapshot: Snapshot, overrides: Overrides, language: str) -> None:

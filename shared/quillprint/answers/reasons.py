@@ -191,5 +191,10 @@ def because(code: ReasonCode, **values: float | str) -> VerdictReason:
     return VerdictReason(code, {key: float(value) for key, value in values.items() if key not in names}, names)
 
 
+def other_stored_texts(count: int) -> str:
+    """Words the `others` of REPEATS_STORED_TEXT, given how many texts are repeated besides the one that it names."""
+    return " and other stored texts" if count else ""
+
+
 def in_words(reasons: Sequence[VerdictReason]) -> str:
     return " ".join(reason.sentence for reason in reasons)

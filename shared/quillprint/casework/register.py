@@ -1,7 +1,7 @@
-"""Reading a corpus's casework: whose it is, what became of each submission, and the bulk behind each item."""
+"""Reading a corpus's casework: whose it is, and what became of each submission."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, cached_property
@@ -12,19 +12,15 @@ from quillprint.casework.values import Assignment, Case, Note, Submission
 from quillprint.corpus.roster import unaccented
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.names.rules import name_key, same_name, storage_key
-from quillprint.store.catalog import Catalog
-from quillprint.store.parts import unpack_bytes
 from quillprint.store.records import Document, Shelf
 from quillprint.store.shelves import filing_order
 from quillprint.store.snapshot import Snapshot
-from quillprint.v1 import casework_pb2
 
 ASSIGNMENT = "assignment"
 """The metadata that tells from which assignment a known text was accepted."""
 ACCEPTED = "accepted-"
 """The start of such a text's id."""
 _LEAST_LIKENESS = 0.6
-_BATCH_ITEMS, _BATCH_WORDS = 256, 1_000_000
 
 
 def short_id(*parts: str) -> str:
@@ -177,15 +173,3 @@ class Register:
     @cached_property
     def _indexes(self) -> dict[tuple[Shelf, str], defaultdict[str, list[Document]]]:
         return {}
-
-
-def bulk_of(catalog: Catalog, snapshot: Snapshot, items: Sequence[Document]) -> Iterator[casework_pb2.Casework]:
-    """What is stored of each submission or case beside its record: the text, and the grounds or what was left out."""
-    batch: list[Document] = []
-    words = 0
-    for count, item in enumerate(items, 1):
-        batch.append(item)
-        if (words := words + item.words) >= _BATCH_WORDS or len(batch) == _BATCH_ITEMS or count == len(items):
-            packed = catalog.packed_texts(snapshot, batch)
-            yield from (casework_pb2.Casework.FromString(unpack_bytes(one)) for one in packed)
-            batch, words = [], 0

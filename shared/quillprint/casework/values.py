@@ -7,6 +7,7 @@ from quillprint.answers.display import Displayed
 from quillprint.answers.values import Consistency, Match, ScreenSummary, Verification
 from quillprint.corpus.settings import Profile
 from quillprint.corpus.values import Failure
+from quillprint.text.left_out import LeftOut
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +87,17 @@ class Grounds:
     reference_sha256: tuple[str, ...]
     among: ScreenSummary | None = None
     matches: tuple[Match, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Casework:
+    """A new submission or a new case, with all that is to be stored of it."""
+
+    text: str
+    submission: Submission | None = None
+    left_out: LeftOut | None = None
+    case: Case | None = None
+    grounds: Grounds | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 from zipfile import ZipFile
 
 from google.protobuf.message import Message
@@ -17,6 +17,8 @@ from quillprint.text.zips import ZIP_ERRORS
 from quillprint.transport.channels import FLOW_OPTIONS
 
 Request = TypeVar("Request", bound=Message)
+Header = TypeVar("Header")
+Other = TypeVar("Other")
 _PIECE = 1 << 17 if FLOW_OPTIONS else 1 << 20
 
 
@@ -32,10 +34,16 @@ def text_pieces(text: str) -> Iterator[str]:
 
 
 @dataclass
-class Upload:
-    header: Any
+class Upload(Generic[Header]):
+    """A file that has arrived, with the header that came before its bytes."""
+
+    header: Header
     size: int = 0
     _pieces: list[bytes] = field(default_factory=list)
+
+    def with_header(self, header: Other) -> "Upload[Other]":
+        """Returns the same file under another header, such as a plain value in place of a message."""
+        return Upload(header, self.size, self._pieces)
 
     def append(self, piece: bytes) -> None:
         self.size += len(piece)
@@ -44,7 +52,7 @@ class Upload:
 
     def content(self) -> bytes:
         check_size(self.size)
-        self._pieces = [b"".join(self._pieces)]  # so that the bytes are not held twice
+        self._pieces[:] = [b"".join(self._pieces)]  # so that the bytes are not held twice
         return self._pieces[0]
 
     @cached_property
@@ -61,7 +69,7 @@ class Upload:
         return sha256(self.content()).hexdigest() if self.size <= LARGEST_FILE else ""
 
 
-def uploads(requests: Iterable[Any]) -> Iterator[Upload]:
+def uploads(requests: Iterable[Any]) -> Iterator[Upload[Any]]:
     """Each file of a stream, once it has arrived whole."""
     upload = None
     for request in requests:
@@ -78,7 +86,7 @@ def uploads(requests: Iterable[Any]) -> Iterator[Upload]:
     yield upload
 
 
-def one_upload(requests: Iterable[Any]) -> Upload:
+def one_upload(requests: Iterable[Any]) -> Upload[Any]:
     stream = uploads(requests)
     upload = next(stream)
     require(next(stream, None) is None, "The stream must hold just one header.")

@@ -34,6 +34,10 @@ def decided_at(precondition: str, manifest: Manifest) -> int:
     return int(parts[2])
 
 
+def submission_replaced() -> QuillprintError:
+    return changed_since("The submission was replaced")
+
+
 def changed_since(what: str) -> QuillprintError:
     return QuillprintError(
         Reason.CHANGED_SINCE,

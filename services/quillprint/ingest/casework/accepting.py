@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from quillprint.answers.values import Consistency
 from quillprint.casework.doubts import Doubts
-from quillprint.casework.register import ACCEPTED, ASSIGNMENT, Register, bulk_of, known_id
+from quillprint.casework.register import ACCEPTED, ASSIGNMENT, Register, known_id
+from quillprint.casework.stored_form import bulk_of
 from quillprint.casework.values import Acceptance, NotAccepted
 from quillprint.corpus.settings import Profile
 from quillprint.corpus.values import DocumentHeader, Failure

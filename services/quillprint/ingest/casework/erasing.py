@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from functools import cache
 from itertools import takewhile
 
-from quillprint.casework.register import Register, bulk_of
+from quillprint.casework.register import Register
+from quillprint.casework.stored_form import bulk_of
 from quillprint.casework.values import Erased
-from quillprint.ingest.casework.mentions import blanked, take_out
+from quillprint.ingest.casework.mentions import blanked, taken_out
 from quillprint.names.rules import same_name
 from quillprint.provenance.name_forms import Students
 from quillprint.provenance.remarks import without_names
 from quillprint.runtime.calls import current_call
 from quillprint.store.catalog import Catalog
-from quillprint.store.parts import pack_bytes
 from quillprint.store.records import Document, Shelf
 from quillprint.store.snapshot import Snapshot
 from quillprint.store.transaction import Transaction
@@ -56,7 +56,7 @@ def _mentions(snapshot: Snapshot) -> set[tuple[str, str]]:
 def _former_names(catalog: Catalog, snapshot: Snapshot, name: str, work: Sequence[Document]) -> set[str]:
     """Those that cases remember, and that are nobody else's now. A single word that was corrected may be no name."""
     cases = [item for item in work if item.filed.verdict and item.author == name]
-    former = {bulk.grounds.answer.author for bulk in bulk_of(catalog, snapshot, cases)}
+    former = {bulk.claimed_author for bulk in bulk_of(catalog, snapshot, cases)}
     former |= {then for then, now in _mentions(snapshot) if now == name and " " in then}
     return {one for one in former if not snapshot.spellings(snapshot.spelled(one))}
 
@@ -89,13 +89,13 @@ def erase_student(transaction: Transaction, catalog: Catalog, author: str, work:
         ]:
             (bulk,) = bulk_of(catalog, snapshot, [item])
             for spelling in written:
-                take_out(bulk, spelling)
+                bulk = taken_out(bulk, spelling)
             filing = replace(
                 filing, mentions={then: now for then, now in filing.mentions.items() if then not in written}
             )
             transaction.remove(item)
             same = {label: getattr(item, label) for label in ("id", "author", "digest", "words", "sketch")}
-            transaction.file(pack_bytes(bulk.SerializeToString()), filing, **same, **labels)
+            transaction.file(bulk.packed(), filing, **same, **labels)
         elif (item.title, item.metadata) != tuple(labels.values()):
             transaction.relabel(item, **labels)
     return erased

@@ -10,19 +10,20 @@ from google.protobuf.message import DecodeError
 from grpc import ServicerContext
 
 from quillprint.casework.doubts import Doubts
-from quillprint.casework.register import Register, bulk_of
-from quillprint.casework.values import Note
+from quillprint.casework.register import Register
+from quillprint.casework.stored_form import Bulk, bulk_of
+from quillprint.casework.values import Case, Note, Submission
 from quillprint.errors import QuillprintError, require, too_large, unreadable
 from quillprint.ingest.casework.accepting import accept, undo
 from quillprint.ingest.casework.erasing import erase, expire
-from quillprint.ingest.casework.storing import Clerk
+from quillprint.ingest.casework.storing import Clerk, Received
 from quillprint.ingest.documents import Editor
 from quillprint.ingest.upkeep import Upkeep
 from quillprint.names.rules import name_key
 from quillprint.rpc.audit import logged_id
 from quillprint.rpc.paging import page
 from quillprint.rpc.uploads import pieces, uploads
-from quillprint.rpc.wire import to_wire
+from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.runtime.calls import Call, answering, current_call
 from quillprint.runtime.logs import log
 from quillprint.store.describing import version_of
@@ -164,7 +165,7 @@ class CaseworkCalls:
                 raise too_large(f"One call takes at most {_MOST_ITEMS:,} items, or {_MOST_BYTES >> 20} MiB.")
         require(len(items) + sum(len(item.notes) for item in items) <= 3 * _MOST_ITEMS, "Send fewer notes at once.")
         with self._writing(headers[0]) as (transaction, changes):
-            ids = Clerk(transaction, changes, headers[0].restoring).store(items)
+            ids = Clerk(transaction, changes, headers[0].restoring).store(list(map(_received, items)))
         return pb.StoreCaseworkResponse(ids=ids, version=self._version(headers[0].corpus))
 
     def ExportCasework(
@@ -191,7 +192,8 @@ class CaseworkCalls:
         return Register(self._writer.catalog.snapshot(corpus))
 
     def _whole(self, register: Register, items: Sequence[Document]) -> Iterator[pb.Casework]:
-        for item, whole in zip(items, bulk_of(self._writer.catalog, register.snapshot, items), strict=True):
+        for item, bulk in zip(items, bulk_of(self._writer.catalog, register.snapshot, items), strict=True):
+            whole = bulk.as_message()
             if item.filed.shelf is Shelf.SUBMISSION:
                 whole.submission.CopyFrom(to_wire(register.described_submission(item), pb.Submission))
                 whole.submission.ClearField("case")
@@ -216,6 +218,13 @@ def _page(request: Any, items: Sequence[Any], key: Callable[[Any], list[str]]) -
 
 def _place(item: Document) -> list[str]:
     return [item.filed.at, f"{item.number:020}"]
+
+
+def _received(item: pb.Casework) -> Received:
+    require(item.WhichOneof("item"), "Each item must be a submission or a case.")
+    labels = from_wire(item.case, Case) if item.HasField("case") else from_wire(item.submission, Submission)
+    notes, renamed = [from_wire(note, Note) for note in item.notes], dict(item.renamed)
+    return Received(labels, Bulk.taken_from(item), notes, renamed)
 
 
 def _parsed(content: bytes) -> pb.Casework:

@@ -2,27 +2,25 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property, partial
 
 from quillprint.casework.labels import checked_assignment, checked_labels
 from quillprint.casework.register import Register
+from quillprint.casework.stored_form import Bulk
 from quillprint.casework.values import Case, Note, Submission
 from quillprint.corpus.roster import identifying
 from quillprint.errors import QuillprintError, Reason, require, version_retired
-from quillprint.ingest.casework.mentions import mentions_in, names_in
+from quillprint.ingest.casework.mentions import mentions_in
 from quillprint.names.rules import checked_name, name_key, printable
-from quillprint.rpc.wire import from_wire
 from quillprint.runtime.calls import current_call
-from quillprint.store.parts import pack_bytes
 from quillprint.store.preconditions import Changes, changed_since
 from quillprint.store.records import Document, Filing, Shelf
 from quillprint.store.transaction import Transaction
 from quillprint.text.normalising import content_digest
 from quillprint.text.sketches import sketch_of
-from quillprint.v1 import casework_pb2 as pb
 
 MOST_SUBMISSIONS = 5000
 _MOST_NOTES, _LONGEST_NOTE, _LONGEST_OUTCOME = 100, 4000, 100
@@ -35,6 +33,17 @@ def timestamp(moment: datetime) -> str:
 
 
 @dataclass(frozen=True)
+class Received:
+    """A submission or a case that a caller has sent to be stored."""
+
+    labels: Submission | Case
+    bulk: Bulk
+    notes: Sequence[Note]
+    renamed: Mapping[str, str]
+    """For each person whom a case names and who has since been renamed, this holds their present name."""
+
+
+@dataclass(frozen=True)
 class Clerk:
     """Does one call's writes. With `restoring`, an item keeps its id, time and caller, and replaces nothing."""
 
@@ -43,13 +52,15 @@ class Clerk:
     """Since the writes were decided."""
     restoring: bool = False
 
-    def store(self, items: Sequence[pb.Casework]) -> list[str]:
-        """Returns the id of each."""
-        ids = [self._case(item) if item.HasField("case") else self._submission(item) for item in items]
-        handed_in: defaultdict[str, list[tuple[pb.Submission, str]]] = defaultdict(list)
-        for item, item_id in zip(items, ids, strict=True):
-            if item.HasField("submission") and not self.restoring:
-                handed_in[self._assignment(item.submission.assignment)].append((item.submission, item_id))
+    def store(self, items: Sequence[Received]) -> list[str]:
+        """Stores the items, and returns the id of each."""
+        ids = []
+        handed_in: defaultdict[str, list[tuple[Submission, str]]] = defaultdict(list)
+        for item in items:
+            given = item.labels
+            ids.append(self._case(given, item) if isinstance(given, Case) else self._submission(given, item.bulk))
+            if isinstance(given, Submission) and not self.restoring:
+                handed_in[self._assignment(given.assignment)].append((given, ids[-1]))
         for assignment, new in handed_in.items():
             self._replace_earlier(assignment, new)
             held = len(self.transaction.casework.by_id(Shelf.SUBMISSION, assignment))
@@ -116,9 +127,8 @@ class Clerk:
         caller = checked_name(caller, "caller's name") if caller else current_call().caller
         return Filing(shelf=shelf, assignment=assignment, at=at, caller=caller, about=about)
 
-    def _submission(self, item: pb.Casework) -> str:
-        require(item.HasField("submission"), "Each item must be a submission or a case.")
-        given, digest = checked_labels(from_wire(item.submission, Submission)), content_digest(item.text)
+    def _submission(self, given: Submission, bulk: Bulk) -> str:
+        given, digest = checked_labels(given), content_digest(bulk.text)
         assignment = self._assignment(given.assignment)
         stored = self.transaction.casework.by_id(Shelf.SUBMISSION, assignment)
         if not self.restoring:
@@ -138,8 +148,8 @@ class Clerk:
             raise changed_since("The student's submission was handed in, changed or removed")
         filing = self._filing(Shelf.SUBMISSION, assignment, given.handed_in_at, given.caller)
         filing = replace(filing, file_digest=given.file_sha256[:64])
-        sketch = sketch_of(item.text)
-        self.transaction.file(packed_bulk(item), filing, id=item_id, words=given.words, sketch=sketch, **labels)
+        sketch = sketch_of(bulk.text)
+        self.transaction.file(bulk.packed(), filing, id=item_id, words=given.words, sketch=sketch, **labels)
         return item_id
 
     @cached_property
@@ -156,7 +166,7 @@ class Clerk:
         stored = partial(snapshot.casework.on, Shelf.SUBMISSION)
         return cache(lambda name: {(snapshot.spelled(one.author), one.digest): one.id for one in stored(name)})
 
-    def _replace_earlier(self, assignment: str, new: Sequence[tuple[pb.Submission, str]]) -> None:
+    def _replace_earlier(self, assignment: str, new: Sequence[tuple[Submission, str]]) -> None:
         """A text that came under a misspelt name gives way too, or it would match its own correction."""
         snapshot, stored = self.transaction.snapshot, self.transaction.casework.by_id(Shelf.SUBMISSION, assignment)
         ids = {item_id for _, item_id in new}
@@ -169,18 +179,16 @@ class Clerk:
             elif name_key(snapshot.spelled(old.author)) in students:
                 self.transaction.remove(old)
 
-    def _case(self, item: pb.Casework) -> str:
-        given, snapshot = from_wire(item.case, Case), self.transaction.snapshot
+    def _case(self, given: Case, item: Received) -> str:
+        bulk, snapshot = item.bulk, self.transaction.snapshot
         case_id = checked_name(given.id or secrets.token_hex(8), "case's id", longest=64)
         if self.transaction.casework.case(case_id):
             return case_id
-        require(
-            item.HasField("grounds") == bool(given.assignment), "A case has an assignment unless it is a kept page."
-        )
+        require(bulk.has_grounds == bool(given.assignment), "A case has an assignment unless it is a kept page.")
         assignment = given.assignment and self._assignment(given.assignment)
-        mentions, answer = mentions_in(item, self._register), item.grounds.answer
+        mentions = mentions_in(bulk, self._register)
         if assignment and not self.restoring:
-            self._check_still_there(assignment, given, item.grounds)
+            self._check_still_there(assignment, given, bulk)
         filing = replace(
             self._filing(Shelf.CASE, assignment, given.asked_at, given.caller, about=given.submission_id),
             verdict=given.verdict or "",
@@ -189,34 +197,25 @@ class Clerk:
             mentions=mentions | dict(item.renamed),
         )
         case = self.transaction.file(
-            packed_bulk(item),
+            bulk.packed(),
             filing,
             id=case_id,
             author=given.author and snapshot.spelled(checked_name(given.author, "author's name")),
             title=checked_name(given.title[:300], "title"),
             digest=given.text_sha256[:64],
-            sketch=sketch_of(item.text) if given.in_doubt else "",
-            words=answer.words or len(item.text) // 6,
+            sketch=sketch_of(bulk.text) if given.in_doubt else "",
+            words=bulk.words_judged or len(bulk.text) // 6,
         )
         for note in item.notes[:_MOST_NOTES]:
-            self.note(case, from_wire(note, Note))
+            self.note(case, note)
         return case_id
 
-    def _check_still_there(self, assignment: str, case: Case, grounds: pb.Grounds) -> None:
+    def _check_still_there(self, assignment: str, case: Case, bulk: Bulk) -> None:
         """A student may have been removed while their text was being judged. The answer must not bring them back."""
-        snapshot, named = self.transaction.snapshot, names_in(grounds) | {case.author}
+        snapshot, named = self.transaction.snapshot, bulk.names_in_answer() | {case.author}
         if any(not snapshot.spellings(name) and name not in self._claimants(assignment) for name in named):
             raise version_retired(snapshot.name)
         self._register.assignment(assignment)
 
     def _claimants(self, assignment: str) -> set[str]:
         return {one.author for one in self.transaction.casework.by_id(Shelf.SUBMISSION, assignment).values()}
-
-
-def packed_bulk(item: pb.Casework) -> bytes:
-    """All that its record does not hold."""
-    bulk = pb.Casework()
-    bulk.CopyFrom(item)
-    for name in ("item", "notes", "renamed"):
-        bulk.ClearField(name)
-    return pack_bytes(bulk.SerializeToString())

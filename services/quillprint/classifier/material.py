@@ -11,12 +11,12 @@ from quillprint.attribution.reference import MOST_PEERS
 from quillprint.classifier.case_texts import case_tokens
 from quillprint.classifier.compare import Material
 from quillprint.classifier.corpus_view import CorpusView
-from quillprint.classifier.given_texts import Read, check_brief_texts, joined_tokens
+from quillprint.classifier.given_texts import FileSide, Read, check_brief_texts, joined_tokens
 from quillprint.classifier.parties import Party
 from quillprint.classifier.side_by_side.samples import KNOWN, sample_of
 from quillprint.corpus.settings import DEFAULT_PROFILE, FEWEST_WORDS, Features
 from quillprint.corpus.values import Failure
-from quillprint.errors import QuillprintError, require
+from quillprint.errors import QuillprintError, about_side, side_not_given, side_without_text, unknown_features
 from quillprint.fitting.known_texts import pools_of
 from quillprint.fitting.learned_fit import kind_of
 from quillprint.fitting.pooling import pooled
@@ -27,11 +27,10 @@ from quillprint.model.workers import Workers
 from quillprint.names.rules import name_key
 from quillprint.text.chunking import even_chunks
 from quillprint.text.tokens import Tokens
-from quillprint.v1 import classifier_pb2 as pb
 
 _KNOWN_TEXTS, _KNOWN_WORDS = 24, 30_000
 _REFERENCE_WRITERS, _TEXTS_OF_EACH, _REFERENCE_WORDS = 60, 4, 6000
-_SIDES: dict[int, str] = {pb.SIDE_KNOWN: "known", pb.SIDE_QUESTIONED: "questioned"}
+_SIDES = (FileSide.KNOWN, FileSide.QUESTIONED)
 _FEATURES = (Features.LEARNED, Features.FUNCTION_WORDS)
 _Texts = list[list[bytes]]
 """Texts, each as the packed documents that it pools."""
@@ -56,11 +55,12 @@ class _Reference:
 
 def checked_features(name: str) -> Features | None:
     """None for the empty name, which leaves the choice open."""
-    require(not name or name in _FEATURES, f"A comparison's features are {' or '.join(_FEATURES)}, not {name!r}.")
+    if name and name not in _FEATURES:
+        raise unknown_features(name, _FEATURES)
     return Features(name) if name else None
 
 
-def case_of(
+def material_of(
     read: Sequence[Read],
     language: str,
     features: Features | None,
@@ -68,7 +68,8 @@ def case_of(
     corpus: Callable[[], CorpusView | None],
 ) -> tuple[Material, list[FileNote]]:
     """`corpus` is asked for only if no file is of the reference. Its features are then the default."""
-    require(all(header.side in (*_SIDES, pb.SIDE_REFERENCE) for header, _ in read), "Each file needs a side.")
+    if not all(header.side for header, _ in read):
+        raise side_not_given()
     ours = [text for header, text in read if header.side in _SIDES and isinstance(text, StorableText)]
     language = language or languages_of(ours)[0] or commonest_language([])
     read = [(header, _in_language(text, language)) for header, text in read]
@@ -79,7 +80,7 @@ def case_of(
     known_tokens = case_tokens(known_texts, workers, language, _KNOWN_WORDS)
     parties = {"known": Party(known), "questioned": Party(questioned)}
     others, source = _given_reference(read, parties), "of the reference"
-    if not any(header.side == pb.SIDE_REFERENCE for header, _ in read) and known_tokens and (view := corpus()):
+    if not any(header.side == FileSide.REFERENCE for header, _ in read) and known_tokens and (view := corpus()):
         others, source = _corpus_reference(view, known_tokens, parties, language), f"of corpus {view.snapshot.name}"
         if not features and (profile := view.snapshot.manifest.profile).learned:
             features = profile.features
@@ -116,14 +117,14 @@ def _in_language(text: StorableText | QuillprintError, language: str) -> Storabl
     return text
 
 
-def _side(read: Sequence[Read], side: int) -> list[StorableText]:
+def _side(read: Sequence[Read], side: FileSide) -> list[StorableText]:
     """Its distinct texts. If all its files were refused, so is the comparison."""
     given = [(header, text) for header, text in read if header.side == side]
-    require(given, f"A comparison needs at least one {_SIDES[side]} text.")
+    if not given:
+        raise side_without_text(side)
     texts = {text.digest: text for _, text in given if isinstance(text, StorableText)}
     if not texts and isinstance(error := given[0][1], QuillprintError):
-        name = given[0][0].file_name or f"The {_SIDES[side]} text"
-        raise QuillprintError(error.reason, f"{name}: {error}", error.remedy)
+        raise about_side(error, given[0][0].file_name, side)
     return list(texts.values())
 
 
@@ -145,7 +146,7 @@ def _given_reference(read: Sequence[Read], parties: Mapping[str, Party]) -> _Ref
     by_writer: defaultdict[str | int, list[StorableText]] = defaultdict(list)
     found, files = _Reference(), dict[str, ReferenceText]()
     for position, (header, text) in enumerate(read):
-        if header.side != pb.SIDE_REFERENCE:
+        if header.side != FileSide.REFERENCE:
             continue
         file = ReferenceText(text.digest if isinstance(text, StorableText) else "", None, position, header.file_name)
         if isinstance(text, StorableText) and text.digest not in files:
