@@ -10,7 +10,6 @@ from quillprint.model.extraction import StorableText, storable_texts
 from quillprint.model.workers import Workers
 from quillprint.rpc.callers import current_caller
 from quillprint.rpc.uploads import Upload
-from quillprint.rpc.wire import from_wire
 from quillprint.runtime.calls import current_call
 from quillprint.store.records import Manifest
 
@@ -40,13 +39,13 @@ class Task:
                 yield text if isinstance(text := next(texts), QuillprintError) else (header, text)
 
 
-def reading_tasks(stream: Iterable[Upload], workers: Workers, manifest: Manifest) -> Iterator[Task]:
+def reading_tasks(stream: Iterable[Upload[DocumentHeader]], workers: Workers, manifest: Manifest) -> Iterator[Task]:
     for group in _groups(stream):
         headers: list[DocumentHeader | QuillprintError] = []
         files = []
         for upload in group:
             try:
-                header = from_wire(upload.header, DocumentHeader).checked()
+                header = upload.header.checked()
                 files.append((upload.content(), header.file_name))
                 headers.append(header)
             except QuillprintError as error:
@@ -57,8 +56,8 @@ def reading_tasks(stream: Iterable[Upload], workers: Workers, manifest: Manifest
         yield Task(headers, workers.submit(storable_texts, files, manifest.profile, manifest.language, size=size), size)
 
 
-def _groups(stream: Iterable[Upload]) -> Iterator[list[Upload]]:
-    group: list[Upload] = []
+def _groups(stream: Iterable[Upload[DocumentHeader]]) -> Iterator[list[Upload[DocumentHeader]]]:
+    group: list[Upload[DocumentHeader]] = []
     size = 0
     for upload in stream:
         group.append(upload)
