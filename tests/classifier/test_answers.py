@@ -279,7 +279,7 @@ def test_no_question_names_whom_attribute_refuses(client, cut_off):
 def test_a_message_names_the_features_that_replace_the_profiles(small, fails):
     small.refit(Overrides(features=Features.S3))
     assert small.attribute(held_back("Reagan")).reason.startswith("The s3 feature set is not calibrated")
-    with fails(Reason.TEXT_TOO_SHORT, "the s3 feature set needs"):
+    with fails(Reason.TEXT_TOO_SHORT, "needs at least 1,500"):
         small.attribute(passage(held_back("Reagan"), 500))
     with fails(Reason.SETTINGS_CONFLICT, "the s3 feature set does not have"):
         small.segments(held_back("Reagan"))

@@ -32,6 +32,7 @@ from quillprint.classifier.side_by_side.samples import Sample
 from quillprint.classifier.stored_writers import between_two, known_samples
 from quillprint.corpus.settings import FEWEST_WORDS, MOST_AUTHORS
 from quillprint.corpus.values import Filter
+from quillprint.errors import fitted_texts_removed
 from quillprint.features.sequences import count_each
 from quillprint.fitting.learned_fit import kind_of
 from quillprint.model.cutting import cutting_of
@@ -119,6 +120,8 @@ class LearnedScorer(Scorer):
         everybody = self.view.snapshot.authors
         named = tuple(sorted(everybody.values())) if len(everybody) <= MOST_RUNNING else ()
         authors, dense, sequences = self._views(question, replace(which, authors=named))
+        if not authors:
+            raise fitted_texts_removed(self.view.snapshot.name)
         joined = joined_scores(dense, sequences, self.calibration.sequence_weight).tolist()
         scores = dict(zip(authors, joined, strict=True))
         return scores, dict(islice(scores.items(), None if named else in_the_running(dense)))
