@@ -1,4 +1,4 @@
-"""Imports run one way, and only the command line knows its own flags."""
+"""Imports run one way, protobuf messages stay at the edges, and only the command line knows its own flags."""
 
 import ast
 import re
@@ -9,6 +9,14 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 SHARED, SERVICES = ROOT / "shared/quillprint", ROOT / "services/quillprint"
+EDGES = (
+    *("v1/", "rpc/", "client/", "serving/"),
+    *("ingest/service.py", "ingest/casework/service.py", "search/service.py", "classifier/service.py"),
+    "classifier/ingest_link.py",  # a client of ingest
+    "casework/stored_form.py",  # a case is stored as a message
+    "cli/commands/serve.py",  # a client of the health service
+)
+"""The folders and modules that send, receive or store protobuf messages."""
 
 
 def imports(root):
@@ -29,6 +37,21 @@ def test_imports_run_one_way():
     for service in ("ingest", "search", "classifier"):
         assert not services[service] & set(services)
     assert "rpc" not in shared["store"]
+
+
+def imports_protobuf(file):
+    names = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names += [f"{getattr(node, 'module', '')}.{alias.name}" for alias in node.names]
+    return any(re.search(r"quillprint\.v1\b|google\.protobuf|_pb2", name) for name in names)
+
+
+def test_protobuf_messages_stay_at_the_edges():
+    files = {file.relative_to(root).as_posix(): file for root in (SHARED, SERVICES) for file in root.rglob("*.py")}
+    users = [name for name, file in files.items() if imports_protobuf(file)]
+    assert [name for name in users if not name.startswith(EDGES)] == []
+    assert [edge for edge in EDGES if not any(name.startswith(edge) for name in users)] == []
 
 
 @pytest.mark.parametrize("root", [SHARED, SERVICES / "ingest", SERVICES / "search", SERVICES / "classifier"])

@@ -63,7 +63,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 def distinct(values: Ints) -> Ints:
-    """As `np.unique`, which is several times slower on hashes."""
+    """Returns the distinct values in ascending order, like `np.unique`, which is several times slower on hashes."""
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
 

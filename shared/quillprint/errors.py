@@ -198,6 +198,55 @@ def handed_in_twice(*, same_id: bool) -> QuillprintError:
     return QuillprintError(Reason.INVALID_REQUEST, "This student has handed in the same text in another file.")
 
 
+def needs_calibration(profile: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.SETTINGS_CONFLICT,
+        f"This question needs calibrated scores, which the {profile} does not have. "
+        "Refit the corpus with learned features.",
+        Remedy.CALIBRATED_PROFILE,
+    )
+
+
+def ingest_not_given() -> QuillprintError:
+    message = "This classifier has not been given ingest's address, so it cannot store submissions or cases."
+    return QuillprintError(Reason.SETTINGS_CONFLICT, message)
+
+
+def ingest_refuses_classifier(address: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.SERVICE_UNAVAILABLE,
+        f"The ingest service at {address} does not let the classifier write. "
+        "Give both services the same read-write token.",
+    )
+
+
+def search_refuses_classifier(address: str) -> QuillprintError:
+    message = f"The search service at {address} refuses the classifier's token. Give both services the same tokens."
+    return QuillprintError(Reason.SERVICE_UNAVAILABLE, message)
+
+
+def no_answer_to_classifier(service: str, address: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.SERVICE_UNAVAILABLE,
+        f"The {service} service at {address} does not answer the classifier. "
+        "Check that it runs there, and the TLS settings of both.",
+    )
+
+
+def submission_gone() -> QuillprintError:
+    return QuillprintError(
+        Reason.CHANGED_SINCE, "The submission was replaced or removed while it was being judged, so it has no answer."
+    )
+
+
+def kept_changing(corpus: str) -> QuillprintError:
+    return QuillprintError(
+        Reason.CHANGED_SINCE,
+        f"The files were handed in, but corpus {corpus!r} kept changing while they were judged. "
+        "Screen the assignment again.",
+    )
+
+
 def accepted_without_case() -> QuillprintError:
     return QuillprintError(Reason.CASE_NOT_FOUND, "It has been accepted as known work, and has no case.")
 

@@ -12,7 +12,7 @@ from quillprint.answers.reasons import ReasonCode
 from quillprint.answers.values import Comparison, Consistency, Exclusion
 from quillprint.client import Client, DocumentHeader
 from quillprint.report.overview import Overview
-from quillprint.report.pages import Case, Frame, case_page
+from quillprint.report.pages import Answered, Frame, verdict_page
 from quillprint.rpc.wire import from_wire, to_wire
 from quillprint.rpc.withholding import withhold
 from quillprint.text.normalising import content_digest, normalise
@@ -119,7 +119,7 @@ def test_a_text_that_is_half_somebody_elses_is_not_confirmed(answers):
     assert (own.verdict, half.verdict) == (Consistency.CONSISTENT, Consistency.INCONCLUSIVE)
     assert half.reasons[0].code is ReasonCode.LIKE_IN_ONE_PART
     assert half.reasons[0].numbers["start_word"] == pytest.approx(600, abs=150)
-    page = lxml.html.fromstring(case_page(Frame("Case"), ("", "", half)))
+    page = lxml.html.fromstring(verdict_page(Frame("Case"), ("", "", half)))
     assert "in one part only" in page.find_class("verdict")[0].text_content()
     rows = [row.find("th").text_content() for row in page.find_class("coloured")[0].iterfind("table/tr")]
     assert (" for" in rows[0], "unlike part" in rows[0], "unlike part" in rows[-1]) == (True, False, True)
@@ -134,7 +134,7 @@ def test_an_asker_gets_sums_that_hold_and_the_hashes_of_their_own_files_alone(an
     assert any(habit.known_example for habit in asked.evidence.habits) == compared
     assert asked.evidence.reference.tallies == full.evidence.reference.tallies
     assert asked.evidence.reference.texts == (full.evidence.reference.texts if compared else ())
-    page = lxml.html.fromstring(case_page(Frame("Case"), ("", "", asked)))
+    page = lxml.html.fromstring(verdict_page(Frame("Case"), ("", "", asked)))
     assert len(page.findall(".//details")) == compared
 
 
@@ -148,7 +148,7 @@ def test_a_confirmation_says_how_often_somebody_else_gets_one(answers):
     rates = answers[OWN].error_rates
     assert 0 < rates.confirmation_rate < 0.03
     assert rates.false_confirmations.trials >= len(NAMES)
-    page = case_page(Frame("Case"), ("", "", answers[OWN]))
+    page = verdict_page(Frame("Case"), ("", "", answers[OWN]))
     assert ("such texts consistent" in page, "wrongly confirmed" in page, "95% interval)" in page) == (True,) * 3
 
 
@@ -226,9 +226,9 @@ def test_a_books_answer_stays_small_and_covers_it_all(course):
 def test_reports_speak_the_readers_language(course):
     answer = course.verify(BOUGHT, author=WRITER, detailed=True)
     frame = Frame("Verification", course.info(), course.info().profile, {"flag rate asked for": 0.01})
-    page = case_page(frame, ("in/box/essay.txt", "", answer))
+    page = verdict_page(frame, ("in/box/essay.txt", "", answer))
     assert lxml.html.fromstring(page).find(".//h1").text == WRITER
     assert not [word for word in ("misconduct", "lsh", "beta", "kappa") if word in page]
     assert "At most 1% of genuine texts were to be flagged." in page
-    table = Overview([Case("essay.txt", "", answer)]).page(frame, links=())
+    table = Overview([Answered("essay.txt", "", answer)]).page(frame, links=())
     assert "It is not the probability that they wrote it." in table

@@ -98,7 +98,7 @@ def test_a_corpus_of_far_more_than_the_class_stays_readable(course):
 def test_a_note_on_what_was_left_out_is_in_a_table_of_verifications(course):
     overview = Overview.of(course.screen([(A, "", essay(A, 2))]))
     left_out = LeftOut(1200, (Omission(TextPart.HIDDEN, 300),))
-    case = overview.cases[0]._replace(answer=replace(overview.cases[0].answer, left_out=left_out))
+    case = overview.answered[0]._replace(answer=replace(overview.answered[0].answer, left_out=left_out))
     assert (overview.unchecked, Overview([case]).notes(case)) == ([], [left_out.sentence()])
 
 

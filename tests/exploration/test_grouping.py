@@ -1,5 +1,7 @@
 """Which branches are groups: on planted ones, on noise, and on real texts that have none."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
@@ -12,6 +14,7 @@ from quillprint.exploration.grouping import main_branches, margins, membership, 
 from quillprint.exploration.method import Delta, Method
 from quillprint.exploration.reading import Reader
 from quillprint.exploration.trees import Tree, ward
+from quillprint.report.exploration_wording import exploration_sections
 from quillprint.report.studies import present_exploration
 from tests.texts import KNOWN, known, write_folder
 
@@ -92,3 +95,19 @@ def test_groups_that_were_asked_for_are_made_and_doubted(tmp_path):
     found = explored(tmp_path, known("Coolidge", count=5), groups=2)
     assert {text.group for text in found.texts} == {1, 2}
     assert "The tree does not support these groups" in present_exploration(found).page()
+
+
+def test_only_stable_groups_are_said_to_be_supported(tmp_path):
+    found = explored(tmp_path, known(*KNOWN, count=1))
+
+    def said(stable, **method):
+        groups = tuple(replace(group, stability=0.9 if group.number <= stable else 0.8) for group in found.groups)
+        sections = exploration_sections(replace(found, groups=groups, method=replace(found.method, **method)))
+        return " ".join(line for section in sections for line in section.lines)
+
+    last = len(found.groups)
+    assert "The tree supports no stable group." in said(0)
+    mixed = said(last - 1)
+    for phrase in (f"{last - 1} stable groups, with {2 * last - 2} of", f"rely on them: {last}.", f"unstable: {last}."):
+        assert phrase in mixed
+    assert f"could be due to chance: {last}." in said(last - 1, groups=last)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from quillprint.client import Client, DocumentHeader, Outcome, Overrides, QuillprintError, Reason
+from quillprint.client.new_corpus import corpus_to_fill
 from quillprint.ingest.documents import Editor
 from quillprint.serving import serving
 from tests.store.test_erasure import AUTHOR, traces
@@ -166,3 +167,16 @@ def test_the_manual_s_example_runs(school, capsys):
     assert school.remove(author="Ann") == 2
     example["attempt"](school, job)
     assert capsys.readouterr().out.startswith("Not stored: The author was removed")
+
+
+@pytest.mark.parametrize("write", [add(0), lambda client: client.keep("<p>A page</p>", title="Kept")])
+def test_the_clean_up_of_a_new_corpus_spares_what_another_has_just_stored(client, monkeypatch, write):
+    delete = Client.delete_corpus
+
+    def overtaken(self, **options):
+        write(client)
+        delete(self, **options)
+
+    with monkeypatch.context() as patch, corpus_to_fill(client):
+        patch.setattr(Client, "delete_corpus", overtaken)
+    assert len([*client.documents(), *client.cases()]) == 1

@@ -13,7 +13,7 @@ import pytest
 from quillprint.answers.values import Segment
 from quillprint.client import Client
 from quillprint.report.overview import Overview
-from quillprint.report.pages import Frame, answers_page, case_page, sections_page, standing_svg
+from quillprint.report.pages import Frame, answers_page, sections_page, standing_svg, verdict_page
 from quillprint.report.sections import Section
 from quillprint.report.settings import settings_in_words
 from tests.casework import BOUGHT, CLASS, WRITER, essay, essays
@@ -45,11 +45,13 @@ def overview(course):
 
 
 def page_of(overview, author, frame=None):
-    return overview.case_page(frame or Frame("Case"), [case.answer.author for case in overview.cases].index(author))
+    return overview.verdict_page(
+        frame or Frame("Case"), [case.answer.author for case in overview.answered].index(author)
+    )
 
 
 def test_a_page_names_nobody_whom_its_verdict_does_not(overview):
-    for _, _, answer in overview.cases:
+    for _, _, answer in overview.answered:
         page = page_of(overview, answer.author, Frame("Case", failed=["Newcomer"]))
         named = {answer.author, answer.other_author, SOURCE if answer.author == COPIER else None} - {None}
         assert {name for name in [*CLASS, "Newcomer"] if name in page} == named
@@ -57,11 +59,13 @@ def test_a_page_names_nobody_whom_its_verdict_does_not(overview):
     assert "<q" not in page_of(overview, COPIER)
 
 
-def test_a_flag_says_what_it_means_on_two_printed_pages_before_its_text(overview, course, browser):
+def test_a_flag_says_what_it_means_on_two_printed_pages_before_its_text_and_hashes(overview, course, browser):
     page = browser.new_page()
     page.set_content(page_of(overview, WRITER, Frame("Case", course.info(), course.info().profile)))
+    (answer,) = (case.answer for case in overview.answered if case.answer.author == WRITER)
+    digests = {text.digest for text in answer.evidence.reference.texts}
     for paper in ("A4", "Letter"):
-        verdict, habits, text, *_ = (
+        verdict, habits, text, *rest = (
             sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format=paper))
         )
         for phrase in (
@@ -75,12 +79,13 @@ def test_a_flag_says_what_it_means_on_two_printed_pages_before_its_text(overview
             assert phrase in " ".join(verdict.split())
         assert (f"Against {WRITER}" in habits, "The score" in habits) == (True, True)
         assert text.startswith("The text, and what each part adds")
+        assert len(digests) > 20 and digests <= set(" ".join([text, *rest]).split())
     assert "if somebody else wrote it than if" in page.inner_text("body")
     page.close()
 
 
 def test_the_picture_puts_just_the_flagged_texts_in_the_flagged_zone(overview):
-    for _, _, answer in overview.cases:
+    for _, _, answer in overview.answered:
         if answer.error_rates:
             picture = ElementTree.fromstring(standing_svg(answer.evidence.standing))
             zone, line = picture.find("{*}rect"), picture.find("{*}path[@class='this-text']")
@@ -89,13 +94,13 @@ def test_the_picture_puts_just_the_flagged_texts_in_the_flagged_zone(overview):
 
 
 def test_the_overview_is_one_chart_and_tables_of_the_checked_and_unchecked(overview):
-    links = [f"/case/{number}" for number in range(len(overview.cases))]
+    links = [f"/case/{number}" for number in range(len(overview.answered))]
     page = lxml.html.fromstring(overview.page(Frame("Class"), links))
     assert (len(page.findall(".//table")), len(page.findall(".//svg"))) == (2, 1)
     assert [link.get("href") for link in page.iter("a")] == links
     assert "=Newcomer.txt" in page.find_class("unchecked")[0].text_content()
     assert len(lxml.html.fromstring(overview.page(Frame("Class"))).find_class("case")) == len(CLASS)
-    large = lxml.html.fromstring(replace(overview, cases=overview.cases * 4).page(Frame("Class")))
+    large = lxml.html.fromstring(replace(overview, answered=overview.answered * 4).page(Frame("Class")))
     assert 8 <= len(large.find_class("case")) < len(CLASS)
 
 
@@ -108,9 +113,9 @@ def test_its_csv_has_a_row_for_each_text_and_no_formula(overview):
 
 
 def test_cases_of_one_name_get_files_of_their_own(overview):
-    answer = overview.cases[0].answer
-    hostile = overview.cases[0]._replace(name="../../x", answer=replace(answer, author="../A"))
-    files = [name for name, _ in replace(overview, cases=[hostile, hostile]).exhibits(Frame("Class"))]
+    answer = overview.answered[0].answer
+    hostile = overview.answered[0]._replace(name="../../x", answer=replace(answer, author="../A"))
+    files = [name for name, _ in replace(overview, answered=[hostile, hostile]).exhibits(Frame("Class"))]
     assert files == ["overview.csv", "overview.svg", "cases/A-x.html", "cases/A-x.2.html"]
 
 
@@ -118,7 +123,7 @@ def test_a_reference_of_another_kind_gives_no_range(client):
     chat = " ".join(f"lol ok so i dunno {number} what u mean!! brb." for number in range(80))
     asked = " ".join(f"omg she said {number}? no way haha" for number in range(40))
     answer = client.compare(chat, asked, reference={name: essay(name, 1) for name in CLASS}, language="en")
-    page = case_page(Frame("Case"), ("", "", answer))
+    page = verdict_page(Frame("Case"), ("", "", answer))
     assert ("another kind of writing" in page, "Words in a sentence" in page) == (True, True)
     assert ("Other writers" in page, "<svg" in page) == (False, False)
 

@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 
 from quillprint.client import Client
-from quillprint.report.pages import Frame, case_page
+from quillprint.report.pages import Frame, verdict_page
 from quillprint.report.stored_case import stored_cases_page
 from quillprint.report.wording import borrowing_in_words
 from tests.casework import BOUGHT, CLASS, WRITER, essay, essays
@@ -39,7 +39,7 @@ def said(page):
 def test_a_case_reads_as_when_it_was_given_under_its_students_name(cases):
     for author, (answer, opened) in cases.items():
         page, grounds = stored_cases_page([opened]), opened.grounds
-        given = case_page(Frame(""), (opened.case.title, grounds.file_sha256, answer), grounds.among)
+        given = verdict_page(Frame(""), (opened.case.title, grounds.file_sha256, answer), grounds.among)
         assert said(page) == said(given)
         assert lxml.html.fromstring(page).find(".//h1").text == author
         assert {name for name in cases if re.search(rf"\b{name}\b", page)} <= {author, answer.other_author}

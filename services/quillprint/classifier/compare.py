@@ -38,10 +38,10 @@ class Material:
 
     known: Sequence[Tokens]
     known_words: int
-    """Before any text was cut."""
+    """The known texts had this many words before any was cut."""
     questioned: Tokens
     reference: Sequence[Sequence[Tokens]]
-    """By writer."""
+    """The reference's texts are grouped by writer."""
     source: str
     """Where the reference is from, in words that can follow "writers"."""
     left_out: tuple[VerdictReason, ...]
@@ -55,7 +55,7 @@ class Material:
     listed: Sequence[Sequence[ReferenceText]]
     """The files or stored texts of each writer of `reference`."""
     excluded: Sequence[ReferenceText]
-    """Those that are not in `reference`."""
+    """These texts were offered as a reference, but are not in `reference`."""
 
 
 def compare(material: Material, flag_rate: float) -> Comparison:
@@ -136,7 +136,8 @@ def _by_style(
 
 
 def _reference_list(material: Material, used: Ints, of_its_kind: Ints) -> ReferenceList:
-    """Both are places in `material.reference`."""
+    """Lists the reference's texts, and why any was not used. `used` and `of_its_kind` are places in
+    `material.reference`."""
     texts = list(material.excluded)
     for writer, own in enumerate(material.listed):
         cause = None if writer in used else Exclusion.SPARE if writer in of_its_kind else Exclusion.OTHER_KIND
@@ -162,7 +163,7 @@ def _own_words(material: Material, by_writer: Sequence[Sequence[Shingles]]) -> t
     theirs = [text for texts in by_writer[1:] for text in texts]
     shared = covered_words(shingles, shingles.among(shared_hashes([[shingles], theirs] if theirs else [])), words)
     known = np.unique(np.concatenate([np.empty(0, np.int32), *(text.short for text in by_writer[0])]))
-    repeated = covered_words(shingles, shingles.echoing(known), words) & ~shared
+    repeated = covered_words(shingles, shingles.echoing(known, ~shared[shingles.starts]), words) & ~shared
     evidence = Evidence(shared_share=float(shared.mean()), repeated_share=float(repeated.mean()))
     return without_words(material.questioned, shared | repeated), evidence
 

@@ -25,7 +25,8 @@ def explain(scorer: Scorer, own: OwnWords, authors: Sequence[str], *, detailed: 
 
 
 def _passages(view: CorpusView, ranking: Ranking, quoted: int) -> tuple[Passage, ...]:
-    """From each of the nearest few documents. Quoting one means reading its document, so the rest are only placed."""
+    """Returns a passage from each of the nearest few documents. Quoting one means reading its document, so the rest are
+    only placed."""
     nearest: dict[str, Neighbour] = {}
     found = (neighbour for result in ranking.nearest.results for neighbour in result.neighbours)
     for neighbour in sorted(found, key=lambda neighbour: neighbour.distance):

@@ -12,7 +12,7 @@ from quillprint.classifier.ingest_link import IngestLink
 from quillprint.corpus.roster import Claimant, Origin, Roster, ids_in
 from quillprint.corpus.settings import FEWEST_WORDS
 from quillprint.corpus.values import Failure
-from quillprint.errors import QuillprintError, Reason, handed_in_twice, too_short
+from quillprint.errors import QuillprintError, Reason, handed_in_twice, submission_gone, too_short
 from quillprint.model.extraction import StorableText
 from quillprint.model.workers import Workers
 from quillprint.runtime.calls import current_call
@@ -25,9 +25,22 @@ from quillprint.text.left_out import saying_what_was_left_out
 
 @dataclass(frozen=True)
 class HandedIn:
-    sent: dict[str, int]
-    """The id of each submission, with the position of its header."""
+    """What became of the files of one call."""
+
+    stored: dict[int, Submission]
+    """These are the submissions that were stored, by the position of their headers."""
     refused: list[Screened]
+
+    def still_in(self, snapshot: Snapshot) -> "HandedIn":
+        """Returns a copy in which each submission that has since been replaced or removed counts as refused."""
+        stored, refused = {}, list(self.refused)
+        for position, given in self.stored.items():
+            now = snapshot.casework.by_id(Shelf.SUBMISSION, given.assignment).get(given.id)
+            if now and now.digest == given.text_sha256:
+                stored[position] = given
+            else:
+                refused.append(Screened(position, failure=Failure.of(submission_gone()), author=given.author))
+        return HandedIn(stored, refused)
 
 
 def hand_in(
@@ -38,7 +51,7 @@ def hand_in(
     workers: Workers,
     ingest: IngestLink,
 ) -> HandedIn:
-    """One commit stores them all. A file that is refused replaces nothing."""
+    """Reads the files and stores them as submissions, in one commit. A file that is refused replaces nothing."""
     digests: list[str] = []
 
     def hashed() -> Iterator[GivenFile]:
@@ -84,11 +97,31 @@ def hand_in(
         Casework(submission=submission, text=unpack_text(text.packed), left_out=text.left_out or None)
         for submission, text in items.values()
     )
-    return HandedIn(dict(zip(ingest.store(casework), items, strict=True)) if items else {}, refused)
+    stored = {
+        position: replace(submission, id=made, text_sha256=text.digest)
+        for (position, (submission, text)), made in zip(
+            items.items(), ingest.store(casework) if items else (), strict=True
+        )
+    }
+    return HandedIn(stored, refused)
+
+
+def without_unstored(results: Iterable[Screened], snapshot: Snapshot) -> list[Screened]:
+    """Puts a failure in place of each answer whose case is not stored, because its submission went meanwhile."""
+    failure = Failure.of(submission_gone())
+    return [
+        replace(one, verification=None, matches=(), failure=failure)
+        if one.verification and not snapshot.casework.case(one.verification.case or "")
+        else one
+        for one in results
+    ]
 
 
 def claimed_authors(snapshot: Snapshot, headers: Sequence[FileHeader]) -> list[str | QuillprintError]:
-    """Each as the corpus spells the name, if it has it. A student's id in the metadata tells namesakes apart."""
+    """Returns each header's author, spelled as in the corpus if it has them, or the error of a name that is unclear.
+
+    A student's id in the metadata tells namesakes apart.
+    """
     claimants = [Claimant(one.author, tuple(sorted(ids_in(one.metadata))), Origin.PLATFORM) for one in headers]
     with_ids = [claimant for claimant in claimants if claimant.ids and claimant.name.strip()]
     matches = Roster(map(snapshot.author, sorted(snapshot.authors))).match(with_ids) if with_ids else {}
@@ -101,7 +134,8 @@ def claimed_authors(snapshot: Snapshot, headers: Sequence[FileHeader]) -> list[s
 
 
 def case_id(retry_key: str, item: Document) -> str:
-    """That of a question's case about a submission. Given such a case instead, it is the case's own id."""
+    """Returns the id of the case that a call with this retry key makes for a submission. `item` may also be a case,
+    whose own id is returned if this call made it."""
     filing = item.filed
     return short_id(retry_key, current_call().caller, filing.assignment, filing.about or item.id, item.digest)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from quillprint.casework.values import Casework
 from quillprint.client.casework import CaseworkClient
-from quillprint.errors import QuillprintError, Reason
+from quillprint.errors import QuillprintError, Reason, ingest_refuses_classifier, no_answer_to_classifier
 from quillprint.rpc.wire import to_wire
 from quillprint.v1 import casework_pb2
 
@@ -17,11 +17,7 @@ class IngestLink(CaseworkClient):
             return self._store_casework(messages)
         except QuillprintError as error:
             if error.reason.status in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
-                cause = "does not let the classifier write. Give both services the same read-write token"
-            elif error.reason is Reason.SERVICE_UNAVAILABLE:
-                cause = "does not answer the classifier. Check that it runs there, and the TLS settings of both"
-            else:
-                raise
-            raise QuillprintError(
-                Reason.SERVICE_UNAVAILABLE, f"The ingest service at {self.address} {cause}."
-            ) from None
+                raise ingest_refuses_classifier(self.address) from None
+            if error.reason is Reason.SERVICE_UNAVAILABLE:
+                raise no_answer_to_classifier("ingest", self.address) from None
+            raise

@@ -118,7 +118,7 @@ def _in_language(text: StorableText | QuillprintError, language: str) -> Storabl
 
 
 def _side(read: Sequence[Read], side: FileSide) -> list[StorableText]:
-    """Its distinct texts. If all its files were refused, so is the comparison."""
+    """Returns the distinct texts of one side of a comparison. If all its files were refused, so is the comparison."""
     given = [(header, text) for header, text in read if header.side == side]
     if not given:
         raise side_without_text(side)

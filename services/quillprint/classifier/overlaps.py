@@ -67,7 +67,7 @@ class Overlaps:
         """Each other text that has passages of this one, even lightly edited, and the words of this one that it has."""
         shingles, prompt = self._texts[text], self.prompt(text)
         for other in self._index.holders(self._own[text]):
-            if other != text and (hits := shingles.echoing(self._own[other]) & ~self._prompts[text]).any():
+            if other != text and (hits := shingles.echoing(self._own[other], ~self._prompts[text])).any():
                 yield other, covered_words(shingles, hits, self._words[text]) & ~prompt
 
 

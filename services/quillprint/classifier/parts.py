@@ -31,7 +31,7 @@ class Portion:
     """The sentences of one part, and the verdict on them as one text."""
 
     sentences: Ints
-    """Their numbers, ascending."""
+    """These are the sentences' numbers, in ascending order."""
     likeliest: str
     author: str | None
     reasons: tuple[VerdictReason, ...]
@@ -59,7 +59,7 @@ class Dividing:
     """The sentences that are not borrowed."""
 
     def parts(self) -> list[Portion]:
-        """In order. There are none if the sentences are too few to judge."""
+        """Returns the text's parts in order. There are none if the sentences are too few to judge."""
         own = self.own
         words, fewest = self.layout.words[own], self.scorer.profile.fewest_words
         if words.sum() < fewest:
@@ -83,7 +83,8 @@ class Dividing:
         return np.asarray(self.layout.opens_paragraph[sentences] | (np.diff(sentences, prepend=-1) > 1))
 
     def _judged(self, sentences: Ints) -> Portion:
-        """As `attribute` would judge these sentences. A small part has only its share of the outsider rate."""
+        """Judges these sentences as one text, as `attribute` would. A small part has only its share of the outsider
+        rate."""
         current_call().check_wanted()
         scorer, closed_set = self.scorer, self.closed_set
         own = own_words(scorer, self.layout.tokens_of(sentences), self.which)

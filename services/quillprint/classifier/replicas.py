@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from quillprint.client.connection import Response
 from quillprint.client.search import SearchClient
-from quillprint.errors import QuillprintError, Reason
+from quillprint.errors import QuillprintError, Reason, no_answer_to_classifier, search_refuses_classifier
 from quillprint.rpc.failures import translated
 from quillprint.runtime.calls import current_call
 from quillprint.store.records import Manifest
@@ -18,7 +18,7 @@ class SearchReplicas(SearchClient):
     _uid = ""
 
     def of(self, manifest: Manifest) -> Self:
-        """For one question."""
+        """Returns a client for one question to the corpus with this manifest."""
         other = self.using(manifest.name)
         other._uid = manifest.uid
         return other
@@ -34,9 +34,7 @@ class SearchReplicas(SearchClient):
                 return response
         except QuillprintError as error:
             if error.reason is Reason.BAD_TOKEN:
-                cause = "refuses the classifier's token. Give both services the same tokens"
-            elif error.reason in (Reason.SERVICE_UNAVAILABLE, Reason.SETTINGS_CONFLICT):
-                cause = "does not answer the classifier. Check that it runs there, and the TLS settings of both"
-            else:
-                raise
-            raise QuillprintError(Reason.SERVICE_UNAVAILABLE, f"The search service at {address} {cause}.") from None
+                raise search_refuses_classifier(address) from None
+            if error.reason in (Reason.SERVICE_UNAVAILABLE, Reason.SETTINGS_CONFLICT):
+                raise no_answer_to_classifier("search", address) from None
+            raise

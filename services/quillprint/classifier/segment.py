@@ -21,8 +21,8 @@ from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 
 _LONG_BORROWING = 80
-"""Fewer borrowed words in a row are not marked. Two stock phrases that a stored text happens to have too can cover up
-to 76, with the words between and around them, and about one novel in five has such a pair."""
+"""Fewer borrowed words in a row are not marked. A stored text that is copied in one place may happen to share two stock
+phrases in another, and those can cover up to 76, with the words between and around them."""
 _SLIVER = 30
 """Fewer words than this between borrowed stretches, or between one and an end of the text, are taken as borrowed."""
 _OWN, _SHARED = -2, -1

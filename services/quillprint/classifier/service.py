@@ -27,7 +27,7 @@ from quillprint.classifier.corpus_view import CorpusView, Recent
 from quillprint.classifier.features import features_in_corpus, features_of_profile, kept_text
 from quillprint.classifier.file_facts import provenance_of
 from quillprint.classifier.given_texts import FileHeader, FileSide, GivenFile, as_one_text, read_all, submitted
-from quillprint.classifier.handing_in import claimed_authors, hand_in
+from quillprint.classifier.handing_in import claimed_authors, hand_in, without_unstored
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.material import checked_features, material_of
@@ -40,7 +40,15 @@ from quillprint.classifier.segment import segment
 from quillprint.classifier.verify import claim_of, verify
 from quillprint.corpus.settings import DEFAULT_PROFILE, NO_OVERRIDES, Overrides
 from quillprint.corpus.values import Failure
-from quillprint.errors import QuillprintError, Reason, Remedy, require, too_large, version_retired
+from quillprint.errors import (
+    QuillprintError,
+    Reason,
+    ingest_not_given,
+    kept_changing,
+    needs_calibration,
+    require,
+    too_large,
+)
 from quillprint.languages.detection import checked_language
 from quillprint.model.cache import Models
 from quillprint.model.extraction import TokenisedFile, tokenised_file
@@ -62,6 +70,7 @@ Parsed = TypeVar("Parsed", bound=TokenisedFile)
 Answer = TypeVar("Answer", Attribution, Segmentation)
 Reply = TypeVar("Reply")
 _SIDES = {pb.SIDE_KNOWN: FileSide.KNOWN, pb.SIDE_QUESTIONED: FileSide.QUESTIONED, pb.SIDE_REFERENCE: FileSide.REFERENCE}
+_MOST_JUDGINGS = 5
 _MOST_SUBMISSIONS = 2000
 _MOST_WORDS = 100_000_000
 _READ_AHEAD = 16
@@ -136,6 +145,7 @@ class ClassifierService(ClassifierServiceServicer):
         stored = StoredClass(self._catalog, scorer.view.snapshot, checked_assignment(request.assignment))
         asked, rate = stored.positions_of(request.submission_ids), _rate(request, "flag_rate", FLAG_RATE)
         results = stored.judged(scorer, self._kept, ingest, asked, rate, request.retry_key)
+        results = without_unstored(results, self._catalog.snapshot(request.corpus))
         results += stored.reviewed(stored.submissions.keys() - asked)
         yield from self._class_replies(request.corpus, results, pb.ScreenAssignmentResponse)
 
@@ -200,7 +210,7 @@ class ClassifierService(ClassifierServiceServicer):
         yield from (reply(chunk=to_wire(chunk, features_pb2.ChunkFeatures)) for chunk in chunks)
 
     def _screen(self, first: pb.VerifyHeader, stream: Iterable[Upload[pb.VerifyHeader]]) -> list[Screened]:
-        """For a class that is not stored."""
+        """Judges a class without storing its submissions or their answers."""
         scorer = self._calibrated(first.corpus)
         snapshot = scorer.view.snapshot
         read: list[tuple[FileHeader, Request, Future[TokenisedFile]]] = []
@@ -235,20 +245,28 @@ class ClassifierService(ClassifierServiceServicer):
         files = (upload.with_header(_claim(upload.header)) for upload in stream)
         link = ingest.as_of(first.precondition) if first.precondition else ingest
         handed_in = hand_in(files, first.assignment, first.retry_key, before, self._workers, link)
-        scorer = self._calibrated(first.corpus)
-        if not (handed_in.sent or scorer.view.snapshot.casework.spelling(name)):
-            return handed_in.refused
-        sent, headers = handed_in.sent, len(handed_in.sent) + len(handed_in.refused)
-        stored = StoredClass(self._catalog, scorer.view.snapshot, name, sent, headers)
-        if not stored.submissions.keys() >= set(sent.values()):  # another call has replaced one meanwhile
-            raise version_retired(first.corpus)
-        asked = stored.submissions.keys() if whole_class else sent.values()
-        return [*handed_in.refused, *stored.judged(scorer, self._kept, ingest, asked, rate, first.retry_key)]
+        # The judging is repeated here, since a caller's retry would hand in again whatever was erased meanwhile.
+        for _ in range(_MOST_JUDGINGS):
+            scorer = self._calibrated(first.corpus)
+            snapshot = scorer.view.snapshot
+            handed_in = handed_in.still_in(snapshot)
+            if not snapshot.casework.spelling(name):
+                return handed_in.refused
+            sent = {submission.id: position for position, submission in handed_in.stored.items()}
+            stored = StoredClass(self._catalog, snapshot, name, sent, len(sent) + len(handed_in.refused))
+            asked = stored.submissions.keys() if whole_class else sent.values()
+            try:
+                results = stored.judged(scorer, self._kept, ingest, asked, rate, first.retry_key)
+            except QuillprintError as error:
+                if error.reason is not Reason.VERSION_RETIRED:
+                    raise
+            else:
+                return [*handed_in.refused, *without_unstored(results, self._catalog.snapshot(first.corpus))]
+        raise kept_changing(first.corpus)
 
     def _ingest_for(self, corpus: str) -> IngestLink:
         if self._ingest is None:
-            message = "This classifier has not been given ingest's address, so it cannot store submissions or cases."
-            raise QuillprintError(Reason.SETTINGS_CONFLICT, message)
+            raise ingest_not_given()
         return self._ingest.using(corpus)
 
     def _class_replies(self, corpus: str, results: list[Screened], reply: Callable[..., Reply]) -> Iterator[Reply]:
@@ -280,7 +298,7 @@ class ClassifierService(ClassifierServiceServicer):
         return current_call().awaited(submitted(self._workers, read, _named(upload), language))
 
     def _view(self, corpus: str) -> CorpusView:
-        """Of the corpus as it stands now."""
+        """Returns a view of the corpus as it stands now."""
         snapshot = self._catalog.snapshot(corpus)
         if snapshot.outdated:
             self._upgrade(corpus)
@@ -302,12 +320,7 @@ class ClassifierService(ClassifierServiceServicer):
     def _calibrated(self, corpus: str) -> LearnedScorer:
         scorer = self._scorer(corpus)
         if not isinstance(scorer, LearnedScorer):
-            raise QuillprintError(
-                Reason.SETTINGS_CONFLICT,
-                f"This question needs calibrated scores, which the {scorer.profile.label} does not have. "
-                "Refit the corpus with learned features.",
-                Remedy.CALIBRATED_PROFILE,
-            )
+            raise needs_calibration(scorer.profile.label)
         return scorer
 
 

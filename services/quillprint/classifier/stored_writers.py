@@ -22,7 +22,8 @@ def against_reference(view: CorpusView, question: Question, authors: Sequence[st
 
 
 def between_two(view: CorpusView, question: Question, first: str, second: str, *, phrases: bool) -> Contributions:
-    """To the gap between two authors' scores. Without `phrases`, to the dense view's share of it."""
+    """Returns what each feature adds to the gap between two authors' scores. Without `phrases`, it covers only the
+    dense view's share of the gap."""
     writers = [(_with_phrasing if phrases else _writer)(view, author) for author in (first, second)]
     return _contributions(view, question, writers, view.calibration.sequence_weight, writers)
 

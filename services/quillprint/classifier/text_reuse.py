@@ -32,9 +32,9 @@ _MOST_REPEATS = 5
 @dataclass(frozen=True)
 class OwnWords:
     ranking: Ranking
-    """Of the words that remain. With an `objection`, it is of the whole text."""
+    """This is the ranking of the words that remain. With an `objection`, it is of the whole text."""
     set_aside: Bools
-    """For each word of the whole text."""
+    """This says, for each word of the whole text, whether it was set aside."""
     evidence: Evidence
     objection: VerdictReason | None
     """Why no verdict can be given on the text as a whole, if none can."""
@@ -110,7 +110,7 @@ def _repeats(
     documents = list({document.number: document for document in near + by_them}.values())
     repeats, repeated = [], np.zeros(words, np.bool_)
     for document, traits in zip(documents, view.traits(documents), strict=True):
-        if (hits := shingles.echoing(traits.shingles) & eligible).any():
+        if (hits := shingles.echoing(traits.shingles, eligible)).any():
             covered = covered_words(shingles, hits, words)
             repeats.append((_source(view, document, traits, shingles.short[hits]), covered))
             repeated |= covered

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from quillprint.client import Client
     from quillprint.client.sides import Given
     from quillprint.report.overview import Overview
-    from quillprint.report.pages import Case, Found, Frame
+    from quillprint.report.pages import Answered, Found, Frame
     from quillprint.report.studies import Presentation
 
 OutFolder = Annotated[
@@ -34,7 +34,7 @@ StudyReport = Annotated[
 
 @dataclass(frozen=True)
 class Report:
-    """Without a path or a folder, it does nothing."""
+    """A command's report, which is written only if it has a path or a folder."""
 
     path: Path | None
     title: str
@@ -75,16 +75,16 @@ class Report:
         return content
 
     def list_sources(self, side: str, texts: Sequence["Given"]) -> None:
-        """For an answer that is about several files."""
+        """Notes the files of one side, for an answer that is about several files."""
         from quillprint.client.sides import sources_of
 
         self.spare(text.file for text in texts)
         self._sources.extend(sources_of(side, texts) if self.path else ())
 
-    def cases(self, answered: Sequence[tuple[File, "Found"]]) -> list["Case[Found]"]:
-        from quillprint.report.pages import Case
+    def with_files(self, answered: Sequence[tuple[File, "Found"]]) -> list["Answered[Found]"]:
+        from quillprint.report.pages import Answered
 
-        return [Case(str(file.path), self.digest(file), answer) for file, answer in answered]
+        return [Answered(str(file.path), self.digest(file), answer) for file, answer in answered]
 
     def digest(self, file: File) -> str:
         """Empty unless the file was read for a report."""
@@ -103,7 +103,8 @@ class Report:
             from quillprint.report.pages import answers_page
 
             _save_page(
-                self.path, answers_page(self._frame(client, asked, failures.paths, overrides), self.cases(answered))
+                self.path,
+                answers_page(self._frame(client, asked, failures.paths, overrides), self.with_files(answered)),
             )
         if self.folder and answered:
             from quillprint.report.exhibits import answer_exhibits
@@ -121,23 +122,23 @@ class Report:
             return
         from quillprint.report.overview import Overview
 
-        overview, frame = Overview(self.cases(answered)), self._frame(client, asked, failures.paths)
-        _save_page(self.path, overview.page(frame) if len(answered) > 1 else overview.case_page(frame, 0))
+        overview, frame = Overview(self.with_files(answered)), self._frame(client, asked, failures.paths)
+        _save_page(self.path, overview.page(frame) if len(answered) > 1 else overview.verdict_page(frame, 0))
 
     def write_overview(self, client: "Client", overview: "Overview", asked: Mapping[str, object]) -> None:
-        if self.path and overview.cases:
+        if self.path and overview.answered:
             _save_page(self.path, overview.page(self._frame(client, asked)))
-        if self.folder and overview.cases:
+        if self.folder and overview.answered:
             _save_exhibits(self.folder, overview.exhibits(self._frame(client, asked)))
 
     def write_comparison(
         self, name: str, answer: Comparison, asked: Mapping[str, object], failed: Sequence[Path]
     ) -> None:
         if self.path:
-            from quillprint.report.pages import Frame, case_page
+            from quillprint.report.pages import Frame, verdict_page
 
             frame = Frame(self.title, asked=asked, failed=failed, sources=self._sources)
-            _save_page(self.path, case_page(frame, (name, "", answer)))
+            _save_page(self.path, verdict_page(frame, (name, "", answer)))
 
     def _frame(
         self,

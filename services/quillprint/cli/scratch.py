@@ -17,8 +17,8 @@ _ENDING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") i
 
 @contextmanager
 def scratch_client(target: Target, corpus: str = "fold") -> Iterator[Client]:
-    """Of services in this process, on a private folder. It may hold copies of the texts, so it is removed even if the
-    process is told to end. Nothing that says where the real corpus is kept is passed on."""
+    """Yields a client of services that run in this process, on a private folder. It may hold copies of the texts, so it
+    is removed even if the process is told to end. Nothing that says where the real corpus is kept is passed on."""
     with ExitStack() as stack:
         for number in _ENDING if threading.current_thread() is threading.main_thread() else ():
             if signal.getsignal(number) is signal.SIG_DFL:  # under nohup, a hang-up stays ignored

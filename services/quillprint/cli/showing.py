@@ -28,7 +28,7 @@ def wants_detail(files: Sequence[File], report: Path | None, target: Target) -> 
 
 
 def collect(answered: Iterable[tuple[File, Answer]], target: Target) -> list[tuple[File, Answer]]:
-    """With --json, each is printed as it comes."""
+    """Gathers the answers into a list and, with --json, prints each as it comes."""
     collected = []
     for file, answer in answered:
         collected.append((file, answer))
@@ -85,18 +85,20 @@ def show_grounds(answer: wording.Answer, *, closed_set: bool = False) -> None:
 def show_verifications(overview: "Overview") -> None:
     """A row for each text with its notes below it, and then whatever was not checked."""
     rows: list[list[object]] = []
-    for case in overview.cases:
-        answer = case.answer
-        name = f"{answer.author}/{case.name}" if overview.stored else case.name
+    for one in overview.answered:
+        answer = one.answer
+        name = f"{answer.author}/{one.name}" if overview.stored else one.name
         rows.append([name, answer.words, wording.verdict_in_words(answer), wording.odds(answer)])
-        rows += (["", "", f"  {note}", ""] for note in overview.notes(case))
+        rows += (["", "", f"  {note}", ""] for note in overview.notes(one))
     if rows:
         show_table(["Text" if overview.stored else "File", ">Words", "Verdict", ">Likelihood ratio"], rows)
         show()
         for word, meaning in KEY.items():
             show(f"{word}: {meaning}", style="dim")
         show()
-    unweighed = [answer for _, _, answer in overview.cases if not (answer.error_rates or answer.evidence.matched_share)]
+    unweighed = [
+        answer for _, _, answer in overview.answered if not (answer.error_rates or answer.evidence.matched_share)
+    ]
     for reason in dict.fromkeys(reason_with_advice(answer.reason, answer.reasons) for answer in unweighed):
         show(reason)
     unchecked, others = overview.not_checked()

@@ -30,7 +30,8 @@ class Attempts:
 
     @contextmanager
     def attempt(self, manifest: Manifest, *, insisting: bool) -> Iterator[None]:
-        """Around a refit, one at a time. After too many deaths, it is refused unless a caller insists."""
+        """Wraps a refit, of which there must be one at a time. After too many deaths, it is refused unless a caller
+        insists."""
         deaths = self._deaths(manifest)
         if deaths >= MOST_ATTEMPTS and not insisting:
             log("refit_suspended", corpus=manifest.name, attempts=deaths)
@@ -59,7 +60,7 @@ class Attempts:
         return [_suspended(manifest, deaths)] if deaths >= MOST_ATTEMPTS else []
 
     def _deaths(self, manifest: Manifest) -> int:
-        """Since the last refit that succeeded, whoever made it."""
+        """Counts the attempts that have died since the last refit that succeeded, whoever made it."""
         entry = self._logbook.entry(manifest.uid, Topic.REFIT) if self._counted else {}
         return int(entry["attempts"]) if entry.get("after") == _last_fit(manifest) else 0
 

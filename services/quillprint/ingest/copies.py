@@ -37,7 +37,8 @@ class Copies:
         self._lineage = snapshot.lineage
 
     def add(self, documents: Iterable[Document]) -> None:
-        """Those of a transaction too. If that fails, this index must not be used again."""
+        """Adds documents to the index, which may be those of an unfinished transaction. If that fails, this index must
+        not be used again."""
         first_new, sketches = self._next_number, []
         for document in documents:
             self._twins[_key(document.digest, document.words, document.author_id)] = document.number

@@ -113,7 +113,8 @@ class IngestService(CaseworkCalls, IngestServiceServicer):
         return pb.ListCorporaResponse(corpora=corpora, next_page_token=token)
 
     def DeleteCorpus(self, request: pb.DeleteCorpusRequest, context: ServicerContext) -> pb.DeleteCorpusResponse:
-        self._writer.delete(request.corpus, request.precondition)
+        delete = self._writer.delete_if_unused if request.if_unused else self._writer.delete
+        delete(request.corpus, request.precondition)
         return pb.DeleteCorpusResponse()
 
     def GetPrecondition(

@@ -19,7 +19,7 @@ LONGEST_DELAY = 12
 
 @dataclass
 class _Writes:
-    """To one corpus, since it was last published."""
+    """The writes to one corpus since it was last published."""
 
     first: float
     last: float

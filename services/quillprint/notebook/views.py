@@ -15,7 +15,7 @@ from quillprint.exploration.contrast import Contrast
 from quillprint.exploration.explore import Exploration
 from quillprint.report.exhibits import Exhibits, answer_exhibits, case_exhibits, write_file
 from quillprint.report.overview import Overview
-from quillprint.report.pages import Frame, answers_page, case_page
+from quillprint.report.pages import Frame, answers_page, verdict_page
 from quillprint.report.studies import Presentation, present_contrast, present_evaluation, present_exploration
 from quillprint.report.wording import Answer, Judged
 
@@ -35,7 +35,7 @@ def _page(result: Result, *, embedded: bool = True) -> str:
     if isinstance(result, Screening):
         return Overview.of(result).page(frame, links=() if embedded else None)
     if isinstance(result, Judged):
-        return case_page(frame, ("", "", result))
+        return verdict_page(frame, ("", "", result))
     asked = {"closed set": True} if _CLOSED_SET & {reason.code for reason in result.reasons} else {}
     return answers_page(replace(frame, asked=asked), [("", "", result)])
 

@@ -64,6 +64,6 @@ class PageServer(Server):
 
 
 def _cut_off(conn: HTTPConnection) -> None:
-    """Its thread then reads the end of the stream."""
+    """Shuts the connection for reading, so that its thread meets the end of the stream."""
     with suppress(OSError):
         conn.socket.shutdown(socket.SHUT_RD)

@@ -30,7 +30,7 @@ class Entry:
     """One line for a person to check: a file, or all the messages of one author in one table."""
 
     texts: Sequence[Labelled]
-    """Their author is empty where no rule gave one."""
+    """A text's author is empty where no rule gave one."""
     doubt: str = ""
 
     @property
@@ -115,7 +115,8 @@ class Draft:
 def propose(
     files: Sequence[File], author: str, refusals: Refusals, stored: Callable[[], Iterable[Author]]
 ) -> tuple[list[Entry], str]:
-    """With the rule used. Where the command line would refuse a file for want of an author, a person can give one."""
+    """Proposes an author for each file, and returns the entries and the rule that was used. Where the command line
+    would refuse a file for want of an author, a person can give one."""
     doubts = Refusals(paths=[*refusals.paths], others=refusals.others, owners=refusals.owners)
     try:
         labelled, rule = label(files, author or None, doubts, stored=stored)

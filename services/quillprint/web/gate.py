@@ -51,7 +51,8 @@ class Gate:
         self._lock = threading.Lock()
 
     def link(self, port: int, *, once: bool = False) -> str:
-        """With `once`, its token works one time. That is for a command line, which other users can read."""
+        """Returns the address that opens the page, with its token. With `once`, the token works one time. That is for a
+        command line, which other users can read."""
         host = "localhost" if self._host in _ANY_ADDRESS else f"[{self._host}]" if ":" in self._host else self._host
         token = self._own_token
         if once:
@@ -153,7 +154,7 @@ def _hide_other_callers_work() -> None:
 
 
 def _host_of(url: str) -> tuple[str, ...]:
-    """Its host, without and with the port. Empty if it has none."""
+    """Returns a URL's host, without and with the port. It is empty if it has none."""
     try:
         parts = urlsplit(url)
     except ValueError:

@@ -117,7 +117,8 @@ class Jobs:
                     self._finished.pop(job.id, None)
 
     def stop_about(self, corpus: str) -> None:
-        """After the corpus was deleted. Each job ends at its next step, and one that waits never begins."""
+        """Stops the jobs of a corpus that has been deleted. Each job ends at its next step, and one that waits never
+        begins."""
         with self._lock:
             self._stopped.update({job.id: None for job in self._all() if job.is_about(corpus)})
             self.forget_about(corpus)

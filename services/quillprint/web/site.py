@@ -28,7 +28,8 @@ def site() -> Site:
 
 
 def named_client() -> Client:
-    """For the corpus that the request names. A name may hold slashes, so it is never part of a path."""
+    """Returns a client for the corpus that the request names. A name may hold slashes, so it is never part of a
+    path."""
     name = request.values.get("corpus", "").strip()
     require(name, "Name the corpus.")
     return site().client.using(name)
@@ -51,7 +52,7 @@ def choose_corpus() -> tuple[Corpus | None, list[Corpus]]:
 
 
 def rate_in(name: str, usual: float) -> float:
-    """From the form. The service checks its range."""
+    """Returns the rate that the form gives under this name, or else the usual one. The service checks its range."""
     rate = request.form.get(name, type=float)
     require(rate is not None or name not in request.form, "Choose one of the rates that are offered.")
     return usual if rate is None else rate

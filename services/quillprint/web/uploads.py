@@ -53,7 +53,7 @@ class Refusals(Problems):
         return sorted(self.causes, key=lambda refused: reading_order(refused[0]))
 
     def pictures(self) -> list[Path]:
-        """Those among the files that were passed over. A picture may be all that somebody handed in."""
+        """Returns the pictures among the files that were passed over. A picture may be all that somebody handed in."""
         return sorted(filter(is_picture, self.others), key=reading_order)
 
     def in_words(self) -> str:

@@ -362,7 +362,7 @@ class Comparison(Displayed):
     features: str
     files: tuple[FileNote, ...] = ()
     left_out: LeftOut | None = None
-    """Of the questioned files together."""
+    """This is what was left out of all the questioned files together."""
     release: str = field(default_factory=release)
 
 

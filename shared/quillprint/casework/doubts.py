@@ -67,7 +67,7 @@ class Doubts:
 
     @cached_property
     def _raised(self) -> dict[str, list[Document]]:
-        """By their students, the latest first."""
+        """Returns each student's cases that raise a doubt, the latest first."""
         items = (record.document for record in self.register.snapshot.casework.records.values())
         cases = defaultdict(list)
         for case in sorted(filter(raises_doubt, items), key=filing_order, reverse=True):

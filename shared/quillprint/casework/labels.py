@@ -13,7 +13,8 @@ def checked_assignment(name: str) -> str:
 
 
 def checked_labels(submission: Submission) -> Submission:
-    """With tidy names. The labels must be such that a known text could have them once it is accepted."""
+    """Returns the submission with its names tidied. The labels must be such that a known text could have them once it
+    is accepted."""
     assignment, file_name = checked_assignment(submission.assignment), printable(submission.file_name)[-300:].strip()
     metadata = {**submission.metadata, ASSIGNMENT: assignment}
     header = DocumentHeader(author=submission.author, title=file_name or "Text", id=submission.id, metadata=metadata)

@@ -162,7 +162,8 @@ class Register:
         ]
 
     def _about(self, shelf: Shelf, item: Document, about: str) -> list[Document]:
-        """Among those of the item's assignment."""
+        """Returns the items of this shelf, in the assignment of `item`, that are about the id `about`, the oldest
+        first."""
         place = shelf, name_key(item.filed.assignment)
         if place not in self._indexes:
             self._indexes[place] = defaultdict(list)

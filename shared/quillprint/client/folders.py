@@ -95,8 +95,9 @@ class FolderClient(CaseworkClient):
     def add_labelled(
         self, labelled: Iterable[Labelled], problems: Problems, *, replace: bool = False
     ) -> Iterator[tuple[Labelled, AddResult]]:
-        """As `add_many`. A file that cannot be opened is reported. Each table goes in calls of its own, since the
-        short texts of one call are taken to share a language. An export's casework is stored last."""
+        """Stores labelled files as `add_many` does, and yields each with its result. A file that cannot be opened is
+        reported. Each table goes in calls of its own, since the short texts of one call are taken to share a language.
+        An export's casework is stored last."""
         sent: deque[Labelled] = deque()
         casework: dict[File, None] = {}
 

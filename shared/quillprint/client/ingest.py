@@ -52,8 +52,9 @@ class IngestClient(Connection):
     def corpora(self) -> Iterator[Corpus]:
         return self._pages(self._ingest.ListCorpora, pb.ListCorporaRequest(), "corpora", Corpus)
 
-    def delete_corpus(self) -> None:
-        self._write(self._ingest.DeleteCorpus, pb.DeleteCorpusRequest(corpus=self.corpus))
+    def delete_corpus(self, *, if_unused: bool = False) -> None:
+        """With `if_unused`, a corpus that anybody has written to is kept."""
+        self._write(self._ingest.DeleteCorpus, pb.DeleteCorpusRequest(corpus=self.corpus, if_unused=if_unused))
 
     def add(
         self,

@@ -20,13 +20,13 @@ def corpus_exists(client: CaseworkClient) -> bool:
 
 @contextmanager
 def corpus_to_fill(client: CaseworkClient, settings: Overrides = NO_OVERRIDES, *, language: str = "") -> Iterator[None]:
-    """Makes the client's corpus unless it exists. One that was made here, and still holds nothing when the block
-    ends, is deleted again."""
+    """Makes the client's corpus unless it exists. One that was made here is deleted again when the block ends,
+    unless anybody has written to it. The service decides that, since somebody else may be filling it too."""
     is_new = not corpus_exists(client)
     client.create_corpus(settings, language=language)
     try:
         yield
     finally:
         with suppress(QuillprintError):  # an empty corpus that stays is no reason to hide the block's own outcome
-            if is_new and not client.info().documents and not any(client.assignments()) and not any(client.cases()):
-                client.delete_corpus()
+            if is_new and not client.info().documents:
+                client.delete_corpus(if_unused=True)

@@ -30,7 +30,8 @@ class Given:
 def read_side(
     files: Sequence[File], problems: Problems, side: str, to_join: str = "give each folder as a path of its own"
 ) -> list[Given]:
-    """Those that can be read. If none can, it fails. Only a reference may have texts by several authors.
+    """Returns the texts of those files of one side that can be read. If none can, it fails. Only a reference may have
+    texts by several authors.
 
     `to_join` says how this front end takes several folders that are one person's.
     """

@@ -54,14 +54,14 @@ class Claimant:
 
     name: str
     ids: tuple[str, ...] = ()
-    """As `ids_in` gives them."""
+    """These are the person's ids, in the form that `ids_in` returns."""
     origin: Origin = Origin.PERSON
 
 
 @dataclass(frozen=True)
 class Match:
     author: str
-    """As stored, or as it would be. Empty where somebody must be asked."""
+    """This is the name as it is stored, or as it would be stored. It is empty where somebody must be asked."""
     note: str = ""
     """What was matched, unless that is plain; or else the question."""
 
@@ -115,7 +115,7 @@ class Roster:
             self._by_id[student_id].append(person)
 
     def _alike(self, claimant: Claimant) -> list[_Person]:
-        """Those whom the name fits, whatever their ids."""
+        """Returns the people whom the claimant's name fits, whatever their ids."""
         near = self._by_letters.get(_letters(claimant.name), [])
         if claimant.origin is Origin.CORPUS:
             return [person for person in near if same_name(claimant.name, person.name)]
@@ -221,7 +221,8 @@ def _shows_no_words(name: str) -> bool:
 
 
 def _pieces(name: str) -> list[str]:
-    """Its words and marks. A capital within a word starts another, and initials count as one word."""
+    """Splits a name into its words and marks. A capital within a word starts another, and initials count as one
+    word."""
     places = inner_capitals(name) | {
         at for at in range(1, len(name) - 1) if name[at].isupper() and name[at + 1].islower()
     }
@@ -239,7 +240,7 @@ def unaccented(name: str) -> str:
 
 
 def _plain_words(name: str) -> list[str]:
-    """Without accents and punctuation. The vowel signs of scripts such as Thai stay."""
+    """Returns a name's words without accents or punctuation. The vowel signs of scripts such as Thai stay."""
     words = unaccented(" ".join(_pieces(name)) if " " not in name and inner_capitals(name) else name)
     kept = ("".join(sign for sign in word if unicodedata.category(sign)[0] != "P") for word in re.split("[ _,]", words))
     return [word for word in kept if word]
@@ -251,7 +252,7 @@ def _letters(name: str) -> str:
 
 
 def _bare(name: str, ids: Iterable[str]) -> str:
-    """Without the id that keeps a namesake apart."""
+    """Returns the name without the bracketed id that keeps a namesake apart."""
     start, _, end = name.rpartition(" (")
     return start if start and any(held.partition(":")[2] + ")" == name_key(end) for held in ids) else name
 

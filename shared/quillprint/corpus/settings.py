@@ -8,9 +8,9 @@ from quillprint.errors import require
 
 MOST_NEIGHBOURS = 1000
 MOST_AUTHORS = 1000
-"""That one query can have scored."""
+"""One query can have at most this many authors scored."""
 FEWEST_WORDS = 100
-"""Of a text that is judged by learned features."""
+"""A text needs this many words to be judged by learned features."""
 UNPOOLED_WORDS = 400
 """A document of this length is a known text by itself. A shorter one may be pooled with others by its author."""
 

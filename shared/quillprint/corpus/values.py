@@ -97,7 +97,7 @@ class DocumentHeader:
     file_name: str = ""
 
     def checked(self) -> "DocumentHeader":
-        """With tidy names. It refuses labels that are beyond the limits."""
+        """Returns the header with its names tidied. It refuses labels that are beyond the limits."""
         metadata = without_facts(self.metadata)
         size = sum(len(key) + len(value) for key, value in metadata.items())
         require(

@@ -64,7 +64,8 @@ def close_archives() -> None:
 
 
 def members(path: Path) -> list[Member]:
-    """With those of the archives inside it. One that cannot be listed is a member that fails when it is read."""
+    """Lists an archive's files, including those of the archives inside it. One that cannot be listed is a member that
+    fails when it is read."""
     count = size = 0
 
     def listed(archive: _Archive, folders: tuple[str, ...], depth: int) -> Iterator[Member]:

@@ -47,7 +47,8 @@ def _users(heads: set[str]) -> dict[str, str]:
 
 
 def blind_files(submissions: Mapping[File, Submission]) -> set[File]:
-    """Those whose names hide the student. In any language, a blind export gives all of its students one name."""
+    """Returns the files whose names hide the student. In any language, a blind export gives all of its students one
+    name."""
     students: defaultdict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
     for submission in submissions.values():
         students[submission.export].add((name_key(submission.name), submission.number))

@@ -65,7 +65,8 @@ def conversations_among(files: Sequence[File], problems: Problems) -> tuple[list
 
 
 def message_files(conversations: Sequence[Conversation], given: Sequence[Path], problems: Problems) -> list[File]:
-    """In order of time. They count as one table, so that no command takes several senders' files for one writer's."""
+    """Returns the conversations' messages as files, in order of time. They count as one table, so that no command takes
+    several senders' files for one writer's."""
     from quillprint.text.messages.one_writer import has_own_words
 
     conversations = list({each.file.path.absolute(): each for each in conversations}.values())

@@ -33,7 +33,7 @@ class Message:
     source: Path
     """The file that holds it."""
     digest: str
-    """That file's SHA-256."""
+    """This is the SHA-256 of the file at `source`."""
     sender_id: str = ""
     """The author's address or number, where one is given."""
 

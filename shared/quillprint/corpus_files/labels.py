@@ -33,7 +33,7 @@ class Labelled:
     id: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
     origin: Origin = Origin.PERSON
-    """Of the author's name."""
+    """This says where the author's name came from."""
     note: str = ""
     """Says how the name was matched, where the author is not the one that the file names."""
 

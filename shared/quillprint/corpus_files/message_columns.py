@@ -37,14 +37,14 @@ _FILE = frozenset(["file", "filename", "path", "filepath", "folder", "identifier
 @dataclass(frozen=True)
 class Columns:
     row: int
-    """That of the headings, from 1."""
+    """This is the number of the row that holds the headings, counted from 1."""
     headings: Sequence[str]
     text: int
     author: int | None
     ids: Sequence[int]
-    """Of the author's address or number."""
+    """These columns hold the author's address or number."""
     marks: Sequence[int]
-    """Of those that mark a retweet or a forward."""
+    """These columns mark a retweet or a forward."""
 
     def author_id(self, cells: Sequence[str]) -> str:
         return next((cells[at].strip().lower()[:200] for at in self.ids if at < len(cells)), "")

@@ -26,7 +26,7 @@ class Sheet:
 
 
 def message_sheets(content: bytes) -> list[Sheet]:
-    """Those that have a column of texts."""
+    """Returns the sheets of a table or workbook that have a column of texts."""
     if sheets.is_workbook(content):
         found = ((find_columns(grid), grid) for grid in sheets.workbook_grids(content))
         return [_below(columns, _fitted(grid, len(columns.headings))) for columns, grid in found if columns]

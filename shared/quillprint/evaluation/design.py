@@ -18,7 +18,7 @@ class Design:
     folds: int = 5
     seed: int = 0
     words: int = 0
-    """Of each passage. 0 questions whole texts."""
+    """Each questioned passage has this many words. With 0, whole texts are questioned."""
     passages: int = 3
     """The most that are cut from one text."""
     closed_set: bool = False

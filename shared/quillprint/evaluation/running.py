@@ -40,7 +40,7 @@ class Ask:
     text: int
     insider: bool
     words: int
-    """Of each passage. 0 asks about the whole text."""
+    """Each questioned passage has this many words. With 0, the whole text is asked about."""
     profile: Profile
     """May differ from the fit's in what a question can override."""
 

@@ -57,7 +57,7 @@ def macro_f1(true: Ints, first: Ints, weights: Floats) -> float:
 
 
 def bins_of(probabilities: Floats) -> Ints:
-    """Of equal width. Each holds its upper edge."""
+    """Returns the bin of each probability, among bins of equal width. Each holds its upper edge."""
     return np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], probabilities)
 
 

@@ -12,7 +12,7 @@ class Text:
 
     author: str
     title: str
-    """For a questioned file, its path."""
+    """For a questioned file, the title is its path."""
     words: int
     packed: bytes = field(repr=False)
 

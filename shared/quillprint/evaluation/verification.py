@@ -25,7 +25,7 @@ class TippettPoint:
 
 @dataclass(frozen=True, kw_only=True)
 class VerificationMeasures:
-    """Of the claims that got a ratio."""
+    """These measures are taken over the claims that got a likelihood ratio."""
 
     unweighed: int
     """The claims that got none."""

@@ -31,7 +31,7 @@ class Example:
     file: Path
     before: str
     word: str
-    """As written, with any marks that touch it."""
+    """This is the word as it is written, with any marks that touch it."""
     after: str
 
 
@@ -46,7 +46,7 @@ class Marker:
     """How many of that side's texts have it."""
     second_texts: int
     examples: tuple[Example, ...]
-    """From the side that prefers it."""
+    """The examples come from the side that prefers this marker."""
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,9 @@ class ExploredText:
     label: str | None
     words: int
     group: int | None
-    """From 1, in the order of the dendrogram. None if the text is in no group."""
+    """Groups are numbered from 1, in the order of the dendrogram. It is None if the text is in no group."""
     stability: float | None
-    """Its group's."""
+    """This is the stability of the text's group."""
     nearest: Path
     distance: float
     x: float
@@ -67,6 +67,10 @@ class Group:
     """From 0 to 1: how much of it stays together when a random half of the words is used. None for a lone text."""
     supported: bool
     """Whether it stands further apart than chance would put it. Only a group that was asked for can fail to."""
+
+    @property
+    def stable(self) -> bool:
+        return (self.stability or 0) >= STABLE
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from quillprint.errors import require
 
 FEWEST_WORDS = 100
-"""In a text, and in a segment."""
+"""A text needs at least this many words, and so does a segment."""
 
 
 class Delta(StrEnum):

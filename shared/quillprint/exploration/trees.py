@@ -25,7 +25,7 @@ class Tree:
     leaves: int
     children: tuple[tuple[int, ...], ...]
     heights: tuple[float, ...]
-    """Of each fork. In a consensus it is the number of forks down to the farthest leaf."""
+    """Each fork has a height. In a consensus it is the number of forks down to the farthest leaf."""
     support: tuple[float, ...] = ()
     """In a consensus, the share of the trees that have each fork."""
 

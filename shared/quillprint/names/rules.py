@@ -81,7 +81,7 @@ def same_name(first: str, second: str) -> bool:
 
 
 def spelled_as(name: str, stored: Iterable[str]) -> list[str]:
-    """Those of the stored names that are this one.
+    """Returns the stored names that are spellings of this name.
 
     A corpus may hold two spellings of one name as two authors, if an earlier release wrote it. Then the closer counts.
     """

@@ -54,7 +54,8 @@ KEY = {
 
 
 def paragraphs(answer: Judged, among: ScreenSummary | None) -> dict[str, str]:
-    """By heading. `among` sums up the texts that were screened with this one."""
+    """Returns the paragraphs that explain a verdict, by their headings. `among` sums up the texts that were screened
+    with this one."""
     said = {"What this means": _meaning(answer), "What it does not mean": ""}
     if answer.error_rates:
         said |= {

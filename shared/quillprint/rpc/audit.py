@@ -27,7 +27,8 @@ def logged_id(given: str) -> str:
 
 
 class Trail:
-    """Of one call. It gathers nothing while nobody listens to the log, as within a command."""
+    """What the audit log will say about one call. It gathers nothing while nobody listens to the log, as within a
+    command."""
 
     def __init__(self) -> None:
         self._wanted = is_heard()

@@ -43,7 +43,7 @@ class Caller:
 
     @contextmanager
     def awaited(self) -> Iterator[None]:
-        """Around a wait for the caller. A turn that is given up meanwhile is taken again at its end."""
+        """Wraps a wait for the caller. A turn that is given up meanwhile is taken again at its end."""
         self._since = time.monotonic()
         self.look()
         try:
@@ -115,12 +115,12 @@ _current: ContextVar[Caller] = ContextVar("caller")
 
 
 def current_caller() -> Caller:
-    """That of the call which this thread is answering."""
+    """Returns the caller whose call this thread is answering."""
     return _current.get()
 
 
 class Callers:
-    """Those of one server. Since a slow upload holds no turn, the large ones have places of their own."""
+    """The callers of one server. Since a slow upload holds no turn, the large ones have places of their own."""
 
     def __init__(self, admission: Admission) -> None:
         self._admission = admission
@@ -143,8 +143,8 @@ class Callers:
             _current.reset(token)
 
     def look(self) -> None:
-        """To be called several times a second. Where too many calls are idle, the machine that has the most loses the
-        oldest of the connection that has the most."""
+        """Checks on the open calls, and must be called several times a second. Where too many calls are idle, the
+        machine that has the most loses the oldest of the connection that has the most."""
         idle = [caller for caller in self._open.copy() if caller.look() and caller.context.is_active()]
         while len(idle) > MOST_IDLE:
             hosts, connections = Counter(call.host for call in idle), Counter(call.connection for call in idle)

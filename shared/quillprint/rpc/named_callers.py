@@ -40,7 +40,7 @@ def token_hash(token: str) -> str:
 
 
 def read_callers(file: Path) -> dict[str, NamedCaller]:
-    """By the hashes of their tokens."""
+    """Reads a file of callers, and returns them by the hashes of their tokens."""
     try:
         return callers_in(file.read_text(encoding="utf-8-sig"))
     except OSError as error:
@@ -53,7 +53,8 @@ def read_callers(file: Path) -> dict[str, NamedCaller]:
 
 
 def callers_in(text: str) -> dict[str, NamedCaller]:
-    """As `read_callers`. No message repeats a value, which might be a token that was pasted by mistake."""
+    """Parses the TOML of a file of callers, and returns them by the hashes of their tokens. No message repeats a value,
+    which might be a token that was pasted by mistake."""
     try:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

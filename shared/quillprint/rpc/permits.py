@@ -39,12 +39,13 @@ class JobCorpora:
 
 
 class Permit:
-    """Of one call. Each of its requests passes `admit`, and each reply or error passes `shown` or `told`."""
+    """What one call is permitted to do and to see. Each of its requests passes `admit`, and each reply or error passes
+    `shown` or `told`."""
 
     def __init__(self, method: str, rights: Rights, jobs: JobCorpora) -> None:
         self._method, self._rights, self._jobs = method, rights, jobs
         self.corpus: str | None = None
-        """That of the first request. It is empty if that draws on none."""
+        """This is the corpus of the call's first request. It is empty if that draws on none."""
         self._only_asks = False
         self._files = 0
 

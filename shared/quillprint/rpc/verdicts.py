@@ -34,7 +34,8 @@ def count_verdict(reply: Any) -> None:
 
 
 def verdict_counts() -> dict[tuple[str, str], int]:
-    """By question and verdict, such as ("verify", "inconsistent"). Those that were never given are there with 0."""
+    """Returns how often each verdict was given, under keys such as ("verify", "inconsistent"). Those that were never
+    given are there with 0."""
     with _lock:
         return {(question, _word(question, number)): count for (question, number), count in _counts.items()}
 

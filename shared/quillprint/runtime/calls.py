@@ -34,9 +34,10 @@ class Call:
     def __init__(self, request_id: str = "", seconds: float = math.inf) -> None:
         self.request_id = request_id
         self.caller: str = LOCAL
-        """For whom the work is done. Where another service or the page passes a call on, it is their caller."""
+        """This names whom the work is done for. Where another service or the page passes a call on, it is their
+        caller."""
         self.rights: Rights = ALL_RIGHTS
-        """Those of the token that came with the call."""
+        """These are the rights of the token that came with the call."""
         self.touched: list[str] = []
         """For the log: the ids of documents that the call changed, where neither its request nor its reply has them."""
         self._deadline = time.monotonic() + seconds
@@ -46,7 +47,7 @@ class Call:
 
     @property
     def deadline(self) -> float:
-        """By `time.time`, for another process."""
+        """Returns the deadline on the clock of `time.time`, so that another process can use it."""
         return time.time() + self.time_left(math.inf)
 
     def time_left(self, most: float) -> float:
@@ -119,5 +120,6 @@ def while_wanted(step: Callable[[Item], Result]) -> Callable[[Item], Result]:
 
 
 def unhurried() -> AbstractContextManager[None]:
-    """For loading what later calls need too. If each caller's deadline ended it, it might never be finished."""
+    """Lifts the call's deadline, for loading something that later calls need too. If each caller's deadline ended it,
+    it might never be finished."""
     return answering(Call(current_call().request_id))

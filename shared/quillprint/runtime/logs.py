@@ -51,7 +51,7 @@ def log(event: str, **fields: object) -> None:
 
 
 def log_fault(error: Exception) -> None:
-    """Its type and place. Its message might quote a text."""
+    """Logs an unexpected error's type and where it was raised. Its message is left out, since it might quote a text."""
     frames = traceback.extract_tb(error.__traceback__)
     log(
         "fault", error=type(error).__name__, stack=[f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]

@@ -24,7 +24,7 @@ def reuse_freed_memory() -> None:
 
 
 def return_freed_memory() -> None:
-    """Between stages of work that need much."""
+    """Gives freed memory back to the system, which is worth doing between stages of work that need much."""
     _glibc("malloc_trim", 0)
 
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _folders: list[Path] = []
-"""Those that are being written to. The handler is the whole process's, so it is set while there is any."""
+"""These folders are being written to. The handler is the whole process's, so it is set while there is any."""
 
 if sys.platform == "win32":
 

@@ -34,7 +34,7 @@ class Catalog:
         self._lock = threading.Lock()
 
     def manifest_payloads(self) -> list[Payload]:
-        """Of every corpus, in whatever format."""
+        """Returns the stored manifest of every corpus, whatever its format."""
         try:
             agreed = dict(self.qdrant.scroll(MANIFESTS, Where()))
             payloads = map(self._names.named, (self.qdrant.disputed(MANIFESTS, Where()) | agreed).values())
@@ -98,7 +98,7 @@ class Catalog:
             return [*contents.records.values(), *contents.casework.records.values(), *history.closed.values()]
 
     def closed_records(self, corpus: str) -> list[Record]:
-        """Those of `records` that are no longer visible."""
+        """Returns those of the corpus's records that are no longer visible."""
         with self._current(corpus) as history:
             return list(history.closed.values())
 
@@ -112,7 +112,7 @@ class Catalog:
         return history
 
     def _weigh_again(self, corpus: str, history: History) -> None:
-        """Those used least recently make room for it."""
+        """Marks this history as the latest used, and drops those used least recently to make room for it."""
         with self._lock:
             if self._histories.get(manifest_id(corpus)) is history:
                 del self._histories[manifest_id(corpus)]

@@ -21,7 +21,7 @@ _RECHECK_SECONDS = 300
 
 @dataclass(frozen=True)
 class Arrears:
-    """Of some work that corpora are owed."""
+    """How many corpora are waiting for some work, and how long the longest has waited."""
 
     corpora: int
     longest_seconds: float

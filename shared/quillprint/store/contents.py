@@ -26,13 +26,13 @@ listing_order = attrgetter("author", "title", "id")
 class Contents:
     lineage: Lineage = field(default_factory=Lineage)
     records: HashTrieMap[int, Record] = field(default_factory=HashTrieMap)
-    """By their documents' numbers."""
+    """The records are kept under their documents' numbers."""
     by_id: HashTrieMap[str, Document] = field(default_factory=HashTrieMap)
     by_author: HashTrieMap[int, tuple[Document, ...]] = field(default_factory=HashTrieMap)
     """Each author's in `listing_order`."""
     authors: HashTrieMap[int, str] = field(default_factory=HashTrieMap)
     author_ids: HashTrieMap[str, tuple[int, ...]] = field(default_factory=HashTrieMap)
-    """By `name_key`. Nearly always a key has one: see `spelled_as`."""
+    """The authors' ids are kept under the `name_key` of their names. Nearly always a key has one: see `spelled_as`."""
     words: int = 0
     first_new: int = 0
     """Documents and authors with this number or a higher one came after the fit."""
@@ -43,7 +43,7 @@ class Contents:
     """Submissions, cases and notes. No other field takes any notice of them."""
 
     def changed(self, changes: Mapping[int, Record | None], revision: int) -> Contents:
-        """With these records in place of their documents' own. None removes a document."""
+        """Returns a copy in which these records replace those with the same numbers. None removes a document."""
         filed = {
             number: record
             for number, record in changes.items()
@@ -70,7 +70,7 @@ class Contents:
         )
 
     def fitted_before(self, first_new: int) -> Contents:
-        """For another generation."""
+        """Returns the contents as counted against another generation, whose first unfitted number is `first_new`."""
         if first_new == self.first_new:
             return self
         new = [author_id for author_id in self.authors if author_id >= first_new]

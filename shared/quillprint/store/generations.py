@@ -38,7 +38,7 @@ class Traits:
     """What the classifier reads of a document, when its author is in question."""
 
     shingles: Ints
-    """Its shingles' short hashes, ascending."""
+    """These are the short hashes of the document's shingles, in ascending order."""
     sizes: Ints
     """(chunks,) in tokens."""
     scaled: Floats
@@ -65,7 +65,7 @@ class GenerationStore:
         self.qdrant.upsert(self.collection, in_parts(_MODEL_OWNER, Kind.MODEL, pack_arrays(model)))
 
     def put(self, points: Iterable[Point]) -> None:
-        """Those of many short texts go in one request."""
+        """Stores the points in pages, so that those of many short texts go in one request."""
         rest = iter(points)
         while page := list(islice(rest, _PUT_POINTS)):
             self.qdrant.upsert(self.collection, page)
@@ -103,7 +103,8 @@ class GenerationStore:
         return self._read(Kind.MODEL, [_MODEL_OWNER])[0]
 
     def leads(self, documents: Sequence[Document]) -> list[Document]:
-        """Those under whose numbers a known text is stored. The rest are pooled with one of them, or wait to be."""
+        """Returns the documents under whose numbers a known text is stored. The rest are pooled with one of them, or
+        wait to be."""
         short = [point_id(known.number, Kind.SUMMARY) for known in documents if known.words < UNPOOLED_WORDS]
         found: set[int] = set()
         with still_kept(self.manifest.name):

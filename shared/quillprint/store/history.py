@@ -14,7 +14,7 @@ class History:
     uid: str = ""
     revision: int = 0
     contents: Contents = field(default_factory=Contents)
-    """At `revision`."""
+    """These are the corpus's contents at `revision`."""
     closed: dict[int, Record] = field(default_factory=dict)
     """The records that are no longer visible, by their own numbers."""
     latest: Snapshot | None = None

@@ -23,7 +23,7 @@ from quillprint.store.qdrant import MissingCollectionError, Payload, Point, Qdra
 LEASES = "quillprint-lease"
 _POINT = 1
 _RENEWALS = 5
-"""In the length of a lease."""
+"""A lease is renewed this many times within its length."""
 _CLOSING_SECONDS = 3
 _MOST_REPLICAS = 16
 _FREE: Payload = {"holder": "", "serial": 0, "seconds": 0}
@@ -91,7 +91,8 @@ class Lease:
         self.check()
 
     def check(self) -> None:
-        """Before each write. It makes a request only if the renewals have fallen behind."""
+        """Makes sure, before each write, that the lease is still held. It makes a request only if the renewals have
+        fallen behind."""
         # The monotonic clock stands still while a machine is suspended, and the other can be set back.
         age = max(time.monotonic() - self._renewed[0], time.time() - self._renewed[1])
         if not self.held or age >= self._seconds / 2:

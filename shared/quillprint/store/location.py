@@ -26,7 +26,7 @@ class QdrantServer:
     """Who signed the server's certificate. None: the usual public authorities."""
     shards: int = 0
     replicas: int = 0
-    """For new collections. 0 leaves either to the server's own default."""
+    """New collections get this many shards and replicas. 0 leaves either to the server's own default."""
     write_consistency: int = 0
     """Replicas that must take a write. 0 means a majority of `replicas` or, without those, the server's default."""
     read_consistency: ReadConsistency = ReadConsistency.QUORUM

@@ -38,7 +38,7 @@ def read_values(qdrant: Qdrant, collection: str, kind: Kind, owners: Sequence[in
 
 
 def data_size(payload: Payload) -> int:
-    """In bytes, if the point is a part. The payloads of others are small."""
+    """Returns the size in bytes of a part's data, and 0 for any other point. The payloads of others are small."""
     return len(payload.get("data", ""))
 
 
@@ -51,7 +51,7 @@ def pack_bytes(content: bytes) -> bytes:
 
 
 def unpack_bytes(packed: bytes) -> bytes:
-    """Of a packed text, it gives UTF-8."""
+    """Decompresses the bytes, which for a packed text gives its UTF-8."""
     return zstandard.decompress(packed)
 
 

@@ -51,7 +51,7 @@ class Changes:
     write that has nothing left to do still succeeds."""
 
     ids: Collection[str] = ()
-    """Of the documents that were added, relabelled or removed."""
+    """These are the ids of the documents that were added, relabelled or removed."""
     texts: Collection[tuple[str, str]] = ()
     """Of those that were relabelled or removed: the key of the author's name with the digest, and with the title."""
     authors: Collection[str] = ()

@@ -66,7 +66,7 @@ class Qdrant(Protocol):
         """Does nothing if the collection exists."""
 
     def drop(self, collection: str) -> None:
-        """With its snapshots. Does nothing if the collection is missing."""
+        """Deletes a collection and its snapshots. It does nothing if the collection is missing."""
 
     def full_snapshots(self) -> int:
         """How many snapshots of the whole store there are. They may hold anything that it ever held."""
@@ -89,7 +89,8 @@ class Qdrant(Protocol):
         """(len(ids), dimensions), in the order asked for. KeyError if one is missing."""
 
     def scroll(self, collection: str, where: Where) -> Iterator[tuple[int, Payload]]:
-        """In the order of ids. It leaves out the points on which replicas disagree."""
+        """Yields the id and payload of each matching point, in the order of the ids. It leaves out the points on which
+        replicas disagree."""
 
     def disputed(self, collection: str, where: Where) -> dict[int, Payload]:
         """The points that the replicas all have, but disagree on, each with one of its values."""

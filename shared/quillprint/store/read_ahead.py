@@ -25,7 +25,7 @@ class ReadAhead:
         self._left = _WORTH_IT * size if size <= _LARGEST else 0
 
     def count(self, size: int) -> None:
-        """That many more bytes have been read."""
+        """Notes that `size` more bytes have been read, and starts reading ahead once enough have."""
         before, self._left = self._left, self._left - size
         if before > 0 >= self._left:
             threading.Thread(target=self._read, name="read-ahead", daemon=True).start()

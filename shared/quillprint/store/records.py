@@ -183,7 +183,7 @@ class Manifest:
     """On a server: how many documents there are, so that a reader can tell if a replica has left some out. 0
     where they are not counted."""
     edition: str = ""
-    """Since format 2: which copy of the documents counts. See `erasure.py`."""
+    """This says which copy of the documents counts, and exists since format 2. See `erasure.py`."""
     retention_days: int = 0
     """Since format 3: after how many days cases and unaccepted submissions go. 0 means never."""
     retention_since: int = 0
@@ -209,12 +209,12 @@ class Manifest:
 
     @property
     def generation_collections(self) -> list[str]:
-        """Of the live generation and the retired ones."""
+        """Returns the names of the collections of the live generation and the retired ones."""
         return [self.collection(kept.number) for kept in (self.generation, *self.retired) if kept]
 
     @property
     def live_collections(self) -> list[str]:
-        """Those that a commit writes to."""
+        """Returns the names of the collections that a commit writes to."""
         return [self.documents, *([self.collection(self.generation.number)] if self.generation else [])]
 
     def collection(self, generation: int) -> str:

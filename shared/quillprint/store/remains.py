@@ -24,7 +24,8 @@ class Remains:
 
 
 def remains_of(catalog: Catalog, snapshot: Snapshot, revision: int) -> Remains:
-    """Of the removals up to this revision. Where it cannot tell, it answers that something remains."""
+    """Finds out what remains in the store of the removals up to this revision. Where it cannot tell, it answers that
+    something remains."""
     manifest = snapshot.manifest
     closed = [record for record in catalog.closed_records(snapshot.name) if record.removed <= revision]
     # Another process may have erased records that this one remembers.

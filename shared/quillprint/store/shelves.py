@@ -20,12 +20,12 @@ def filing_order(item: Document) -> tuple[str, int]:
 @dataclass(frozen=True, eq=False)
 class Shelves:
     records: HashTrieMap[int, Record] = field(default_factory=HashTrieMap)
-    """By their items' numbers."""
+    """The records are kept under their items' numbers."""
     _items: HashTrieMap[_Place, HashTrieMap[str, Document]] = field(default_factory=HashTrieMap)
     """By shelf and the key of their assignment's name, and then by id."""
 
     def changed(self, changes: Mapping[int, Record | None]) -> Shelves:
-        """With these records in place of their items' own. None removes an item."""
+        """Returns a copy in which these records replace those with the same numbers. None removes an item."""
         records, items = self.records, self._items
         for item in (self.records[number].document for number in changes if number in self.records):
             records, rest = records.remove(item.number), items[_place(item)].remove(item.id)
@@ -48,7 +48,7 @@ class Shelves:
         return next((group[case_id] for group in self._groups(Shelf.CASE) if case_id in group), None)
 
     def assignments(self) -> list[str]:
-        """Their names, sorted by their keys."""
+        """Returns the assignments' names, sorted by their keys."""
         names = {key: next(iter(group.values())).filed.assignment for (_, key), group in self._items.items() if key}
         return [names[key] for key in sorted(names)]
 

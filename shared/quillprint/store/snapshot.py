@@ -80,7 +80,7 @@ class Snapshot:
 
     @property
     def authors(self) -> Mapping[int, str]:
-        """In no order."""
+        """Returns the authors' names by their ids, in no particular order."""
         return self.contents.authors
 
     @property

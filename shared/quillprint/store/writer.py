@@ -71,7 +71,7 @@ class Writer:
             return self.catalog.snapshot(corpus)
 
     def manifest(self, corpus: str, precondition: str = "") -> Manifest:
-        """Also of a corpus whose deletion is unfinished."""
+        """Returns a corpus's manifest, even if its deletion is unfinished."""
         manifest = self.catalog.find(corpus) or self.catalog.snapshot(corpus).manifest
         decided_at(precondition, manifest)
         return manifest
@@ -94,6 +94,12 @@ class Writer:
                 f"The texts of corpus {corpus!r} are deleted, but Qdrant is still too full to record that. Delete "
                 "another corpus or give Qdrant more room, and then delete this one again.",
             ) from None
+
+    def delete_if_unused(self, corpus: str, precondition: str = "") -> None:
+        """Deletes a corpus that has had no commit. None can come between the check and the deletion."""
+        with self._alone(corpus):
+            if not self.manifest(corpus, precondition).revision:
+                self.delete(corpus, precondition)
 
     def erasure(self, corpus: str, revision: int = 0) -> Erasure:
         """Whether everything that was removed up to this revision, or until now, has left the store's files."""
@@ -143,7 +149,8 @@ class Writer:
                 self._qdrant.drop(store.collection)
 
     def sweep_all(self, wanted: Callable[[Payload], bool] = bool) -> None:
-        """Those whose manifests are `wanted`. A corpus that fails does not keep the others from being swept."""
+        """Sweeps each corpus whose manifest is `wanted`. A corpus that fails does not keep the others from being
+        swept."""
         failures = []
         for payload in self.catalog.manifest_payloads():
             try:

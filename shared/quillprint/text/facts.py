@@ -28,7 +28,8 @@ class FileFacts:
     author: str = ""
     last_editor: str = ""
     created: str = ""
-    """In ISO 8601, to the second. It has an offset from UTC only if the file gives one."""
+    """The time of creation is given in ISO 8601, to the second. It has an offset from UTC only if the file gives
+    one."""
     modified: str = ""
     editing_minutes: int | None = None
     """Never 0, which is what programs write when they do not count the time."""
@@ -48,7 +49,8 @@ class FileFacts:
         editing_minutes: str = "",
         program: str = "",
     ) -> "FileFacts":
-        """From untrusted values. Names are shortened and made fit to print, and an absurd date or time is dropped."""
+        """Makes the facts from untrusted values. Names are shortened and made fit to print, and an absurd date or time
+        is dropped."""
         return cls(
             _line(author),
             _line(last_editor),

@@ -71,7 +71,7 @@ class LeftOut:
 
     @classmethod
     def of_all(cls, parts: Sequence["LeftOut"], kept_words: int) -> "LeftOut | None":
-        """For several files as one text."""
+        """Adds up what was left out of several files that are taken as one text."""
         totals: Counter[TextPart] = Counter()
         for part in parts:
             totals.update({omission.part: omission.words for omission in part.omissions})

@@ -35,7 +35,7 @@ _MANY = 0.1
 
 
 def without_look_alikes(text: str) -> tuple[str, int]:
-    """Also gives the number of words that were disguised."""
+    """Returns the text with its look-alike letters restored, and the number of words that were disguised."""
     letters = set(text)
     styled = any(map(_STYLED.match, letters))
     if not styled and len({script_of(letter) for letter in letters if _WORD.match(letter)} - {None}) < 2:
@@ -129,8 +129,9 @@ class _Survey:
 
 
 def _is_planted(word: str, swapped: set[str], quoted: set[Script]) -> bool:
-    """For a word wholly in look-alikes. `swapped` holds the small forms of the letters that stand in for others inside
-    the text's words, and `quoted` the other scripts in which it has undisguised words."""
+    """Tells whether a word that is written wholly in look-alike letters is a disguise. `swapped` holds the small forms
+    of the letters that stand in for others inside the text's words, and `quoted` the other scripts in which it has
+    undisguised words."""
     if _NUMERAL.fullmatch(word):
         return False
     if 2 * sum(letter in swapped for letter in word.lower()) >= len(word):

@@ -24,7 +24,7 @@ class Look(TypedDict, total=False):
     hidden: bool
     struck: bool
     size: float
-    """In points."""
+    """This is the size of the type, in points."""
     colour: Colour | None
     """None where the program picks one that can be read."""
     backdrop: Colour | None
@@ -49,7 +49,7 @@ def is_same_shade(colour: Colour, other: Colour | None) -> bool:
 
 
 def colour_of(code: str) -> Colour | None:
-    """For "FF8000" or "#ff8000". Any other value, such as "auto", gives None."""
+    """Parses a colour such as "FF8000" or "#ff8000". Any other value, such as "auto", gives None."""
     try:
         red, green, blue = bytes.fromhex(code.removeprefix("#"))
     except ValueError:

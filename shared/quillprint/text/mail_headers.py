@@ -35,14 +35,16 @@ class HeaderBlock:
 
 
 def colons(text: str) -> Iterator[int]:
-    """Their places. `str.find` goes through a novel many times as fast as a pattern does."""
+    """Yields the place of each colon in the text. `str.find` goes through a novel many times as fast as a pattern
+    does."""
     text, at = text.replace("：", ":"), -1
     while (at := text.find(":", at + 1)) >= 0:
         yield at
 
 
 def header_blocks(text: str) -> Iterator[HeaderBlock]:
-    """In order. A memo's or a letter's heading names no time of day, and is not one."""
+    """Yields the text's blocks of mail headers, in order. A memo's or a letter's heading names no time of day, and is
+    not one."""
     blocks = list(_labelled_blocks(text))
     for line in _PRINTED_BY_GMAIL.finditer(text) if "<" in text and "@" in text else ():
         above = text[: line.start()] if line.start() < _LONGEST_TITLE else "…"

@@ -55,7 +55,7 @@ class _Glyphs:
         return max(self._indices[at], 0) if self._indices else at
 
     def type_at(self, at: int) -> tuple[float, float]:
-        """Its size and its angle."""
+        """Returns the size and the angle of the character at this place."""
         index, matrix = self._index(at), self._matrix
         raw.FPDFText_GetMatrix(self._handle, index, matrix)
         size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)

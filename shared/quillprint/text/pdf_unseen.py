@@ -37,7 +37,7 @@ class _Drawn(NamedTuple):
     right: float
     top: float
     size: float = 0
-    """Of a text's type."""
+    """If the object is text, this is the size of its type."""
     baseline: float | None = None
     """None unless it is level text."""
 

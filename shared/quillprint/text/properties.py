@@ -96,7 +96,7 @@ def _packets(content: bytes) -> Iterator[bytes]:
 
 
 def _iso_date(date: str) -> str:
-    """From a PDF's form, such as `D:20260301101500+01'00'`."""
+    """Converts a PDF's date, such as `D:20260301101500+01'00'`, to ISO 8601."""
     if not (found := _PDF_DATE.match(date)):
         return ""
     day, time, zone, zone_minutes = found.groups("")

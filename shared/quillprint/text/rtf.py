@@ -59,15 +59,16 @@ class _Group:
     """What a group inherits from the one around it."""
 
     encoding: str = ""
-    """Of its font, if that has one."""
+    """This is the encoding of the group's font, if that has one."""
     part: TextPart | None = None
     style: TextPart | None = None
     unseen: bool = False
     deleted: bool = False
     look: Look = field(default_factory=Look)
-    """Of its characters. It is replaced, never changed, since the groups around it share it."""
+    """This is the look of the group's characters. It is replaced, never changed, since the groups around it share
+    it."""
     paragraph: Look = field(default_factory=Look)
-    """Of what lies behind them."""
+    """This is the look of the paragraph that lies behind the characters."""
     stand_ins: int = 1
     """How many characters follow a Unicode character, for programs that lack it."""
 

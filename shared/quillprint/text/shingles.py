@@ -16,6 +16,7 @@ SPAN = 12
 SHORT_SPAN = 6
 _EVERY = 8
 _BRIDGE = 48  # words between two shared shingles that are taken to be shared too
+_BEYOND_CHANCE = 16  # the least agreement of a copy; stock phrases bring unrelated novels up to about 14
 # Stored hashes depend on these odd numbers, one for each word of a run.
 _FACTORS = (
     *(0x5187F5E7ECE1412F, 0x22885EFC416CEB91, 0x053E9ED4A766F45D, 0x021D93DB09A1780F),
@@ -30,7 +31,7 @@ class Shingles:
     short: Ints
     """32-bit hashes of their first few words, which outlast light editing but also match by chance."""
     starts: Ints
-    """Counted in words."""
+    """This is where each shingle starts, counted in words."""
 
     def among(self, known: Ints) -> Bools:
         """Which of them are in `known`, which is ascending."""
@@ -38,10 +39,16 @@ class Shingles:
         found[found_in(known, self.hashes)[0]] = True
         return found
 
-    def echoing(self, known_short: Ints) -> Bools:
-        """Which of them start as one of another text's does, near another that does too: one alone is an idiom."""
+    def echoing(self, known_short: Ints, eligible: Bools | None = None) -> Bools:
+        """Marks the eligible shingles whose short hash is in `known_short`, and that lie near another such shingle.
+
+        None is marked unless the texts agree in some stretch by more than stock phrases explain. Once that shows a
+        copy, its more heavily edited parts count too.
+        """
         hits = found_in(known_short, self.short)[0]
-        if len(hits) < 2:
+        if eligible is not None:
+            hits = hits[eligible[hits]]
+        if len(hits) < 2 or self._best_agreement(hits) < _BEYOND_CHANCE:
             return np.zeros(len(self.starts), np.bool_)
         starts = self.starts[hits]
         before, after = (
@@ -51,6 +58,14 @@ class Shingles:
         echoing = np.zeros(len(self.starts), np.bool_)
         echoing[hits[before | after]] = True
         return echoing
+
+    def _best_agreement(self, hits: Ints) -> int:
+        """The score of the best stretch, as in a local alignment: the words that its hits match, less one for each
+        shingle between them that is no hit. A phrase that recurs is a hit only once."""
+        hits = hits[np.sort(np.unique(self.short[hits], return_index=True)[1])]
+        gains = np.minimum(np.diff(self.starts[hits]), SHORT_SPAN) - (np.diff(hits) - 1)
+        totals = np.append(0, gains.cumsum())
+        return SHORT_SPAN + int((totals - np.minimum.accumulate(totals)).max())
 
 
 def shingles_of(tokens: Tokens) -> Shingles:
@@ -69,7 +84,7 @@ def shingles_of(tokens: Tokens) -> Shingles:
 
 
 def shared_hashes(groups: Sequence[Sequence[Shingles]]) -> Ints:
-    """Ascending: the hashes that occur in more than one group of texts."""
+    """Returns the hashes that occur in more than one group of texts, in ascending order."""
     pooled = np.concatenate(
         [np.empty(0, np.int64), *(distinct(np.concatenate([text.hashes for text in group])) for group in groups)]
     )

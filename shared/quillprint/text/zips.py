@@ -25,7 +25,8 @@ def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
 
 
 def check_package(package: ZipFile) -> None:
-    """For a document that is a zip file. A damaged picture does no harm, so no part is unpacked here."""
+    """Refuses a zipped document, such as a Word file, that would unpack to more than the limits. A damaged picture does
+    no harm, so no part is unpacked here."""
     members = package.infolist()
     markup = [info for info in members if info.filename.lower().endswith(("xml", "html", "htm", "rels"))]
     for parts, limit in (members, LARGEST_UNPACKED_DOCUMENT), (markup, LARGEST_MARKUP):

@@ -60,7 +60,8 @@ class _Method:
 
 
 def channel_to_services(address: str, credentials: Credentials) -> grpc.Channel:
-    """As `channel_to`. Without a token, it shows that of the user's own server, if the address is of one."""
+    """Opens a channel as `channel_to` does. Without a token, it shows that of the user's own server, if the address is
+    of one."""
     if credentials.metadata or not all(_LOOPBACK.fullmatch(numeric(replica)) for replica in address.split(",")):
         return channel_to(address, credentials)
     return cast(grpc.Channel, _OwnChannel(address, credentials))

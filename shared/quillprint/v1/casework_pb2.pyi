@@ -464,7 +464,9 @@ class StoreCaseworkResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Of the items, in order."""
+        """The id of each item, in order. It is empty for a case that was not stored, because its submission has been
+        replaced or removed.
+        """
 
     @_builtins.property
     def version(self) -> _common_pb2.Version: ...

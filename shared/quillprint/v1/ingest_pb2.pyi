@@ -275,18 +275,22 @@ class DeleteCorpusRequest(_message.Message):
 
     CORPUS_FIELD_NUMBER: _builtins.int
     PRECONDITION_FIELD_NUMBER: _builtins.int
+    IF_UNUSED_FIELD_NUMBER: _builtins.int
     corpus: _builtins.str
     precondition: _builtins.str
     """It spares a corpus that was made again under this name. Changes to documents do not matter."""
+    if_unused: _builtins.bool
+    """Delete it only if nothing has been written to it since it was made. Otherwise the call succeeds and does nothing."""
     def __init__(
         self,
         *,
         corpus: _builtins.str = ...,
         precondition: _builtins.str = ...,
+        if_unused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "precondition", b"precondition"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "if_unused", b"if_unused", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

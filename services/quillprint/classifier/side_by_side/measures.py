@@ -11,7 +11,7 @@ from quillprint.languages import BY_CHARACTER
 from quillprint.text.tokens import Shape
 
 Values = Mapping[tuple[Quantity, str], float]
-"""Of one text, by quantity and mark. A mark that it lacks has no entry."""
+"""This holds one text's values, by quantity and mark. A mark that it lacks has no entry."""
 _STRETCH = 100
 _MOST_MARKS, _MARKS_QUOTED = 5, 1
 _REDUNDANT_MARKS = frozenset(".。।)]}」』》〉】")

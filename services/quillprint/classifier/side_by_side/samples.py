@@ -57,7 +57,7 @@ class Sample:
         return cls(opening, without_words(tokens, beyond), language) if beyond.any() else whole
 
     def without(self, shared: Ints) -> "Sample":
-        """Less the passages that have these shingles."""
+        """Returns the sample without the passages that have these shingles."""
         own = without_shared(self.tokens, shingles_of(self.tokens), shared)
         return self if own is self.tokens else Sample(self.text, own, self.language)
 
@@ -71,7 +71,7 @@ class Sample:
 
     @lazy
     def terms(self) -> list[str]:
-        """For each form. English "I" keeps its capital, since "i" is another way to write it."""
+        """Returns the term of each form. English "I" keeps its capital, since "i" is another way to write it."""
         terms = self.tokens.terms()
         if self.language != "en":
             return terms
@@ -111,7 +111,7 @@ class Sample:
 
     @property
     def runs(self) -> int:
-        """Its words as every answer counts them."""
+        """Returns the number of the sample's words, as every answer counts them."""
         return len(distinct(self.places))
 
     @lazy

@@ -60,7 +60,7 @@ class Concordance:
         return [sample.terms[form] for form in sample.tokens.forms[start:end].tolist()]
 
     def example(self, hashes: Ints) -> Example | None:
-        """Of the commonest of these."""
+        """Returns an example of whichever of these hashes is commonest, or None if none occurs."""
         counts = self.counts(hashes)
         if not counts.any():
             return None

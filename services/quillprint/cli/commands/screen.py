@@ -158,11 +158,11 @@ def _stored(author: str | None, flag_rate: float, target: Target, page: Report) 
 
 
 def _sum_up(overview: "Overview", target: Target) -> None:
-    """The overview names classmates. With --json it goes to standard error, and each line of output stays one case."""
+    """The overview names classmates. With --json it goes to standard error, so that the output holds only answers."""
     if target.json:
-        for case in overview.cases:
-            for note in overview.notes(case):
-                say(f"{case.answer.author}, {case.name}: {note}")
+        for one in overview.answered:
+            for note in overview.notes(one):
+                say(f"{one.answer.author}, {one.name}: {note}")
         unchecked, others = overview.not_checked()
         for line in filter(None, [*(f"{one.author}: {one.cause}" for one in unchecked if not one.file), others]):
             say(line)

@@ -45,7 +45,7 @@ class Security:
 
 @dataclass(frozen=True)
 class Running:
-    """Each is passed to `ServerOptions` as it is."""
+    """The options of a running server, each of which is passed to `ServerOptions` as it is."""
 
     listen: Annotated[str, setting("listen", "HOST:PORT. Port 0 takes any free port.")] = "127.0.0.1:50051"
     health_listen: Annotated[str, setting("health-listen", "HOST:PORT for probes, without TLS or token.")] = ""

@@ -60,7 +60,7 @@ def verify(
         elif not target.json and answered:
             from quillprint.report.overview import Overview
 
-            show_verifications(Overview(page.cases(answered)))
+            show_verifications(Overview(page.with_files(answered)))
             show(
                 "A flag is a reason to look, not proof. For error rates, ask about one file or add --report FILE.html."
             )

@@ -19,6 +19,7 @@ from quillprint.runtime.calls import current_call
 from quillprint.store.preconditions import Changes, changed_since
 from quillprint.store.records import Document, Filing, Shelf
 from quillprint.store.transaction import Transaction
+from quillprint.text.facts import FileFacts
 from quillprint.text.normalising import content_digest
 from quillprint.text.sketches import sketch_of
 
@@ -28,7 +29,7 @@ _WITHDRAWN = Note(text="The submission had been put under the wrong name.", outc
 
 
 def timestamp(moment: datetime) -> str:
-    """Such texts sort as their times do."""
+    """Writes a time in UTC, in a form that sorts as the times do."""
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f}Z"
 
 
@@ -49,11 +50,11 @@ class Clerk:
 
     transaction: Transaction
     changes: Changes
-    """Since the writes were decided."""
+    """This is what has changed since the writes were decided."""
     restoring: bool = False
 
     def store(self, items: Sequence[Received]) -> list[str]:
-        """Stores the items, and returns the id of each."""
+        """Stores the items and returns their ids. The id is empty for a case whose submission has gone."""
         ids = []
         handed_in: defaultdict[str, list[tuple[Submission, str]]] = defaultdict(list)
         for item in items:
@@ -188,7 +189,10 @@ class Clerk:
         assignment = given.assignment and self._assignment(given.assignment)
         mentions = mentions_in(bulk, self._register)
         if assignment and not self.restoring:
-            self._check_still_there(assignment, given, bulk)
+            submission = self.transaction.casework.by_id(Shelf.SUBMISSION, assignment).get(given.submission_id)
+            if given.submission_id and not (submission and submission.digest == given.text_sha256):
+                return ""  # The text may have been erased while it was judged, and its case would bring it back.
+            self._check_nobody_removed(assignment, given, bulk, submission)
         filing = replace(
             self._filing(Shelf.CASE, assignment, given.asked_at, given.caller, about=given.submission_id),
             verdict=given.verdict or "",
@@ -210,11 +214,16 @@ class Clerk:
             self.note(case, note)
         return case_id
 
-    def _check_still_there(self, assignment: str, case: Case, bulk: Bulk) -> None:
-        """A student may have been removed while their text was being judged. The answer must not bring them back."""
+    def _check_nobody_removed(self, assignment: str, case: Case, bulk: Bulk, submission: Document | None) -> None:
+        """Refuses a case that would bring back the name of a student who was removed while it was being judged. The
+        name may stand in the answer, or in the file's name or properties."""
         snapshot, named = self.transaction.snapshot, bulk.names_in_answer() | {case.author}
         if any(not snapshot.spellings(name) and name not in self._claimants(assignment) for name in named):
             raise version_retired(snapshot.name)
+        if submission:
+            facts = FileFacts.from_metadata(submission.metadata)
+            if case.title != submission.title or bulk.names_in_file() - {facts.author, facts.last_editor}:
+                raise version_retired(snapshot.name)
         self._register.assignment(assignment)
 
     def _claimants(self, assignment: str) -> set[str]:

@@ -15,7 +15,7 @@ from quillprint.corpus_files.files import File
 from quillprint.errors import OF_ONE_FILE, QuillprintError, require
 from quillprint.report.numbers import counted
 from quillprint.report.overview import Overview
-from quillprint.report.pages import Case, Frame, answers_page, case_page
+from quillprint.report.pages import Answered, Frame, answers_page, verdict_page
 from quillprint.report.wording import Answer
 from quillprint.runtime.progress import Progress, tracked
 from quillprint.web.limits import MOST_QUESTIONS
@@ -46,42 +46,44 @@ class Asking:
         self, progress: Progress, *, names: Sequence[str] = (), closed_set: bool = False, rate: float = OUTSIDER_RATE
     ) -> Sheet:
         ask = partial(self.client.attribute, closed_set=closed_set, candidates=names, outsider_rate=rate, detailed=True)
-        cases = self._cases(lambda files: ask(self._texts(files), file_name=files[0].name), progress)
+        answered = self._answered(lambda files: ask(self._texts(files), file_name=files[0].name), progress)
         asked = {"closed set": closed_set, "candidates": ", ".join(names) or "all", "outsider rate": rate}
-        return self._sheet("Attribution", asked, lambda frame: answers_page(frame, cases))
+        return self._sheet("Attribution", asked, lambda frame: answers_page(frame, answered))
 
     def verify(self, progress: Progress, *, author: str, rate: float, assignment: str) -> Sheet:
         ask = partial(self.client.verify, author=author, flag_rate=rate, detailed=True, assignment=assignment)
-        cases = self._cases(lambda files: ask(self._texts(files), file_name=files[0].name), progress)
-        page = Overview(cases, flag_rate=rate).page if cases[1:] else lambda frame: case_page(frame, cases[0])
+        answered = self._answered(lambda files: ask(self._texts(files), file_name=files[0].name), progress)
+        page = (
+            Overview(answered, flag_rate=rate).page if answered[1:] else lambda frame: verdict_page(frame, answered[0])
+        )
         asked = {"claimed author": author, **({"assignment": assignment} if assignment else {})}
-        sheet, answer = self._sheet("Verification", {**asked, "flag rate asked for": rate}, page), cases[0].answer
+        sheet, answer = self._sheet("Verification", {**asked, "flag rate asked for": rate}, page), answered[0].answer
         return replace(sheet, author=answer.author, case=answer.case or "")
 
     def segments(self, progress: Progress, *, names: Sequence[str], closed_set: bool, rate: float) -> Sheet:
         ask = partial(self.client.segments, closed_set=closed_set, candidates=names, outsider_rate=rate, detailed=True)
-        cases = self._cases(lambda files: ask(files[0].read(), file_name=files[0].name), progress)
+        answered = self._answered(lambda files: ask(files[0].read(), file_name=files[0].name), progress)
         asked = {"closed set": closed_set, "candidates": ", ".join(names) or "all", "outsider rate": rate}
-        return self._sheet("Segments", asked, lambda frame: answers_page(frame, cases))
+        return self._sheet("Segments", asked, lambda frame: answers_page(frame, answered))
 
     def _texts(self, files: Sequence[File]) -> bytes | list[tuple[str, bytes]]:
         return [text.upload for text in self.together] or files[0].read()
 
-    def _cases(self, ask: Callable[[Sequence[File]], Found], progress: Progress) -> list[Case[Found]]:
+    def _answered(self, ask: Callable[[Sequence[File]], Found], progress: Progress) -> list[Answered[Found]]:
         if self.together:
             progress("Weighing the texts", 0, 0)
-            return [Case(f"{counted(len(self.files), 'text')} together", "", ask(self.files))]
-        cases = []
+            return [Answered(f"{counted(len(self.files), 'text')} together", "", ask(self.files))]
+        answered = []
         for file in tracked(self.files, "Weighing the style", len(self.files), progress):
             try:
-                cases.append(Case(str(file.path), digest_of(file), ask([file])))
+                answered.append(Answered(str(file.path), digest_of(file), ask([file])))
             except QuillprintError as error:
                 if error.reason not in OF_ONE_FILE:
                     raise
                 self.refusals.report(file.path, error)
-        self.refusals.require_any(cases, "There is no text to ask about.")
+        self.refusals.require_any(answered, "There is no text to ask about.")
         progress("Writing the report", 0, 0)
-        return cases
+        return answered
 
     def _sheet(self, title: str, asked: dict[str, object], page: Callable[[Frame], str]) -> Sheet:
         corpus = self.client.info()

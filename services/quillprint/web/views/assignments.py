@@ -13,7 +13,7 @@ from quillprint.client import Client
 from quillprint.errors import QuillprintError, Reason, Remedy, require
 from quillprint.names.rules import name_key
 from quillprint.report.overview import Overview
-from quillprint.report.pages import Case, Frame
+from quillprint.report.pages import Answered, Frame
 from quillprint.report.stored_case import outcomes_in_words
 from quillprint.report.unchecked import Unchecked
 from quillprint.web.listing import newest_first, paged
@@ -46,10 +46,10 @@ class TermOverview(Overview):
     outcomes: Mapping[str, str] = field(default_factory=dict)
     accepted: Collection[str] = ()
 
-    def notes(self, case: Case[Verification]) -> list[str]:
-        case_id = case.answer.case or ""
+    def notes(self, one: Answered[Verification]) -> list[str]:
+        case_id = one.answer.case or ""
         since = [self.outcomes.get(case_id), "Accepted as known work." * (case_id in self.accepted)]
-        return [*super().notes(case), *filter(None, since)]
+        return [*super().notes(one), *filter(None, since)]
 
 
 @pages.get("/assignments")
@@ -69,7 +69,7 @@ def arrive(job_id: str) -> ResponseReturnValue:
 def show() -> ResponseReturnValue:
     client, name, submissions = named_assignment()
     frame, overview, refusals = _overview(client, name, submissions)
-    links = [url_for("cases.show", corpus=client.corpus, id=case.answer.case) for case in overview.cases]
+    links = [url_for("cases.show", corpus=client.corpus, id=one.answer.case) for one in overview.answered]
     waiting = [one for one in submissions if not one.accepted_as]
     clear = [one.case for one in waiting if one.case and not one.doubt]
     consistent = {case.id for case in clear if case.verdict is Consistency.CONSISTENT}
@@ -85,7 +85,7 @@ def show() -> ResponseReturnValue:
         consistent=len(consistent),
         remarked=[
             (answer.author, link)
-            for (_, _, answer), link in zip(overview.cases, links, strict=True)
+            for (_, _, answer), link in zip(overview.answered, links, strict=True)
             if answer.case in consistent and (answer.file_remarks or (answer.left_out and answer.left_out.disguised))
         ],
         unmatched=unmatched,

@@ -115,9 +115,9 @@ def keep(job_id: str) -> ResponseReturnValue:
         page, author = found.whole(), found.author
     elif isinstance(found, ScreenedClass) and number is None:
         page = found.overview.page(found.frame)
-    elif isinstance(found, ScreenedClass) and number and 0 < number <= len(found.overview.cases):
-        name, _, answer = found.overview.cases[number - 1]
-        page, title, author = found.overview.case_page(found.frame, number - 1), f"Checking {name}", answer.author
+    elif isinstance(found, ScreenedClass) and number and 0 < number <= len(found.overview.answered):
+        name, _, answer = found.overview.answered[number - 1]
+        page, title, author = found.overview.verdict_page(found.frame, number - 1), f"Checking {name}", answer.author
     else:
         abort(404)
     case_id = client.keep(page, title=printable(title), author=author)

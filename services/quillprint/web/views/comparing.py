@@ -9,7 +9,7 @@ from quillprint.answers.values import FLAG_RATE
 from quillprint.client.sides import Given, compare_sides, read_side, sources_of
 from quillprint.errors import require
 from quillprint.report.numbers import counted
-from quillprint.report.pages import Frame, case_page
+from quillprint.report.pages import Frame, verdict_page
 from quillprint.runtime.progress import Progress
 from quillprint.web.site import choose_corpus, rate_in, site
 from quillprint.web.uploads import Refusals, name_of, received
@@ -54,7 +54,7 @@ def compare() -> ResponseReturnValue:
         if len(failed) < len(refusals.paths):
             settings["files of the reference that were refused"] = len(refusals.paths) - len(failed)
         frame = Frame("Comparison", asked=settings, failed=failed, sources=sources)
-        sheet = Sheet.of(frame, lambda frame: case_page(frame, (title, "", answer)), refusals)
+        sheet = Sheet.of(frame, lambda frame: verdict_page(frame, (title, "", answer)), refusals)
         return replace(sheet, notes=[(path, note.left_out.sentence()) for path, note in notes if note.left_out])
 
     asked, theirs = (name_of([text.file for text in side]) for side in (questioned, known))

@@ -106,7 +106,7 @@ def table(job_id: str) -> ResponseReturnValue:
     if isinstance(site().jobs.get(job_id).result, Done):
         return arrive(job_id)
     job, found = result_of(job_id, ScreenedClass)
-    links = [url_for(".case", job_id=job_id, number=number + 1) for number in range(len(found.overview.cases))]
+    links = [url_for(".case", job_id=job_id, number=number + 1) for number in range(len(found.overview.answered))]
     report = found.overview.page(replace(found.frame, embedded=True), links)
     return render_template("class.html", job=job, found=found, report=report)
 
@@ -126,18 +126,18 @@ def table_csv(job_id: str) -> ResponseReturnValue:
 @pages.get("/class/<job_id>/<int(min=1):number>")
 def case(job_id: str, number: int) -> ResponseReturnValue:
     job, found = result_of(job_id, ScreenedClass)
-    if number > len(found.overview.cases):
+    if number > len(found.overview.answered):
         abort(404)
-    name, _, answer = found.overview.cases[number - 1]
+    name, _, answer = found.overview.answered[number - 1]
     if "download" in request.args:
         return download(
-            found.overview.case_page(found.frame, number - 1),
+            found.overview.verdict_page(found.frame, number - 1),
             "html",
             answer.author,
             PurePath(name).name,
             at=job.started,
         )
-    report = found.overview.case_page(replace(found.frame, embedded=True), number - 1)
+    report = found.overview.verdict_page(replace(found.frame, embedded=True), number - 1)
     return render_template("case.html", job=job, found=found, number=number, author=answer.author, report=report)
 
 
@@ -183,7 +183,7 @@ def _new_name(taken: Sequence[Assignment]) -> str:
 
 
 def _screened(client: Client, overview: Overview, refusals: Refusals, asked: dict[str, object]) -> ScreenedClass:
-    refusals.require_any(overview.cases, "There is nothing to screen.")
+    refusals.require_any(overview.answered, "There is nothing to screen.")
     corpus = client.info()
     frame = Frame("Portfolio" if overview.stored else "Screening", corpus, corpus.profile, asked)
     return ScreenedClass(frame, overview, replace(refusals, causes=[]))

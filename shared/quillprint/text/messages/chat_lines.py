@@ -92,7 +92,8 @@ def _evened(text: str) -> str:
 
 
 def _form_of(start: str) -> re.Pattern[str] | None:
-    """That of the first line with a sender. Lines of another form were copied into a message from another chat."""
+    """Returns the pattern that matches a chat's first line with a sender. Lines of another form were copied into a
+    message from another chat."""
     if not _LINE_OF_A_CHAT.search("\n" + start.lstrip("\ufeff")):
         return None
     first = min(_with_senders(_evened(start)), key=re.Match.start, default=None)

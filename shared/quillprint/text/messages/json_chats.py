@@ -51,7 +51,7 @@ def json_messages(text: str, names: Mapping[str, str] | None = None) -> list[Sen
 
 
 def slack_names(text: str) -> dict[str, str]:
-    """From Slack's `users.json`. Empty for another file of that name."""
+    """Returns the users' names by their ids, from Slack's `users.json`. It is empty for another file of that name."""
     with suppress(ValueError, RecursionError, AttributeError, KeyError, TypeError):
         return {user["id"]: _slack_name(user.get("profile", {}) | user) for user in json.loads(text)}
     return {}

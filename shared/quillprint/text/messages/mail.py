@@ -47,7 +47,8 @@ def is_mail(start: bytes, extension: str = "") -> bool:
 
 
 def mails_in(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """Those of a mailbox. `mailbox.mbox` needs a file on disk, and splits at any line that starts with "From "."""
+    """Splits a mailbox into its mails. `mailbox.mbox` needs a file on disk, and splits at any line that starts with
+    "From "."""
     mail: list[bytes] = []
     for line in lines:
         if _SEPARATOR.match(line.removeprefix(BOM_UTF8)):
