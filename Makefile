@@ -4,7 +4,7 @@ UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
 BIN := .venv/bin
 STUBS ?= shared
 
-.PHONY: setup demo test lint protos bench thresholds
+.PHONY: setup demo test lint protos docs bench thresholds
 
 setup: .venv/ready
 	@$(BIN)/python -m compileall -q shared services
@@ -27,6 +27,10 @@ protos: .venv/ready
 	$(BIN)/buf lint
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos protos/quillprint/v1/*.proto \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS)
+
+# Rewrites the manual's tables of commands, options, variables and calls.
+docs: .venv/ready
+	$(BIN)/python -m docs.generate
 
 # CORPORA=folder is required. ONLY="speed search" runs just those benchmarks.
 bench: setup .tools/faststylometry/ready

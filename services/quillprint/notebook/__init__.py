@@ -1,4 +1,4 @@
-"""Quillprint for notebooks and scripts. `docs/api.md` shows it in use."""
+"""Quillprint for notebooks and scripts. `docs/scholars.md` shows it in use."""
 
 from quillprint.notebook.comparing import compare
 from quillprint.notebook.local import LocalCorpus, open_corpus
