@@ -54,13 +54,13 @@ class StoredClass:
 
     @cached_property
     def submissions(self) -> dict[int, Document]:
-        """By position."""
+        """Returns the assignment's submissions by their positions."""
         stored = self._register.items(Shelf.SUBMISSION, self.name)
         earlier = dict(enumerate((one for one in stored if one.id not in self.sent), self.headers))
         return {self.sent[one.id]: one for one in stored if one.id in self.sent} | earlier
 
     def positions_of(self, ids: Sequence[str]) -> set[int]:
-        """Of these submissions or, with no ids, of all."""
+        """Returns the positions of the submissions with these ids or, with no ids, of all."""
         wanted = {self._register.submission(self.name, submission_id).id for submission_id in ids}
         return {position for position, one in self.submissions.items() if one.id in wanted or not wanted}
 

@@ -35,7 +35,8 @@ class Placed:
     mean: Floats
     sequences: SparseVector
     match: Matches | None
-    """With its claimed author. None for an accepted text, which only shows what a stranger scores."""
+    """This is how the text matches its claimed author. It is None for an accepted text, which only shows what a
+    stranger scores."""
     scores: dict[str, float] = field(default_factory=dict)
     """For the authors that it has been scored for so far."""
 

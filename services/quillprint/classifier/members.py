@@ -32,7 +32,7 @@ class Member:
     author: str
     """As the corpus spells the name, if it has it."""
     digest: str
-    """Of the text."""
+    """This is the digest of the member's text."""
     key: Hashable | None = None
     """Stands for a stored text, under which what is worked out about it may be remembered."""
     wording: Wording
@@ -45,7 +45,7 @@ class Member:
 
     @classmethod
     def of(cls, position: int, author: str, file: TokenisedFile, request: Request) -> "Member":
-        """For a text that is not stored."""
+        """Makes a member from a text that is not stored."""
         return cls(
             position=position,
             author=author,

@@ -55,7 +55,7 @@ class Portfolio:
         return own if own.learned else DEFAULT_PROFILE
 
     def screen(self, authors: Sequence[str]) -> Screening:
-        """With no authors, all are checked."""
+        """Checks the stored texts of these authors or, with none given, of all."""
         snapshot, names = self.snapshot, sorted(self.snapshot.authors.values())
         wanted = {claimed_author(snapshot, name) for name in authors} or set(names)
         groups = [

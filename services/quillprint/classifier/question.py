@@ -57,7 +57,7 @@ class Ranking:
     probabilities: Floats
     """(authors,) given that one of them wrote the text."""
     vote: Vote
-    """Of the nearest fragments alone, over the same authors."""
+    """This is the vote of the nearest fragments alone, over the same authors."""
 
     @property
     def likeliest(self) -> str:
@@ -67,7 +67,8 @@ class Ranking:
 @dataclass(frozen=True)
 class LearnedRanking(Ranking):
     scores: dict[str, float]
-    """Of the best authors, descending. Those who are no candidates are included: they serve as strangers."""
+    """These are the scores of the best authors, in descending order. Those who are no candidates are included: they
+    serve as strangers."""
     in_full: dict[str, float]
     """The scores of those whose sequences have been compared too, whether or not they are in the running."""
     best: Matches

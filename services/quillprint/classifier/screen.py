@@ -119,7 +119,7 @@ def with_absent(screening: Screening, snapshot: Snapshot) -> Screening:
 
 
 def for_review(results: list[Screened]) -> Screening:
-    """Those most in need of review come first."""
+    """Sums up the results, and sorts them so that those most in need of review come first."""
     results.sort(key=lambda result: (_urgency(result.verification) if result.verification else (4, 0), result.position))
     return Screening(tuple(results), _summary([result.verification for result in results if result.verification]))
 

@@ -103,7 +103,7 @@ def verify(
 
 
 def _others(view: CorpusView, author: str, in_class: ClassCheck | None) -> Sequence[str]:
-    """Those whose known texts the score is set against. A small class is made up from the corpus."""
+    """Returns the authors whose known texts the score is set against. A small class is made up from the corpus."""
     return in_class.classmates if in_class and len(in_class.classmates) >= MOST_PEERS else view.reference(author).names
 
 

@@ -55,7 +55,8 @@ class Weighing:
     def explained(
         self, answer: Judged, questioned: Sample, words: int, known: Sequence[Sample], reference: ReferenceList
     ) -> Judged:
-        """With all that a case's report shows. `questioned` has the opening of a text of so many `words`."""
+        """Returns the answer with all the evidence that its report shows. `questioned` has the opening of a text of so
+        many `words`."""
         found, quoted = self.contributions, Quoted([questioned], known)
         habits, split = telling_habits(found, (self.author, ""), quoted, scale=self._scale, score=self._score)
         evidence = replace(

@@ -28,7 +28,7 @@ class Outline:
     lead: Document
     places: Ints
     traits: Traits
-    """Without features."""
+    """These are the text's traits, without its features."""
 
 
 def outlined(

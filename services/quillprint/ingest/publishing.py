@@ -37,7 +37,7 @@ _BRIEF = "Authors with fewer than {1} words in all cannot be named. There are {0
 
 @dataclass(frozen=True)
 class Publisher:
-    """Its calls must not overlap for one corpus. Other writes may go on meanwhile."""
+    """This fits and publishes corpora. Its calls must not overlap for one corpus. Other writes may go on meanwhile."""
 
     writer: Writer
     workers: Workers

@@ -33,7 +33,7 @@ class FragmentTable:
     means: Floats
     """(documents, dimensions)"""
     documents: Ints = field(default_factory=_empty)
-    """Their numbers."""
+    """This holds the number of each row's document."""
     chunks: Ints = field(default_factory=_empty)
     """How many each document has."""
     ids: Ints = field(default_factory=_empty)

@@ -32,7 +32,8 @@ class Postings:
         return cls({key: place for place, key in enumerate(profiles)}, rows.T.tocsr())
 
     def products(self, query: SparseVector, keys: Sequence[Hashable]) -> dict[Hashable, float]:
-        """With those of the profiles that are here. None if it is quicker to go through so few one by one."""
+        """Returns the query's product with each of these profiles that is here, or nothing if it is quicker to go
+        through so few one by one."""
         places = {key: self.places[key] for key in keys if key in self.places}
         postings = int((self.table.indptr.take(query.columns + 1) - self.table.indptr.take(query.columns)).sum())
         if _COST_OF_A_POSTING * postings >= self.table.nnz * len(places) / len(self.places):

@@ -41,7 +41,7 @@ class SequenceProfiles:
     def scores(
         self, store: GenerationStore, space: SequenceSpace, query: SparseVector, authors: Sequence[Sequence[Document]]
     ) -> list[float]:
-        """For each author, given by their documents."""
+        """Returns the query's score for each author, who is given as a list of documents."""
         keys = [(store.collection, tuple(document.number for document in own)) for own in authors]
         corrections, query, postings = space.corrections(query), space.ranked(query), self._postings
         products, scores, unposted = postings.products(query, keys) if postings else {}, [], 0

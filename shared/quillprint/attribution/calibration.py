@@ -61,7 +61,7 @@ class Calibration:
     documents: int = 0
     """How many were tried beside another by their author."""
     lengths: tuple[Length, ...] = ()
-    """Ascending."""
+    """The lengths are in ascending order."""
 
     @property
     def authors(self) -> int:
@@ -105,7 +105,8 @@ class Calibration:
         return self.general.laws(matches, self.usual(matches.words))
 
     def stated(self, log_ratios: Floats) -> Floats:
-        """As log10, and within `largest_ratio`. The limit is approached smoothly, so that rankings survive it."""
+        """Converts natural log ratios to log10, and keeps them within `largest_ratio`. The limit is approached
+        smoothly, so that rankings survive it."""
         raw = log_ratios / math.log(10)
         return np.asarray(raw / (1 + (raw / self.largest_ratio) ** 4) ** 0.25)
 

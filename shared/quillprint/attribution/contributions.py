@@ -30,7 +30,7 @@ class Phrasing:
 
     profile: SequenceProfile
     rates: SparseVector
-    """Per 1,000 tokens."""
+    """These are the rates of the writer's sequences, per 1,000 tokens."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Contributions:
 
     @lazy
     def by_sequence(self) -> Floats:
-        """For each column of `sequences`."""
+        """Returns the weighted value of each column of `sequences`."""
         return np.asarray(self.sequences.values * self._sequence_weights, np.float64)
 
     @property

@@ -24,7 +24,7 @@ class Odds(Rows):
     best_log_ratios: Floats
     """The natural log of the best author's likelihood ratio."""
     other_kind: Bools
-    """As in `Laws`."""
+    """This has the same meaning as `Laws.other_kind`."""
 
     @property
     def probabilities(self) -> Floats:

@@ -33,7 +33,7 @@ def pknn_pmf(authors: Ints, distances: Floats, count: int, *, beta: float) -> Fl
 
 
 def entropy(pmfs: Floats) -> Floats:
-    """In bits, along the last axis."""
+    """Returns the entropy in bits of each distribution along the last axis."""
     return np.asarray(np.abs((pmfs * np.log2(np.where(pmfs > 0, pmfs, 1))).sum(axis=-1)))
 
 

@@ -30,7 +30,7 @@ class Kind(Rows):
 
     @classmethod
     def of(cls, counts: Floats | Ints, tokens: Floats | Ints) -> "Kind":
-        """From the (rows, features) counts in so many tokens."""
+        """Makes the kinds from counts of shape (rows, features), and each row's number of tokens."""
         return cls(np.sqrt((counts + 0.375) / tokens[:, None]).astype(np.float32), 0.25 * counts.shape[1] / tokens)
 
     def distances(self, other: "Kind") -> Floats:
@@ -65,14 +65,14 @@ class Kind(Rows):
 @dataclass(frozen=True)
 class Neighbourhood:
     peers: Ints
-    """Their places in the pool, ascending."""
+    """These are the peers' places in the pool, in ascending order."""
     isolation: float
     """How far off the nearest few authors are, over how far off their own nearest are. About 1 within one kind."""
     spacing: float
     """How far the peers usually lie from their own nearest."""
 
     def sample(self, seed: int) -> Ints:
-        """At most `MOST_PEERS`, evenly spread."""
+        """Returns at most `MOST_PEERS` of the peers, evenly spread among them."""
         return np.roll(self.peers, seed)[evenly(len(self.peers), MOST_PEERS)]
 
 
@@ -103,7 +103,7 @@ class ReferencePool:
 
     @cached_property
     def neighbourhoods(self) -> list[Neighbourhood]:
-        """Those of the fitted authors themselves."""
+        """Returns the neighbourhood of each fitted author."""
         return [self.around(self.kinds.row(author), author) for author in range(len(self.spacings))]
 
 

@@ -32,7 +32,7 @@ class StrangerTest:
     ruled_out: bool
     """Whether even the best author's ratio is against them, and known authors' texts seldom come out so badly."""
     other_kind: bool
-    """As in `Laws`."""
+    """This has the same meaning as `Laws.other_kind`."""
     stranger_probability: float
     """The chance that none of the candidates wrote the text."""
     rates: ErrorRates
@@ -70,7 +70,8 @@ def _threshold(calibration: Calibration, words: int, authors: int, rate: float) 
 
 @lru_cache(64)
 def _tried_threshold(lengths: tuple[Length, ...], authors: int, rate: float) -> tuple[float, ErrorRates]:
-    """From the trials of the two nearest lengths. Most questions to a corpus share those, and the rate."""
+    """Returns the threshold and its error rates, from the trials of the two nearest lengths. Most questions to a corpus
+    share those, and the rate."""
     threshold = misleading_at(rate)
     length = lengths[0]
     inside, outside = length.outcomes[length.outcomes.insider], length.outcomes[~length.outcomes.insider]

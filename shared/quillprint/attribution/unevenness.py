@@ -18,7 +18,7 @@ _INSIDE = 0.3
 class Stretch:
     start: int
     end: int
-    """In tokens."""
+    """The stretch's bounds are counted in tokens."""
     shortfall: float
     """By how many standard errors it adds less than half of its share of the score."""
 

@@ -21,7 +21,7 @@ _FACTORS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9]
 @dataclass(frozen=True)
 class SequenceCounts:
     columns: Ints
-    """Ascending: the hashes of the sequences that occur."""
+    """These are the hashes of the sequences that occur, in ascending order."""
     counts: Ints
 
 
@@ -49,7 +49,7 @@ def count_sequences(keys: Ints) -> SequenceCounts:
 
 
 def count_each(texts: Sequence[Ints]) -> SequenceRows:
-    """As `count_sequences`, for up to 500 texts."""
+    """Counts the sequences of up to 500 texts at once, as `count_sequences` does for one."""
     texts = list(map(_stretches, texts))
     tokens, sizes = np.concatenate(texts, dtype=np.uint64, casting="unsafe"), list(map(len, texts))
     firsts = np.arange(len(texts) + 1, dtype=np.int32) * COLUMNS

@@ -46,7 +46,7 @@ class Tallies:
 
     @property
     def words(self) -> Floats:
-        """At least 1, since most measures divide by it."""
+        """Returns each row's number of words, raised to at least 1 since most measures divide by it."""
         return np.maximum(self._sums[:, -3], 1)
 
     @property
@@ -105,6 +105,6 @@ class Tallies:
 
     @property
     def entropy(self) -> Floats:
-        """Of the words' frequencies, in bits."""
+        """Returns the entropy of the words' frequencies, in bits."""
         shares = self._spectrum[1] / self.words[self._spectrum[0]]
         return self._over_distinct_words(-shares * np.log2(shares))

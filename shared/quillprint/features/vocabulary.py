@@ -136,7 +136,7 @@ class Vocabulary:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the counts, then of the measures."""
+        """Returns the names of the features: first the counts, and then the measures."""
         return [*self.terms, "<other>", *self._pattern_names(), *(f"<{name}>" for name in (*self.tag_names, *MEASURES))]
 
     @cached_property

@@ -34,14 +34,14 @@ class Sample:
     """A known text's features, with those of the short passages that will be tried."""
 
     counts: Counts
-    """Its chunks, then the short passages."""
+    """There is a row for each of the text's chunks, and then one for each short passage."""
     words: Ints
-    """Of each row of `counts`."""
+    """This is the number of words in each row of `counts`."""
     chunks: int
     probe: slice
     """The chunks from which all passages but the whole text are taken."""
     sequences: SequenceCounts
-    """Of the whole text."""
+    """The sequences are counted over the whole text."""
     tried_keys: list[Ints]
     """The tokens of the probe's chunks, then of the short passages, for counting their sequences."""
     subject_keys: list[Ints]
@@ -108,7 +108,7 @@ class CrossValidation:
         return ReferencePool.fit(self._kinds(np.arange(len(self.samples))))
 
     def _kinds(self, documents: Ints) -> Kind:
-        """Those of these documents' authors, ascending."""
+        """Returns the kind of each author of these documents, in the order of the authors' numbers."""
         groups = np.unique(self.scatter.authors[documents], return_inverse=True)[1]
         totals = np.zeros((groups.max() + 1, self._kind_counts.shape[1]))
         np.add.at(totals, groups, self._kind_counts[documents])
@@ -175,7 +175,7 @@ class CrossValidation:
         return [(rows, own.vectors) for rows, own in zip(scaled, embedded, strict=True)]
 
     def views(self, used: Bools) -> tuple[Projection, FittedSequences]:
-        """Both views, fitted on these documents."""
+        """Fits the dense projection and the view of sequences on the documents that `used` marks."""
         sequences = on_another_core(self.sequences.fit, used)
         return self.scatter.fit(used), sequences.result()
 

@@ -39,7 +39,7 @@ class LearnedFit:
     """Of an author whom the fit did not see: see `Crowding.corrected`."""
 
     def space(self) -> LearnedSpace:
-        """From all the texts."""
+        """Returns the space that is fitted on all the texts."""
         validation = self.validation
         projection, sequences = validation.views(np.ones(len(validation.samples), np.bool_))
         return LearnedSpace(self.vocabulary, validation.scaling, projection, validation.sequences.space(sequences))
@@ -76,8 +76,8 @@ def fit_learned(
     *,
     only_trials: bool = False,
 ) -> LearnedFit:
-    """Its calibration has no trials yet. Each text is let go once it has been counted. With `only_trials`, no text
-    can be scored but those that calibration will try."""
+    """Fits learned features to the texts, and returns a fit whose calibration has no trials yet. Each text is let go
+    once it has been counted. With `only_trials`, no text can be scored but those that calibration will try."""
     progress("Choosing words", 0, 1)
     texts = list(texts)
     tokens, blind = [text for text, _ in texts], profile.features is Features.FUNCTION_WORDS

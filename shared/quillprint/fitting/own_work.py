@@ -35,7 +35,7 @@ class OwnWork:
 
 
 def check_own_work(fit: LearnedFit, rate: float) -> Iterator[OwnWork]:
-    """For every text whose author has another. The fit must be calibrated."""
+    """Checks each text against its author's other texts, if there are any. The fit must be calibrated."""
     validation, calibration = fit.validation, fit.calibration
     around, folds = (
         calibration.pool.neighbourhoods,

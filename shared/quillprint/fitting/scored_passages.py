@@ -44,7 +44,7 @@ class Scored:
     """Passages, and the authors of the fit that scored them."""
 
     numbers: Ints
-    """Those authors' numbers in the corpus, ascending."""
+    """These are the numbers that the scoring authors have in the corpus, in ascending order."""
     authors: Authors
     peers: Bools
     """(authors of the corpus, authors of this fit) the peers whose scores are compared with each author's."""

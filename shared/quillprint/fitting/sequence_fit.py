@@ -24,7 +24,7 @@ _STEP = 2**17  # values that are copied at once
 
 @dataclass(frozen=True)
 class FittedSequences:
-    """Its columns are numbered as in `KnownSequences`."""
+    """This is a fit of the view of sequences, whose columns are numbered as in `KnownSequences`."""
 
     bands: Ints
     band_sizes: Floats

@@ -61,5 +61,5 @@ _BY_LANGUAGE = {"en": _ENGLISH, "th": _THAI}
 
 
 def listed_function_words(language: str) -> frozenset[str]:
-    """By the language's code. Empty for one that has no list."""
+    """Returns the function words of the language with this code. It is empty for one that has no list."""
     return frozenset(" ".join(_BY_LANGUAGE.get(language, {}).values()).split())

@@ -115,8 +115,8 @@ def _by_characters(sample: str) -> str:
 
 
 def commonest_language(texts: Iterable[tuple[str, int]], *, together: tuple[str, int] = ("", 0)) -> str:
-    """From each text's language and words. Each counts as one, unless it is too short to tell much. `together` is the
-    same for many short texts as one, which count by their words."""
+    """Returns the commonest language, given each text's language and number of words. Each counts as one, unless it is
+    too short to tell much. `together` is the same for many short texts as one, which count by their words."""
     votes = Counter(dict([together]))
     for language, words in texts:
         votes[language] += min(words, 100)

@@ -29,7 +29,7 @@ _PAIRS = {
 
 
 def listed_choices(language: str) -> list[Choice]:
-    """By the language's code. Empty for one that has no list."""
+    """Returns the choices of spelling in the language with this code. It is empty for one that has no list."""
     groups = (group.strip().split("/") for group in _PAIRS.get(language, "").split(",") if group)
     single = [{form if language == "en" else form.replace(" ", ""): [form] for form in group} for group in groups]
     return [*single, *(_english_families() if language == "en" else ())]

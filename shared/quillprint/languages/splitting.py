@@ -150,7 +150,7 @@ def _mixed(values: Ints) -> Ints:
 
 
 def _classes(block: bytes) -> Ints:
-    """For each byte, that of its character."""
+    """Returns, for each byte of UTF-8, the class of the character that it belongs to."""
     classes = np.frombuffer(bytearray(block).translate(_ASCII_CLASSES), np.uint8)
     if block.isascii():
         return classes

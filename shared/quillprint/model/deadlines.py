@@ -21,7 +21,8 @@ class _LateError(BaseException):
 
 
 def by_deadline(deadline: float, function: Callable[..., Result], *arguments: Any) -> Result:
-    """For a process's main thread. `deadline` is by `time.time`, and may be infinite.
+    """Calls the function, which must happen on a process's main thread, and interrupts it at the deadline. `deadline`
+    is by `time.time`, and may be infinite.
 
     Windows has no such timer, so there a task that has begun runs to its end.
     """

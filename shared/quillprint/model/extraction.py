@@ -41,7 +41,7 @@ class StorableText:
     """Empty for a short text: many people write much the same few words."""
     words: int
     language: str
-    """As `detect_language` gives it."""
+    """This is the text's language, as `detect_language` returns it."""
     brief: bool
     """Too short for that to be more than a guess. See `text_languages.py`."""
     left_out: LeftOut | None = None
@@ -58,7 +58,8 @@ class TokenisedFile:
     """The start of the text, which a report quotes."""
     facts: FileFacts = NO_FACTS
     digest: str = ""
-    """As a stored text's. Empty for several files that are taken as one."""
+    """This is the digest that the text would have if it were stored. It is empty for several files that are taken as
+    one."""
 
 
 def storable_text(
@@ -143,7 +144,7 @@ def tokenised_file(content: bytes, file_name: str, language: str, *, quoted: int
 def tokenised_text(
     text: str, language: str, left_out: LeftOut | None, facts: FileFacts, quoted: int | None = _OPENING
 ) -> TokenisedFile:
-    """Of a file that has been read already."""
+    """Tokenises the text of a file that has been read already."""
     with _LONG_TEXTS_TURN if len(text) > _LONG_TEXT else nullcontext():
         return TokenisedFile(language_of(language).tokenise(text), left_out, text[:quoted], facts, content_digest(text))
 

@@ -36,7 +36,7 @@ class Model:
         return self._places.get(author_id)
 
     def prototypes(self, author_ids: Ints, means: Floats) -> Floats:
-        """Of these authors, who have these means."""
+        """Returns a prototype for each of these authors, given their means."""
         places = np.array([self._places.get(author_id, -1) for author_id in author_ids.tolist()], np.int64)
         prototypes = unit(means) * self.author_scales[places, None]
         if (enrolled := places < 0).any():

@@ -54,7 +54,8 @@ class Layout:
         )
 
     def tokens_of(self, chosen: Ints) -> Tokens:
-        """Of the sentences with these ascending numbers. The cost depends on their length, and not on the text's."""
+        """Returns the tokens of the sentences with these ascending numbers. The cost depends on their length, and not
+        on the text's."""
         tokens, own = self.tokens, Chunks(self.sentences.starts[chosen], self.sentences.ends[chosen])
         steps, firsts = np.diff(own.gathered(self.token_places), prepend=0), offsets(own.sizes)[:-1]
         lows, highs = (tokens.sentence_ends.searchsorted(bounds.astype(np.int32)) for bounds in (own.starts, own.ends))

@@ -38,8 +38,8 @@ class Crowding:
         return np.asarray(np.linalg.inv(self.moments / ridge + np.eye(len(self.moments))), np.float32)
 
     def prototypes(self, means: Floats) -> Floats:
-        """For authors whom the fit did not see. The space has no direction of their own, so their means lie mostly
-        along those in which everybody varies, which are therefore damped."""
+        """Returns prototypes for authors whom the fit did not see. The space has no direction of their own, so their
+        means lie mostly along those in which everybody varies, which are therefore damped."""
         directions = unit(means @ self._damping)
         spreads = np.sqrt(np.maximum(((directions @ self.moments) * directions).sum(axis=1), 1e-6))
         return directions * self.for_spreads(spreads)[:, None]

@@ -43,7 +43,7 @@ class LshParameters:
 
     @classmethod
     def table_3(cls, dimensions: int) -> "LshParameters":
-        """As printed. They do not follow from the equations."""
+        """Returns the parameters as the paper's Table 3 prints them. They do not follow from the equations."""
         return cls(0.15 * math.sqrt(dimensions), 1.5, 3, 200, 20)
 
 

@@ -40,9 +40,9 @@ class Scaling:
     rates: Floats
     """For each count, the Poisson rate per token that gives its observed mean square root."""
     measure_means: Floats
-    """Of the measures' square roots."""
+    """These are the means of the measures' square roots."""
     deviations: Floats
-    """For the counts, then the measures."""
+    """There is a deviation for each count, and then one for each measure."""
     _expected: dict[int, bytes] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod

@@ -30,11 +30,11 @@ _LEAST_COUNTED = 1000  # a short document may lead a pool
 @dataclass(frozen=True)
 class SparseVector:
     columns: Ints
-    """Ascending."""
+    """The columns are in ascending order."""
     values: Floats
 
     def at(self, columns: Ints) -> Floats:
-        """Its values in these columns."""
+        """Returns the vector's values in these columns, with 0 where it has none."""
         values, (found, places) = np.zeros(len(columns), np.float32), found_in(self.columns, columns)
         values[found] = self.values[places]
         return values
@@ -84,7 +84,7 @@ class SequenceProfile:
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """Returns the size of the arrays in bytes."""
         return self.row.indices.nbytes + self.row.data.nbytes + self.corrections.nbytes
 
 
@@ -95,7 +95,7 @@ class SequenceSpace:
     band_sizes: Floats
     band_weights: Floats
     topic_columns: Ints
-    """Ascending."""
+    """The topic's columns are in ascending order."""
     topics: Floats
     """(topic_columns, topics)"""
     scale: float

@@ -14,7 +14,8 @@ _ENCODINGS = (
     *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
 )
 _LEAST_CONFIDENCE = 0.02
-"""For a text that is largely beyond ASCII. A dozen characters in their true encoding score three times this."""
+"""A guessed encoding needs this confidence, if the text is largely beyond ASCII. A dozen characters in their true
+encoding score three times this."""
 _BEYOND_ASCII = re.compile("[^\0-\x7f]{1,20}")
 _JUDGED = 500
 """Runs of such characters."""
