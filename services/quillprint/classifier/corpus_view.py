@@ -17,7 +17,7 @@ from quillprint.attribution.contributions import Writer
 from quillprint.attribution.reference import Kind, Neighbourhood
 from quillprint.corpus.settings import UNPOOLED_WORDS
 from quillprint.corpus.values import Filter
-from quillprint.errors import QuillprintError, Reason, Remedy, require
+from quillprint.errors import candidate_without_texts, one_candidate
 from quillprint.languages import SEGMENTED, joined, spaced_out
 from quillprint.model.fitted import Model
 from quillprint.space.discriminant import document_weights
@@ -131,13 +131,11 @@ class CorpusView:
     def candidates(self, names: Sequence[str]) -> Filter:
         """The filter that admits these authors, as the corpus spells them. With no names, it admits all."""
         ids = dict.fromkeys(map(self.snapshot.author_id, names))
-        require(len(ids) != 1, "Name at least two candidates. To test one author, verify the text.", Remedy.VERIFY)
+        if len(ids) == 1:
+            raise one_candidate()
         spelled = tuple(self.snapshot.authors[author_id] for author_id in ids)
         if lacking := [name for name in spelled if not self.leads_by(name)]:
-            raise QuillprintError(
-                Reason.TEXT_TOO_SHORT,
-                f"Too few words by {lacking[0]!r} are known for a candidate. Add texts of theirs.",
-            )
+            raise candidate_without_texts(lacking[0])
         return Filter(authors=spelled)
 
     def leads_by(self, author: str) -> list[Document]:

@@ -22,7 +22,7 @@ from quillprint.classifier.screen import for_review
 from quillprint.classifier.side_by_side.samples import KNOWN, Sample
 from quillprint.classifier.weighing import Weighing, described
 from quillprint.corpus.settings import DEFAULT_PROFILE, FEWEST_WORDS, Profile
-from quillprint.errors import too_large
+from quillprint.errors import too_many_stored_texts
 from quillprint.fitting.known_texts import Pool, pools_of
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
 from quillprint.fitting.own_work import OwnWork, check_own_work
@@ -65,10 +65,7 @@ class Portfolio:
         ]
         sizes = [sum(map(len, group)) for group in groups]
         if sum(sizes) > _MOST_TEXTS or max(sizes, default=0) > _MOST_IN_A_GROUP:
-            raise too_large(
-                f"One call checks at most {_MOST_TEXTS:,} texts, and {_MOST_IN_A_GROUP:,} by any {_GROUP} authors. "
-                "Name fewer authors, or put the texts in a corpus of their own."
-            )
+            raise too_many_stored_texts(_MOST_TEXTS, _MOST_IN_A_GROUP, _GROUP)
         words = max(
             (sum(min(_words(pool), LONGEST_TEXT) for own in group for pool in own) for group in groups), default=0
         )
