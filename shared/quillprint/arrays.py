@@ -80,10 +80,10 @@ def found_in(known: Ints, hashes: Ints) -> tuple[Ints, Ints]:
     return maybe[hits], places[hits]
 
 
-def group_means(rows: Floats, weights: Floats, groups: Ints) -> Floats:
+def group_means(rows: Floats | Sequence[Floats], weights: Floats, groups: Ints) -> Floats:
     """(groups, columns) weighted means, as float32. Groups are numbered from 0, and none is empty."""
     totals = np.bincount(groups, weights)
-    means = np.zeros((len(totals), rows.shape[1]), np.float32)
+    means = np.zeros((len(totals), len(rows[0]) if isinstance(rows, Sequence) else rows.shape[1]), np.float32)
     for row, share, group in zip(rows, (weights / totals[groups]).tolist(), groups.tolist(), strict=True):
         means[group] += share * row
     return means

@@ -9,6 +9,7 @@ from quillprint.fitting.learned_fit import fit_learned
 from quillprint.fitting.own_work import folds_by_subject
 from quillprint.model.extraction import file_tokens
 from quillprint.search.postings import Postings
+from quillprint.space.sequences import corrected_scores
 from quillprint.text.chunking import even_chunks
 from tests.texts import KNOWN, addresses, held_back, passage
 
@@ -29,7 +30,7 @@ def test_cross_validation_scores_sequences_as_search_does():
     vector, dense = space.vector(rows := SequenceRows.of([question])), np.zeros(COLUMNS, np.float32)
     dense[space.ranked(vector).columns] = space.ranked(vector).values
     profiles = [space.profile([one.sequences for one in fit.validation.samples[at : at + 3]]) for at in range(0, 18, 3)]
-    searched = [profile.score(profile.product(dense), space.corrections(vector)) for profile in profiles]
+    searched = corrected_scores(profiles, [profile.product(dense) for profile in profiles], space.corrections(vector))
     assert searched == pytest.approx(known.scores(known.fit(np.ones(18, bool)), rows)[0].tolist(), abs=0.02)
     assert KNOWN[np.argmax(searched)] == "Grant"
 

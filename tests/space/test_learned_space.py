@@ -101,5 +101,6 @@ def test_a_feature_that_follows_the_subject_counts_for_less_than_one_that_follow
     random, authors = np.random.default_rng(4), np.repeat(np.arange(50), 4)
     means = random.normal(size=(200, 2))
     means[:, 0] = 0.5 * means[:, 0] + random.normal(size=50)[authors]
-    steady, wandering = discriminant._variance_ratios(means, discriminant._contrasts(means, authors), 50)
+    discriminant._write_contrasts(means, np.arange(200), authors, contrasts := np.empty((150, 2)))
+    steady, wandering = discriminant._variance_ratios(means.var(axis=0), contrasts, 50)
     assert steady > 3 * wandering

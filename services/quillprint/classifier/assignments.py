@@ -11,12 +11,12 @@ from quillprint.casework.register import Register
 from quillprint.casework.stored_form import bulk_of
 from quillprint.casework.values import Case, Casework, Grounds
 from quillprint.classifier.cohort import PANEL
-from quillprint.classifier.corpus_view import Recent
 from quillprint.classifier.given_texts import BYTES_A_WORD
 from quillprint.classifier.handing_in import case_id
 from quillprint.classifier.ingest_link import IngestLink
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member, Request, Wording
+from quillprint.classifier.recent import Recent
 from quillprint.classifier.screen import Class, for_review
 from quillprint.classifier.verify import ClassCheck
 from quillprint.corpus.values import Failure
@@ -36,8 +36,8 @@ _CASES_A_CALL = 2000
 class Kept:
     """What the classifier remembers of classes between calls."""
 
-    wordings: Recent = field(default_factory=partial(Recent, 20_000))
-    panels: Recent = field(default_factory=partial(Recent, 1500))
+    wordings: Recent = field(default_factory=partial(Recent, 64))
+    panels: Recent = field(default_factory=partial(Recent, 32))
 
 
 @dataclass(frozen=True)

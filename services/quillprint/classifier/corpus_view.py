@@ -1,20 +1,17 @@
 """What the classifier reads from the store about known documents."""
 
-import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
-from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache
 
-from quillprint.arrays import Floats, Ints, group_means
+from quillprint.arrays import Floats, Ints
 from quillprint.attribution.author_match import distinctness
 from quillprint.attribution.calibration import Calibration
-from quillprint.attribution.contributions import Writer
 from quillprint.attribution.reference import Kind, Neighbourhood
+from quillprint.classifier.recent import Recent
 from quillprint.corpus.settings import UNPOOLED_WORDS
 from quillprint.corpus.values import Filter
 from quillprint.errors import candidate_without_texts, one_candidate
@@ -31,9 +28,6 @@ from quillprint.store.snapshot import Snapshot
 
 _MOST_DOCUMENTS = 200
 _EXCERPT_WORDS = 60
-_REMEMBERED = 3000
-Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -71,35 +65,6 @@ class Quotable:
     places: Ints
     """(chunks, 2) where each starts and ends in its document."""
     openings: list[str]
-
-
-def _weight(value: object) -> int:
-    """A fragment of many chunks, or a writer of long texts, counts as several things."""
-    if isinstance(value, Writer):
-        return min(1 + value.size // 200_000, _REMEMBERED)
-    return min(1 + len(value.openings) // 50, _REMEMBERED) if isinstance(value, Quotable) else 1
-
-
-class Recent:
-    """What was read or worked out for the latest questions, over all corpora."""
-
-    def __init__(self, most: int = _REMEMBERED) -> None:
-        self._kept: LRUCache[Hashable, Any] = LRUCache(most, getsizeof=_weight)
-        self._lock = threading.Lock()
-
-    def all(self, keys: Sequence[Key], make: Callable[[list[Key]], Sequence[Value]]) -> list[Value]:
-        """`make` is given the keys that are missing, and no lock is held meanwhile."""
-        with self._lock:
-            found = {key: self._kept[key] for key in keys if key in self._kept}
-        if missing := [key for key in keys if key not in found]:
-            made = dict(zip(missing, make(missing), strict=True))
-            with self._lock:
-                self._kept.update(made.items())
-            found |= made
-        return [found[key] for key in keys]
-
-    def of(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        return self.all([key], lambda keys: [make()])[0]
 
 
 @dataclass(frozen=True)
@@ -204,15 +169,10 @@ class CorpusView:
 
     def _read_profile(self, author: str) -> AuthorProfile:
         traits, projection = self.traits(self.leads_by(author)), self.space.projection
-        weights, one_group = (
-            document_weights(np.array([len(document.sizes) for document in traits])),
-            np.zeros(len(traits), int),
-        )
+        weights = document_weights(np.array([len(document.sizes) for document in traits]))
         scaled, precision = np.array([document.scaled for document in traits], np.float32), weights.sum(keepdims=True)
-        coordinates = projection.coordinates(scaled, np.array([document.sizes.mean() for document in traits]))
-        centre = group_means(coordinates, weights, one_group)
+        mean, centre = projection.centre(scaled, np.array([document.sizes.mean() for document in traits]), weights)
         prototype = self.model.prototypes(np.array([self.snapshot.author_id(author)]), centre)
-        mean = group_means(scaled, weights, one_group)[0]
         return AuthorProfile(
             scaled=mean,
             values=np.average(

@@ -38,7 +38,6 @@ from quillprint.fitting.learned_fit import kind_of
 from quillprint.model.cutting import cutting_of
 from quillprint.rpc.points import point_set, sparse_to_wire
 from quillprint.space.sequences import QUESTION_CHUNKS, SparseVector
-from quillprint.space.spaces import embed_scaled
 from quillprint.store.describing import version_of
 from quillprint.text.tokens import Tokens
 
@@ -61,6 +60,7 @@ class LearnedScorer(Scorer):
         chunks = cutting.chunks(tokens)
         counts, keys = space.vocabulary.count(tokens, chunks), space.vocabulary.sequence_keys(tokens)
         scaled = space.scaling.scaled(counts)
+        coordinates = space.projection.coordinates(scaled, counts.sizes)
         habits = scaled[:, space.scaling.habits].mean(axis=0, keepdims=True)
         spans = [slice(chunks.starts[at], chunks.ends[at]) for at in evenly(len(chunks), QUESTION_CHUNKS)]
         telling = space.vocabulary.tells_subject(tokens)
@@ -71,18 +71,21 @@ class LearnedScorer(Scorer):
             chunks=chunks,
             places=chunks.places(tokens),
             fragment_bounds=cutting.fragment_bounds(len(chunks)),
-            vectors=embed_scaled(space.projection, [scaled], [counts.sizes])[0].vectors,
+            vectors=unit(coordinates),
             counts=counts,
             scaled=scaled,
+            coordinates=coordinates,
             sequences=space.sequences.vector(sequences),
             subject=space.sequences.vector(subject) if len(subject.columns) else None,
             outline=Texts(np.array([words]), np.array([len(chunks)]), habits, kind_of([counts], space.vocabulary)),
         )
 
     def rank(self, question: Question, which: Filter = EVERYTHING) -> LearnedRanking:
+        assert isinstance(question, LearnedQuestion)
         scores, in_full = self._running(question, replace(which, authors=()))
         if unscored := tuple(name for name in which.authors if name not in in_full):
-            in_full |= self.both_views(question, replace(which, authors=unscored))
+            found, dense, (sequences,) = self._views(question, replace(which, authors=unscored), question.sequences)
+            in_full |= self._joined(found, dense, sequences)
         scores |= {name: in_full[name] for name in which.authors if name in in_full}
         scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
         best, values = self._match(question, which, in_full, next(iter(scores))), np.array(list(scores.values()))
@@ -109,38 +112,34 @@ class LearnedScorer(Scorer):
             joined = joined_scores(dense, np.array(found.sequence_scores), weight)
             yield dict(zip(found.authors, joined.tolist(), strict=True))
 
-    def both_views(self, question: Question, which: Filter) -> dict[str, float]:
-        """The scores of the authors whom the filter names."""
-        authors, dense, sequences = self._views(question, which)
-        joined = joined_scores(dense, sequences, self.calibration.sequence_weight)
-        return dict(zip(authors, joined.tolist(), strict=True))
-
-    def _running(self, question: Question, which: Filter) -> tuple[dict[str, float], dict[str, float]]:
+    def _running(self, question: LearnedQuestion, which: Filter) -> tuple[dict[str, float], dict[str, float]]:
         """A ranking's `scores` and `in_full`. Among few authors all are named, which spares a second call for peers."""
         everybody = self.view.snapshot.authors
         named = tuple(sorted(everybody.values())) if len(everybody) <= MOST_RUNNING else ()
-        authors, dense, sequences = self._views(question, replace(which, authors=named))
-        if not authors:
-            raise fitted_texts_removed(self.view.snapshot.name)
-        joined = joined_scores(dense, sequences, self.calibration.sequence_weight).tolist()
-        scores = dict(zip(authors, joined, strict=True))
+        authors, dense, (sequences,) = self._views(question, replace(which, authors=named), question.sequences)
+        scores = self._joined(authors, dense, sequences)
         return scores, dict(islice(scores.items(), None if named else in_the_running(dense)))
 
     def _views(
-        self, question: Question, which: Filter, sequences: SparseVector | None = None
+        self, question: Question, which: Filter, *sequences: SparseVector
     ) -> tuple[Sequence[str], Floats, Floats]:
-        """The best authors whom the filter admits, with their dense scores, descending, and their scores for the
-        question's sequences or for those given."""
-        assert isinstance(question, LearnedQuestion)
-        (found,) = self.search.score_authors(
-            [point_set(unit(question.vectors.mean(axis=0)))],
+        """Returns the best authors whom the filter admits, their dense scores in descending order, and a row of their
+        scores for each vector of sequences. It takes one call."""
+        found = self.search.score_authors(
+            [point_set(unit(question.vectors.mean(axis=0)))] * len(sequences),
             version=version_of(self.view.snapshot),
             filter=which,
             limit=MOST_AUTHORS,
-            sequences=[sparse_to_wire(sequences or question.sequences)],
+            sequences=list(map(sparse_to_wire, sequences)),
         )
-        dense = scores_from_cosines(np.array(found.scores), self.view.space.dimensions)
-        return found.authors, dense, np.array(found.sequence_scores)
+        if not found[0].authors:
+            raise fitted_texts_removed(self.view.snapshot.name)
+        dense = scores_from_cosines(np.array(found[0].scores), self.view.space.dimensions)
+        return found[0].authors, dense, np.array([row.sequence_scores for row in found])
+
+    def _joined(self, authors: Sequence[str], dense: Floats, sequences: Floats) -> dict[str, float]:
+        joined = joined_scores(dense, sequences, self.calibration.sequence_weight)
+        return dict(zip(authors, joined.tolist(), strict=True))
 
     def dense_scores(
         self, means: Sequence[Floats] | Floats, which: Filter = EVERYTHING, *, limit: int = MOST_AUTHORS
@@ -196,11 +195,11 @@ class LearnedScorer(Scorer):
         assert isinstance(question, LearnedQuestion)
         reference, profile = self.view.reference(author), self.view.author_profile(author)
         names, subjects = (author, *reference.names), {}
-        if question.subject:
-            found, _, closeness = self._views(question, replace(which, authors=names), question.subject)
-            subjects = dict(zip(found, closeness.tolist(), strict=True))
-        if unscored := tuple(name for name in names if name not in in_full):
-            in_full = in_full | self.both_views(question, replace(which, authors=unscored))
+        unscored = any(name not in in_full for name in names)
+        if wanted := [*[question.sequences] * unscored, *filter(None, [question.subject])]:
+            found, dense, rows = self._views(question, replace(which, authors=names), *wanted)
+            in_full = self._joined(found, dense, rows[0]) | in_full if unscored else in_full
+            subjects = dict(zip(found, rows[-1].tolist(), strict=True)) if question.subject else {}
         values = profile.precision, profile.distinctness, reference.around.isolation, reference.around.spacing
         known = Authors(profile.scaled[None, self.view.space.scaling.habits], reference.kind, *np.array([values]).T)
         scores = np.array([[[in_full[name] for name in names]], [[subjects.get(name, 0) for name in names]]])

@@ -115,7 +115,7 @@ class Portfolio:
                 known = list(map(sample, spread([at for at in others if at != index], KNOWN.texts)))
                 if weighing and isinstance(found, OwnWork):
                     peers = weighing.calibration.pool.neighbourhoods[authors[index]].peers
-                    unlike = (names[other] for other in np.setdiff1d(np.arange(len(names)), peers))
+                    unlike = (group[other][0][0].author_id for other in np.setdiff1d(np.arange(len(names)), peers))
                     reference = of_corpus(self.snapshot, lead.author, [names[at] for at in found.reference], unlike)
                     answer = weighing.explained(answer, sample(index), tokens[index].runs, known, reference)
                 else:

@@ -38,6 +38,8 @@ class LearnedQuestion(Question):
     counts: Counts
     scaled: Floats
     """(chunks, features) the counts on the corpus's scale."""
+    coordinates: Floats
+    """(chunks, dimensions) the `vectors` before each was given length 1."""
     sequences: SparseVector
     subject: SparseVector | None
     """The sequences of its rarer nouns and names alone. None if it has none."""

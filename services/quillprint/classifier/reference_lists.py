@@ -22,10 +22,12 @@ def reference_list(texts: Sequence[ReferenceText], *, other_kind: int = 0, spare
 
 
 def of_corpus(
-    snapshot: Snapshot, author: str, used: Sequence[str], of_other_kinds: Iterable[str], submissions: Iterable[str] = ()
+    snapshot: Snapshot, author: str, used: Sequence[str], of_other_kinds: Iterable[int], submissions: Iterable[str] = ()
 ) -> ReferenceList:
-    """For an author who was set against the `used` authors. `submissions` has the digests of a class's texts."""
-    digests = [document.digest for name in used for document in snapshot.documents_by(name)]
-    other_kind = sum(len(snapshot.documents_by(name)) for name in set(of_other_kinds).difference([author, *used]))
-    spare = len(snapshot.by_id) - len(snapshot.documents_by(author)) - len(digests) - other_kind
+    """For an author who was set against the `used` authors. `of_other_kinds` has authors' ids, which may be of authors
+    who have gone, and `submissions` the digests of a class's texts."""
+    (own, *others), texts = map(snapshot.author_id, [author, *used]), snapshot.text_counts
+    digests = [document.digest for other in others for document in snapshot.contents.by_author[other]]
+    other_kind = sum(map(texts.__getitem__, set(of_other_kinds).difference([own, *others])))
+    spare = len(snapshot.by_id) - texts[own] - len(digests) - other_kind
     return reference_list(list(map(ReferenceText, [*digests, *submissions])), other_kind=other_kind, spare=spare)

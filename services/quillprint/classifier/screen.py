@@ -10,10 +10,10 @@ from quillprint.answers.reasons import ReasonCode
 from quillprint.answers.values import Consistency, Screened, Screening, ScreenSummary, Verification
 from quillprint.classifier.class_texts import ClassTexts
 from quillprint.classifier.cohort import PANEL, Placed, class_checks, panel_of
-from quillprint.classifier.corpus_view import Recent
 from quillprint.classifier.file_facts import Provenance, provenance_of
 from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.members import Member
+from quillprint.classifier.recent import Recent
 from quillprint.classifier.verify import Claim, ClassCheck, claim_of, verify
 from quillprint.corpus.values import Failure
 from quillprint.errors import QuillprintError

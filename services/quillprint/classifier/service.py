@@ -23,7 +23,7 @@ from quillprint.casework.labels import checked_assignment
 from quillprint.classifier.assignments import Kept, StoredClass
 from quillprint.classifier.attribute import attribute
 from quillprint.classifier.compare import compare
-from quillprint.classifier.corpus_view import CorpusView, Recent
+from quillprint.classifier.corpus_view import CorpusView
 from quillprint.classifier.features import features_in_corpus, features_of_profile, kept_text
 from quillprint.classifier.file_facts import provenance_of
 from quillprint.classifier.given_texts import FileHeader, FileSide, GivenFile, as_one_text, read_all, submitted
@@ -33,6 +33,7 @@ from quillprint.classifier.learned_scorer import LearnedScorer
 from quillprint.classifier.material import checked_features, material_of
 from quillprint.classifier.members import Member, Request
 from quillprint.classifier.portfolio import Portfolio
+from quillprint.classifier.recent import Recent
 from quillprint.classifier.replicas import SearchReplicas
 from quillprint.classifier.scorer import PaperScorer, Scorer
 from quillprint.classifier.screen import Class, for_review, with_absent
@@ -74,6 +75,8 @@ _MOST_JUDGINGS = 5
 _MOST_SUBMISSIONS = 2000
 _MOST_WORDS = 100_000_000
 _READ_AHEAD = 16
+_REMEMBERED_MIB = 192
+"""This holds what the largest class needs of its panel's authors."""
 _QUICKER_HERE = 32 * 2**10
 """Bytes. Shorter plain text is read sooner than it is handed to a worker, unless it is Thai."""
 
@@ -91,7 +94,7 @@ class ClassifierService(ClassifierServiceServicer):
         """`upgrade` waits for the refit of a corpus that an earlier release fitted."""
         self._upgrade = upgrade
         self._catalog, self._models, self._workers, self._search = catalog, models, workers, search
-        self._ingest, self._recent, self._kept = ingest, Recent(), Kept()
+        self._ingest, self._recent, self._kept = ingest, Recent(_REMEMBERED_MIB), Kept()
 
     def Attribute(self, requests: Iterator[pb.AttributeRequest], context: ServicerContext) -> pb.AttributeResponse:
         header, read = self._questioned(uploads(requests))

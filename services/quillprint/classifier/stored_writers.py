@@ -49,7 +49,8 @@ def _contributions(
     """A feature adds nothing if it has the mean value of the `usual` writers."""
     assert isinstance(question, LearnedQuestion)
     read, baseline = evenly(len(question.chunks), QUESTION_CHUNKS), np.mean([one.scaled for one in usual], axis=0)
-    return Contributions(view.space, question.tokens, question.chunks, question.counts, read, writers, weight, baseline)
+    text = question.tokens, question.chunks, question.counts, question.scaled, question.coordinates
+    return Contributions(view.space, *text, read, writers, weight, baseline)
 
 
 def _writer(view: CorpusView, author: str) -> Writer:

@@ -116,10 +116,9 @@ def _weighing(scorer: LearnedScorer, claim: Claim, check: Check, in_class: Class
 
 
 def _reference_list(view: CorpusView, author: str, in_class: ClassCheck | None) -> ReferenceList:
-    names, unlike = view.snapshot.authors, np.delete(view.model.author_ids, view.reference(author).around.peers)
-    of_other_kinds = (names[other] for other in unlike.tolist() if other in names)
+    unlike = np.delete(view.model.author_ids, view.reference(author).around.peers).tolist()
     used, submissions = _others(view, author, in_class), in_class.digests if in_class else ()
-    return of_corpus(view.snapshot, author, used, of_other_kinds, submissions)
+    return of_corpus(view.snapshot, author, used, unlike, submissions)
 
 
 def _by_style(scorer: LearnedScorer, claim: Claim, found: Check | None, in_class: ClassCheck | None) -> Verification:

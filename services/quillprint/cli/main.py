@@ -28,6 +28,7 @@ from quillprint.cli.commands import (
     web,
 )
 from quillprint.cli.options import command
+from quillprint.runtime.memory import collect_garbage_seldom
 
 app = typer.Typer(
     help="Tells who wrote a text, among known authors, and says so when it cannot tell. Start with `quillprint demo`.",
@@ -94,6 +95,7 @@ def _top(
 
 
 def main() -> None:
+    collect_garbage_seldom()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see cores.py
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # workers are new programs, not forks

@@ -41,9 +41,9 @@ class Enrolment:
         self.enter(before, pools)
 
     def enter(self, snapshot: Snapshot, pools: Sequence[Pool], progress: Progress = unreported) -> None:
-        profile, batches = self.generation.profile, _batches(pools)
+        profile, batches = self.generation.profile, read_in_batches(self.catalog, snapshot, pools)
         fixed = self.model.space, self.model.shared_shingles, profile, self.store.manifest.language
-        read = (list(zip(batch, packed_pools(self.catalog, snapshot, batch), strict=True)) for batch in batches)
+        read = (list(zip(batch, texts, strict=True)) for batch, _, texts in batches)
         if sum(document.words for pool in pools for document in pool) <= _BATCH_WORDS:
             results: Iterator[list[Entry]] = (entries_of(batch, *fixed) for batch in read)
         else:
@@ -68,20 +68,16 @@ class Enrolment:
         return waiting if sum(known.words for known in waiting) < FEWEST_WORDS else []
 
 
-def packed_pools(catalog: Catalog, snapshot: Snapshot, pools: Sequence[Pool]) -> Iterator[list[bytes]]:
-    """The texts of each. Those of many short pools are read at once."""
-    for batch in _batches(pools):
-        texts = iter(catalog.packed_texts(snapshot, list(chain.from_iterable(batch))))
-        yield from (list(islice(texts, len(pool))) for pool in batch)
-
-
-def _batches(pools: Sequence[Pool]) -> Iterator[list[Pool]]:
+def read_in_batches(
+    catalog: Catalog, snapshot: Snapshot, pools: Sequence[Pool]
+) -> Iterator[tuple[list[Pool], int, list[list[bytes]]]]:
+    """Yields runs of pools that make one task for a worker, each with its number of words and its pools' texts."""
     batch: list[Pool] = []
     words = 0
-    for pool in pools:
+    for done, pool in enumerate(pools, 1):
         batch.append(pool)
-        if (words := words + sum(document.words for document in pool)) >= _BATCH_WORDS:
-            yield batch
+        words += sum(document.words for document in pool)
+        if words >= _BATCH_WORDS or done == len(pools):
+            texts = iter(catalog.packed_texts(snapshot, list(chain.from_iterable(batch))))
+            yield batch, words, [list(islice(texts, len(own))) for own in batch]
             batch, words = [], 0
-    if batch:
-        yield batch

@@ -13,7 +13,7 @@ from quillprint.fitting.known_texts import KnownText, Pool, own_text
 from quillprint.model.cutting import cutting_of
 from quillprint.model.extraction import stored_tokens
 from quillprint.model.fitted import Model
-from quillprint.space.spaces import Embedding, LearnedSpace, Space, embed_scaled
+from quillprint.space.spaces import Embedding, LearnedSpace, Space, batches_of, embed_scaled
 from quillprint.store.generations import GenerationStore, Summary, Traits
 from quillprint.store.qdrant import Point
 from quillprint.store.records import Document
@@ -55,18 +55,24 @@ def entries_of(
 ) -> list[Entry]:
     """From stored texts, in a space that was fitted without them. A worker can do this."""
     tokens = ((pool, stored_tokens(packed, language)) for pool, packed in pools)
-    return [entry_of(*outlined(pool, text, shingles_of(text), shared, profile), space) for pool, text in tokens]
+    return placed([outlined(pool, text, shingles_of(text), shared, profile) for pool, text in tokens], space)
 
 
-def entry_of(text: KnownText, outline: Outline, space: Space) -> Entry:
-    """A text that is too short for the profile gets no vectors."""
-    if not len(text.chunks):
-        nothing = np.empty((0, space.dimensions), np.float32)
-        return Entry(outline, Embedding(nothing, nothing.sum(axis=0)))
-    if isinstance(space, LearnedSpace):
-        sequences = count_sequences(space.vocabulary.sequence_keys(text.tokens))
-        return learned_entries(space, [(outline, space.vocabulary.count(text.tokens, text.chunks), sequences)])[0]
-    return Entry(outline, space.embed(text.tokens, text.chunks))
+def placed(texts: Sequence[tuple[KnownText, Outline]], space: Space) -> list[Entry]:
+    """Returns the texts' entries. Those that are too short for the profile come first, and get no vectors."""
+    nothing = np.empty((0, space.dimensions), np.float32)
+    entries = [Entry(outline, Embedding(nothing, nothing.sum(axis=0))) for text, outline in texts if not text.chunks]
+    usable = [(outline, text.tokens, text.chunks) for text, outline in texts if text.chunks]
+    if not isinstance(space, LearnedSpace):
+        return entries + [Entry(outline, space.embed(tokens, chunks)) for outline, tokens, chunks in usable]
+    vocabulary = space.vocabulary
+    counted = [
+        (outline, vocabulary.count(tokens, chunks), count_sequences(vocabulary.sequence_keys(tokens)))
+        for outline, tokens, chunks in usable
+    ]
+    for batch in batches_of([len(chunks) for *_, chunks in usable]):
+        entries += learned_entries(space, [counted[at] for at in batch])
+    return entries
 
 
 def learned_entries(space: LearnedSpace, texts: Sequence[tuple[Outline, Counts, SequenceCounts]]) -> list[Entry]:

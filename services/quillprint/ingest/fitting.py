@@ -11,7 +11,7 @@ from quillprint.errors import QuillprintError, Reason, Remedy
 from quillprint.features.function_words import STAND_INS
 from quillprint.fitting.known_texts import KnownText, Pool
 from quillprint.fitting.learned_fit import LearnedFit, fit_learned
-from quillprint.ingest.entries import Entry, Outline, entry_of, learned_entries, outlined
+from quillprint.ingest.entries import Entry, Outline, learned_entries, outlined, placed
 from quillprint.ingest.paper_fit import fit_measured
 from quillprint.languages.closed_classes import listed_function_words
 from quillprint.model.fitted import Model
@@ -105,7 +105,7 @@ def fit(
     crowding, scales = fit_crowding(means, [rows[scale_sample(len(rows))] for rows in vectors], authors)
     ids, counts = np.array(list(numbers)), np.array([works[author_id] for author_id in numbers])
     model = Model(space, _hasher(vectors, chunks, profile), ids, counts, scales, crowding, shared, None)
-    entries += [entry_of(text, outline, space) for text, outline in unusable]
+    entries += placed(unusable, space)
     return Fit(model, entries, notes, learned, vouched[usable])
 
 

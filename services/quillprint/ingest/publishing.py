@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from quillprint.corpus.settings import FEWEST_WORDS, Overrides, Profile
 from quillprint.errors import QuillprintError, Reason, too_few_authors, version_retired
 from quillprint.fitting.known_texts import Pool, pools_of
 from quillprint.ingest.attempts import Attempts
-from quillprint.ingest.enrolment import Enrolment, packed_pools
+from quillprint.ingest.enrolment import Enrolment, read_in_batches
 from quillprint.ingest.entries import store_entries
 from quillprint.ingest.fitting import check_every_author_has_a_chunk, fit
 from quillprint.ingest.sampling import split_sample
-from quillprint.model.extraction import check_language, stored_tokens
+from quillprint.model.extraction import check_language, tokens_of_each
 from quillprint.model.fitted import Model
 from quillprint.model.preloading import NO_READERS, Readers
 from quillprint.model.stored_form import model_to_arrays
@@ -120,9 +120,10 @@ class Publisher:
         return model, result.notes
 
     def _tokens(self, snapshot: Snapshot, pools: Sequence[Pool], progress: Progress) -> Iterator[Tokens]:
-        read = zip(pools, packed_pools(self.writer.catalog, snapshot, pools), strict=True)
-        tasks = ((6 * sum(known.words for known in pool), (texts, snapshot.manifest.language)) for pool, texts in read)
-        yield from tracked(self.workers.map(stored_tokens, tasks), "Reading", len(pools), progress)
+        catalog, language = self.writer.catalog, snapshot.manifest.language
+        tasks = ((6 * words, (texts, language)) for _, words, texts in read_in_batches(catalog, snapshot, pools))
+        tokens = chain.from_iterable(self.workers.map(tokens_of_each, tasks))
+        yield from tracked(tokens, "Reading", len(pools), progress)
         self.workers.rest()
 
     def _let_readers_load(self, fitted: Snapshot, store: GenerationStore, seconds: float, progress: Progress) -> None:

@@ -14,7 +14,7 @@ from quillprint.features.sequences import COLUMNS
 from quillprint.runtime.calls import current_call
 from quillprint.runtime.cores import core_count
 from quillprint.search.postings import Postings
-from quillprint.space.sequences import SequenceProfile, SequenceSpace, SparseVector, profile_documents
+from quillprint.space.sequences import SequenceProfile, SequenceSpace, SparseVector, corrected_scores, profile_documents
 from quillprint.store.generations import GenerationStore
 from quillprint.store.records import Document
 
@@ -50,13 +50,11 @@ class SequenceProfiles:
         ):
             for page in (slice(start, start + _LOAD_AUTHORS) for start in range(0, len(keys), _LOAD_AUTHORS)):
                 current_call().check_wanted()
-                for key, profile in zip(
-                    keys[page], self._profiles(store, space, keys[page], authors[page]), strict=True
-                ):
-                    scores.append(
-                        profile.score(products[key] if key in products else profile.product(dense), corrections)
-                    )
-                    unposted += 0 if postings and key in postings.places else profile.size
+                profiles = self._profiles(store, space, keys[page], authors[page])
+                pairs = list(zip(keys[page], profiles, strict=True))
+                plain = [products[key] if key in products else profile.product(dense) for key, profile in pairs]
+                scores += corrected_scores(profiles, plain, corrections)
+                unposted += sum(profile.size for key, profile in pairs if not (postings and key in postings.places))
         self._post_if_due(store.collection, unposted)
         return scores
 

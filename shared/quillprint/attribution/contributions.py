@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quillprint.arrays import Floats, Ints, evenly, found_in, group_means, unit
+from quillprint.arrays import Floats, Ints, evenly, found_in, unit
 from quillprint.attribution.author_match import damped, joined_scores, scores_from_cosines
 from quillprint.features.sequences import MOST_TOKENS, SequenceCounts, count_each, sequence_columns
 from quillprint.features.vocabulary import Counts, Uses
@@ -59,14 +59,13 @@ class Writer:
     ) -> "Writer":
         """`scaled` and `values` are (texts, features), and `sizes` has each text's chunks' sizes. `prototype_of` takes
         the writer's mean, and like it has one row."""
-        weights, one = document_weights(np.array(list(map(len, sizes)))), np.zeros(len(sizes), np.int64)
-        coordinates = space.projection.coordinates(scaled, np.array([own.mean() for own in sizes]))
-        centre = group_means(coordinates, weights, one)
+        weights, lengths = document_weights(np.array(list(map(len, sizes)))), np.array([own.mean() for own in sizes])
+        mean, centre = space.projection.centre(scaled, lengths, weights)
         (prototype,) = prototype_of(centre)
         by_text = scaled[evenly(len(scaled), _RESAMPLED)].astype(np.float16)
         tokens = np.array([own.sum() for own in sizes])
         rates = np.average(values, axis=0, weights=tokens).astype(np.float32)
-        return cls(group_means(scaled, weights, one)[0], rates, prototype, by_text, tokens)
+        return cls(mean, rates, prototype, by_text, tokens)
 
     def with_phrasing(
         self, space: LearnedSpace, words: Sequence[int], read: Callable[[list[int]], Sequence[SequenceCounts]]
@@ -76,11 +75,6 @@ class Writer:
         counts, tokens = summed_counts(texts), int(np.minimum(self.tokens[places], MOST_TOKENS).sum())
         rates = SparseVector(counts.columns, counts.values * 1000 / tokens)
         return replace(self, phrasing=Phrasing(space.sequences.profile(texts), rates))
-
-    @property
-    def size(self) -> int:
-        """Roughly, in bytes."""
-        return 2 * self.scaled.nbytes + self.by_text.nbytes + (2 * self.phrasing.profile.size if self.phrasing else 0)
 
 
 @dataclass(frozen=True)
@@ -94,6 +88,10 @@ class Contributions:
     tokens: Tokens
     chunks: Chunks
     counts: Counts
+    scaled: Floats
+    """(chunks, features) the counts on the corpus's scale."""
+    coordinates: Floats
+    """(chunks, dimensions)"""
     read: Ints
     """The chunks whose sequences are scored."""
     writers: Sequence[Writer]
@@ -114,7 +112,7 @@ class Contributions:
     @lazy
     def by_feature(self) -> Floats:
         """(features,)"""
-        return np.asarray(self._gains @ (self._scaled - self.baseline) * self._feature_weights, np.float64)
+        return np.asarray(self._gains @ (self.scaled - self.baseline) * self._feature_weights, np.float64)
 
     @lazy
     def by_sequence(self) -> Floats:
@@ -132,12 +130,12 @@ class Contributions:
         """(tokens,) A use of a feature or a sequence counts at its first token. What has no place, such as a word that
         is missing, is spread evenly over its chunk."""
         counts, sizes, unused = self.counts.counts, self.chunks.sizes, self.counts.without_uses()
-        lifts = (self._scaled - self.space.scaling.scaled(unused)) * self._feature_weights
+        lifts = (self.scaled - self.space.scaling.scaled(unused)) * self._feature_weights
         each_use = lifts[:, : counts.shape[1]] * self._gains[:, None] / np.maximum(counts, 1)
         chunk_of, shares = np.repeat(np.arange(len(sizes)), sizes), np.zeros(len(self.tokens))
         for family in self.uses:
             shares[family.starts] += each_use[chunk_of[family.starts], family.features]
-        unplaced = self._gains * (self._coordinates @ self._direction) - np.bincount(chunk_of, shares)
+        unplaced = self._gains * (self.coordinates @ self._direction) - np.bincount(chunk_of, shares)
         shares += (unplaced / sizes)[chunk_of]
         if len(self.read) < len(sizes):  # the chunks that were read are a sample, which stands for all of them
             return np.asarray(shares + self.by_sequence.sum() / len(shares))
@@ -156,7 +154,7 @@ class Contributions:
         The fit has learned to ignore whatever its known texts by one writer differ in, so their scores would hardly
         differ. A new text's would. Plain products of the scaled features show by how much.
         """
-        own = self._scaled.mean(axis=0) - self.baseline
+        own = self.scaled.mean(axis=0) - self.baseline
         return [writer.by_text.astype(np.float32) @ own for writer in self.writers]
 
     @lazy
@@ -190,21 +188,13 @@ class Contributions:
         return np.append(1, np.full(len(self.writers) - 1, -1 / (len(self.writers) - 1))).astype(np.float32)
 
     @lazy
-    def _scaled(self) -> Floats:
-        return self.space.scaling.scaled(self.counts)
-
-    @lazy
-    def _coordinates(self) -> Floats:
-        return self.space.projection.coordinates(self._scaled, self.counts.sizes)
-
-    @lazy
     def _mean_vector(self) -> Floats:
-        return np.asarray(unit(self._coordinates).mean(axis=0))
+        return np.asarray(unit(self.coordinates).mean(axis=0))
 
     @lazy
     def _gains(self) -> Floats:
         """(chunks,) what turns the product of a chunk's coordinates and a prototype into that chunk's share."""
-        lengths = np.linalg.norm(self._coordinates, axis=1) * np.linalg.norm(self._mean_vector) * len(self.chunks)
+        lengths = np.linalg.norm(self.coordinates, axis=1) * np.linalg.norm(self._mean_vector) * len(self.chunks)
         gains = (1 - self.sequence_weight) * scores_from_cosines(1 / np.maximum(lengths, 1e-12), self.space.dimensions)
         return gains.astype(np.float32)
 

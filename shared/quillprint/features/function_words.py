@@ -39,7 +39,7 @@ class FunctionWords(Vocabulary):
         return [*self.terms, f"<{_FILLERS[0]}>", *self._pattern_names()]
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
-        return Counts.of(self._terms_and_patterns(tokens, chunks), np.empty((len(chunks), 0)), chunks.sizes)
+        return Counts.of(self._counted(tokens, chunks), np.empty((len(chunks), 0)), chunks.sizes)
 
     def sequence_keys(self, tokens: Tokens) -> Ints:
         return self._ranks(tokens).take(tokens.forms)
@@ -49,6 +49,10 @@ class FunctionWords(Vocabulary):
 
     def tells_subject(self, tokens: Tokens) -> Bools:
         return np.zeros(len(tokens), np.bool_)
+
+    @property
+    def _counted_tags(self) -> int:
+        return 0
 
     def _written(self, tokens: Tokens) -> dict[str, Symbols]:
         ranks = self._ranks(tokens)

@@ -1,14 +1,11 @@
 """Counting short runs of symbols, such as two tags in a row, or the shapes of three tokens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.features.tallies import count_by_chunk
-from quillprint.text.chunking import Chunks
 
 _FEWEST_TEXTS = 0.03
 """A run must occur in this share of the texts, and in two."""
@@ -44,30 +41,14 @@ class Patterns:
         best = np.argsort(-weights, kind="stable")[:most]
         return cls(alphabet, size, length, codes[best[weights[best] > 0]])
 
-    def count(self, text: Mapping[str, Symbols], chunks: Chunks) -> Ints:
-        """(chunks, runs) A run counts in the chunk in which it starts."""
-        symbols = text[self.alphabet]
-        if symbols.starts is not None:
-            chunks = Chunks(symbols.starts.searchsorted(chunks.starts), symbols.starts.searchsorted(chunks.ends))
-        return count_by_chunk(self.found_in(symbols), chunks, len(self.codes))
-
-    def found_in(self, symbols: Symbols) -> Ints:
-        """(symbols,) the run that starts at each symbol, or `len(codes)` where none of these does."""
-        columns = np.full(len(symbols.values), len(self.codes), np.uint16)
-        codes = _codes(symbols.values, self.size, self.length)
-        self._columns.take(codes, out=columns[: len(codes)], mode="clip")
-        return columns
+    def codes_in(self, symbols: Symbols) -> Ints:
+        """Returns the code of the run that starts at each symbol, but for the last few, where no whole run does."""
+        return _codes(symbols.values, self.size, self.length)
 
     def runs(self) -> list[tuple[int, ...]]:
         """The symbols of each run."""
         digits = np.unravel_index(self.codes, (self.size,) * self.length)
         return list(zip(*(column.tolist() for column in digits), strict=True))
-
-    @cached_property
-    def _columns(self) -> Ints:
-        columns = np.full(self.size**self.length, len(self.codes), np.uint16)
-        columns[self.codes] = np.arange(len(self.codes))
-        return columns
 
 
 def _codes(symbols: Ints, size: int, length: int) -> Ints:

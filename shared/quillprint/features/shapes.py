@@ -24,11 +24,12 @@ def token_shapes(tokens: Tokens, marks: Sequence[str], marks_of_forms: Ints, bla
     alpha, upper, lower, inner = (
         tokens.shapes[:, column] for column in (Shape.ALPHA, Shape.UPPER, Shape.LOWER, Shape.PUNCTUATION)
     )
-    words = np.select([alpha == 0, upper == 0, lower > 0, upper == 1], [4, 0, 1, 2], 3) + 5 * (inner > 0)
+    capitals = np.where(lower > 0, upper > 0, np.minimum(upper, 2) + (upper > 0))
+    words = np.where(alpha == 0, 4, capitals) + 5 * (inner > 0)
     by_form = np.where(tokens.word_forms(), words, len(_WORDS) + marks_of_forms)
     if blank is not None:
         by_form[blank] = 0
-    free = np.isin(marks_of_forms, [at for at, mark in enumerate(marks) if mark in _SET_BY_TYPESETTERS])
+    free = np.array([*(mark in _SET_BY_TYPESETTERS for mark in marks), False]).take(marks_of_forms, mode="clip")
     shapes = (2 * by_form + free).astype(np.uint8).take(tokens.forms)
     shapes[1:] |= shapes[:-1] & 1
     return np.asarray(shapes | (tokens.steps > 0))

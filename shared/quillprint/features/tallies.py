@@ -6,18 +6,16 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints, offsets
 from quillprint.runtime.lazy import lazy
-from quillprint.text.chunking import Chunks, chunk_blocks
+from quillprint.text.chunking import Chunks
 from quillprint.text.tokens import Shape, Tokens
 
 
 def count_by_chunk(values: Ints, chunks: Chunks, kinds: int) -> Ints:
-    """(chunks, kinds): how often each value below `kinds` occurs among a chunk's tokens."""
-    counts, width = np.empty((len(chunks), kinds), np.int32), max(kinds, int(values.max(initial=0)) + 1)
-    for rows in chunk_blocks(len(chunks)):
-        block = Chunks(chunks.starts[rows], chunks.ends[rows])
-        cells = np.repeat(np.arange(len(block)) * width, block.sizes)
-        cells += block.gathered(values)
-        counts[rows] = np.bincount(cells, minlength=len(block) * width).reshape(-1, width)[:, :kinds]
+    """Returns (chunks, kinds): how often each value below `kinds` occurs in a chunk. `values` has a column for each
+    token, and may have several rows."""
+    counts = np.empty((len(chunks), kinds), np.int32)
+    for row, start, end in zip(counts, chunks.starts.tolist(), chunks.ends.tolist(), strict=True):
+        row[:] = np.bincount(values[..., start:end].ravel(), minlength=kinds)[:kinds]
     return counts
 
 

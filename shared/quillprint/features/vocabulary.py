@@ -61,9 +61,7 @@ class Counts:
     """(chunks,) in tokens."""
 
     @classmethod
-    def of(cls, parts: Sequence[Ints], measures: Floats, sizes: Ints) -> "Counts":
-        """The parts of the counts stand side by side."""
-        counts = np.hstack(parts, dtype=np.int32, casting="same_kind")
+    def of(cls, counts: Ints, measures: Floats, sizes: Ints) -> "Counts":
         large = np.flatnonzero(counts.max(axis=0, initial=0) > 255)
         return cls(counts.astype(np.uint8), large, counts[:, large], measures, sizes)
 
@@ -146,22 +144,20 @@ class Vocabulary:
 
     def count(self, tokens: Tokens, chunks: Chunks) -> Counts:
         tallies = Tallies(tokens, chunks)
-        counts = *self._terms_and_patterns(tokens, chunks), tallies.tag_counts
+        counts = self._counted(tokens, chunks)
         measures = [tallies.word_length, tallies.word_length_deviation, tallies.words / tallies.sentences]
         measures += [tallies.characters(shape) / tallies.characters(Shape.LENGTH) for shape in _CLASSES]
         return Counts.of(counts, np.column_stack(measures), chunks.sizes)
 
     def uses(self, tokens: Tokens) -> list[Uses]:
         """Every use that `count` counts. The terms come first, and then the pairs of words."""
-        written, every, first = self._written(tokens), np.arange(len(tokens)), len(self.terms) + 1
-        found = [Uses(written["term"].values.astype(np.int32), every, 1)]
-        for patterns in self.patterns:
-            symbols = written[patterns.alphabet]
-            columns, starts = patterns.found_in(symbols), every if symbols.starts is None else symbols.starts
-            counted, length = columns < len(patterns.codes), _SHOWN_TOKENS.get(patterns.alphabet, patterns.length)
-            found.append(Uses(columns[counted].astype(np.int32) + first, starts[counted], length))
-            first += len(patterns.codes)
-        return [*found, Uses(tokens.tags.astype(np.int32) + first, every, 1)] if "tags" in written else found
+        unused, every, found = self._counted_features, np.arange(len(tokens)), []
+        for features, starts, length in self._families(tokens):
+            counted = features < unused
+            found.append(
+                Uses(features[counted].astype(np.int32), (every if starts is None else starts)[counted], length)
+            )
+        return found
 
     def sequence_terms(self, tokens: Tokens, span: slice) -> list[str]:
         """What `sequence_keys` sees of these tokens, as a feature's name has it."""
@@ -180,22 +176,58 @@ class Vocabulary:
     @cached_property
     def kind_features(self) -> Ints:
         """The counts that tell one kind of text from another: the commonest terms and, where counted, the tags."""
-        first_tag = len(self.terms) + 1 + sum(len(patterns.codes) for patterns in self.patterns)
-        tags = np.arange(first_tag, len(self.names) - len(MEASURES))
+        tags = np.arange(self._counted_features - self._counted_tags, self._counted_features)
         return np.append(np.arange(min(COMMONEST_TERMS, len(self.terms))), tags)
 
-    def _terms_and_patterns(self, tokens: Tokens, chunks: Chunks) -> list[Ints]:
+    @cached_property
+    def _counted_features(self) -> int:
+        return len(self.terms) + 1 + sum(len(patterns.codes) for patterns in self.patterns) + self._counted_tags
+
+    @property
+    def _counted_tags(self) -> int:
+        return len(self.tag_names)
+
+    def _families(self, tokens: Tokens) -> Iterator[tuple[Ints, Ints | None, int]]:
+        """Yields, for each family, the feature that starts at each symbol, or `_counted_features` where none does.
+        With it come the symbols' `starts`, and the family's `Uses.length`."""
         written = self._written(tokens)
-        terms = count_by_chunk(written["term"].values, chunks, len(self.terms) + 1)
-        return [terms, *(patterns.count(written, chunks) for patterns in self.patterns)]
+        yield written["term"].values, None, 1
+        for patterns, table in zip(self.patterns, self._tables, strict=True):
+            symbols = written[patterns.alphabet]
+            features, codes = (
+                np.full(len(symbols.values), self._counted_features, np.uint16),
+                patterns.codes_in(symbols),
+            )
+            table.take(codes, out=features[: len(codes)], mode="clip")
+            yield features, symbols.starts, _SHOWN_TOKENS.get(patterns.alphabet, patterns.length)
+        if self._counted_tags:
+            yield tokens.tags + np.uint16(self._counted_features - self._counted_tags), None, 1
+
+    @cached_property
+    def _tables(self) -> list[Ints]:
+        """For each of `patterns`, the feature of every possible run, by the run's code."""
+        tables, first = [], len(self.terms) + 1
+        for patterns in self.patterns:
+            tables.append(np.full(patterns.size**patterns.length, self._counted_features, np.uint16))
+            tables[-1][patterns.codes] = first + np.arange(len(patterns.codes))
+            first += len(patterns.codes)
+        return list(tables)
+
+    def _counted(self, tokens: Tokens, chunks: Chunks) -> Ints:
+        """Returns (chunks, counted features), from one pass. A run counts in the chunk where it starts."""
+        families, kinds = list(self._families(tokens)), self._counted_features
+        counts = count_by_chunk(np.array([own for own, starts, _ in families if starts is None]), chunks, kinds)
+        if by_sentence := [(own, starts) for own, starts, _ in families if starts is not None]:
+            sentences = Chunks(*by_sentence[0][1].searchsorted([chunks.starts, chunks.ends]))
+            counts += count_by_chunk(np.array([own for own, _ in by_sentence]), sentences, kinds)
+        return counts
 
     def _written(self, tokens: Tokens) -> dict[str, Symbols]:
         """The text in each alphabet."""
         by_form = self._ranks(tokens)
         ranks, tags = by_form.take(tokens.forms), len(self.tag_names)
         # A token stays itself if its rank is below the limit for its tag. Otherwise its tag takes its place.
-        limits = [COMMONEST_TERMS if tag.startswith(_CONTENT) else MASKED_TERMS for tag in self.tag_names]
-        kept = ranks < np.minimum(limits, len(self.terms)).astype(np.uint16).take(tokens.tags)
+        kept = ranks < self._limits.take(tokens.tags)
         masked = tokens.tags + kept * (ranks + tags - tokens.tags)
         starts = np.append(0, tokens.sentence_ends[tokens.sentence_ends < len(tokens) - 1] + 1)[: len(tokens)]
         second_tags = tokens.tags.take(starts + 1, mode="clip")
@@ -208,6 +240,11 @@ class Vocabulary:
             "opening_tags": Symbols(tokens.tags.take(starts).astype(np.int32) * tags + second_tags, starts),
             "sentences": Symbols(_SENTENCE_LENGTHS.searchsorted(np.diff(starts, append=len(tokens))), starts),
         }
+
+    @cached_property
+    def _limits(self) -> Ints:
+        limits = [COMMONEST_TERMS if tag.startswith(_CONTENT) else MASKED_TERMS for tag in self.tag_names]
+        return np.asarray(np.minimum(limits, len(self.terms)), np.uint16)
 
     @cached_property
     def _alphabets(self) -> dict[str, list[str]]:

@@ -36,7 +36,11 @@ class FoldWriters:
         """To the text's score for the first of the authors, against the others. `sample` is of the same text."""
         writers, read = list(map(self._writer, authors)), np.r_[sample.probe]
         baseline = np.mean([writer.scaled for writer in writers[1:]], axis=0)
-        return Contributions(self.space, tokens, chunks, sample.own, read, writers, weight, baseline)
+        scaled = self.space.scaling.scaled(sample.own)
+        coordinates = self.space.projection.coordinates(scaled, sample.own.sizes)
+        return Contributions(
+            self.space, tokens, chunks, sample.own, scaled, coordinates, read, writers, weight, baseline
+        )
 
     def _writer(self, author: int) -> Writer:
         if author not in self._writers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -87,19 +88,20 @@ class KnownSequences:
         places = np.full(len(spread), len(top), np.uint16)
         places[top] = np.arange(len(top))
         common, band_sums = np.zeros((len(groups), len(top)), np.float32), np.zeros((len(groups), len(sizes)))
-        sampled: list[tuple[Floats, int]] = []
+        sampled = np.flatnonzero(np.bincount(owners)[owners] > 1)[:_TOPIC_DOCUMENTS]
+        differences, slots = np.zeros((len(sampled), len(top)), np.float32), dict(zip(sampled.tolist(), count()))
         rare = []
-        for document, owner in zip(documents, owners.tolist(), strict=True):
+        for number, (document, owner) in enumerate(zip(documents, owners.tolist(), strict=True)):
             columns, share = document.columns.astype(np.int64), 1 / len(groups[owner])
             own_bands, at = bands.take(columns).astype(np.int64), places.take(columns)
-            row, dense = weighted(document.counts, weights.take(own_bands)), np.zeros(len(top), np.float32)
+            row = weighted(document.counts, weights.take(own_bands))
             inside, outside = np.flatnonzero(at < len(top)), np.flatnonzero(at == len(top))
-            dense.put(at.take(inside), row.take(inside))
-            common[owner] += share * dense
+            at, values = at.take(inside).astype(np.int64), row.take(inside)
+            common[owner][at] += share * values
             band_sums[owner] += share * np.bincount(own_bands, row, len(sizes))
             rare.append((document.columns.take(outside), share * row.take(outside)))
-            if len(groups[owner]) > 1 and len(sampled) < _TOPIC_DOCUMENTS:
-                sampled.append((dense, owner))
+            if number in slots:
+                differences[slots[number]][at] = values
         bounds = offsets([len(columns) for columns, _ in rare])[offsets(list(map(len, groups)))].astype(np.int32)
         parts = np.concatenate([row for _, row in rare]), np.concatenate([columns for columns, _ in rare]), bounds
         del rare
@@ -107,9 +109,12 @@ class KnownSequences:
         del parts
         by_column.sum_duplicates()
 
-        topics = _topics([row - common[owner] for row, owner in sampled], bands[top], sizes)
+        for row, owner in zip(differences, owners[sampled].tolist(), strict=True):
+            row -= common[owner]
+        topics = _topics(differences, bands[top], sizes)
+        del differences
         along, centred = common @ topics, band_sums / np.sqrt(sizes)
-        squares = np.square(common).sum(axis=1, dtype=np.float64)
+        squares = np.einsum("ij,ij->i", common, common).astype(np.float64)
         steps = [slice(start, start + _STEP) for start in range(0, by_column.nnz, _STEP)]
         for part in steps:
             squares += np.bincount(by_column.indices[part], by_column.data[part] ** 2, len(groups))
@@ -118,9 +123,11 @@ class KnownSequences:
         factors = profile_factors(squares, corrected, scale)
         for part in steps:
             by_column.data[part] *= factors.take(by_column.indices[part])
-        common = np.ascontiguousarray((common - along @ topics.T).T * factors)
+        profiles = topics @ -along.T
+        profiles += common.T
+        profiles *= factors
         band_means = ((band_sums / sizes).T * factors).astype(np.float32)
-        return FittedSequences(bands, sizes, weights, top, places, topics, scale, common, by_column, band_means)
+        return FittedSequences(bands, sizes, weights, top, places, topics, scale, profiles, by_column, band_means)
 
     def _profile_documents(self, used: Bools) -> list[Ints]:
         documents = np.flatnonzero(used)
@@ -129,7 +136,7 @@ class KnownSequences:
         return [group[profile_documents(self._words[group].tolist())] for group in groups]
 
     def scores(self, fitted: FittedSequences, texts: SequenceRows) -> Floats:
-        """(texts, authors) as `SequenceProfile.score` would give them."""
+        """(texts, authors) as `corrected_scores` would give them."""
         from scipy.sparse import csr_array
 
         columns, bounds = self._numbers.take(texts.columns), texts.bounds
@@ -162,18 +169,19 @@ def _bands(spread: Floats, mass: Floats, documents: int) -> tuple[Ints, Floats, 
     """Each column's band, and each band's size and weight. Those in most documents are told apart by their counts."""
     uses = np.where(2 * spread > max(documents, 2), mass, spread)
     bands = np.rint(_BANDS_PER_DOUBLING * np.log2(np.maximum(uses, 1))).astype(np.uint8) + (spread > 0)
-    count = max(int(bands.max()) + 1, 2)
-    rates = 2 ** (np.maximum(np.arange(count) - 1, 0) / _BANDS_PER_DOUBLING) / documents
-    sizes = np.maximum(np.bincount(bands, minlength=count), 1).astype(np.float64)
+    total = max(int(bands.max()) + 1, 2)
+    rates = 2 ** (np.maximum(np.arange(total) - 1, 0) / _BANDS_PER_DOUBLING) / documents
+    sizes = np.maximum(np.bincount(bands, minlength=total), 1).astype(np.float64)
     return bands, sizes, ((1 + rates / _COMMON) ** -0.25).astype(np.float32)
 
 
-def _topics(differences: list[Floats], bands: Ints, sizes: Floats) -> Floats:
+def _topics(rows: Floats, bands: Ints, sizes: Floats) -> Floats:
     """(columns, topics) from documents less their authors' means. A weak direction is only partly taken out."""
-    if not differences or not len(bands):
+    if not rows.size:
         return np.zeros((len(bands), 0), np.float32)
-    rows, members = np.array(differences), np.eye(len(sizes), dtype=np.float32)[bands]
-    rows -= (rows @ members / sizes.astype(np.float32)) @ members.T
+    band_means = rows @ np.eye(len(sizes), dtype=np.float32)[bands] / sizes.astype(np.float32)
+    for row, means in zip(rows, band_means, strict=True):
+        row -= means.take(bands)
     products = rows @ rows.T
     variances, axes = (part[..., -_TOPICS:] for part in np.linalg.eigh(products))
     ridge = _TOPIC_RIDGE * np.trace(products) / len(rows) + 1e-9

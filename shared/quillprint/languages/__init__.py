@@ -1,10 +1,11 @@
 """Words, sentences and tags, by language."""
 
+import threading
 from collections.abc import Sequence
-from functools import cache
 from typing import Protocol
 
 import numpy as np
+from cachetools import cached
 
 from quillprint.arrays import Ints, offsets
 from quillprint.text.tokens import Tokens
@@ -21,7 +22,7 @@ class Language(Protocol):
     def tokenise(self, text: str) -> Tokens: ...
 
 
-@cache
+@cached({}, condition=threading.Condition())  # threads that come together wait for one of them to load it
 def language_of(code: str) -> Language:
     """English, Thai, Chinese and Japanese have tools of their own. Any other is taken to be written with spaces."""
     from quillprint.languages.characters import Characters

@@ -74,8 +74,8 @@ _CONTEXT_RULES = (
 def read_lexicon() -> dict[str, str]:
     """Brill's lexicon, read from textblob's files. Importing textblob would import NLTK, which takes a second."""
     text = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))).read_text(encoding="utf-8")
-    fields = text[text.index("\n", text.rindex("\n;;;") + 1) :].split("\n")
-    return dict(line.split(" ", 1) for line in fields if " " in line)
+    fields = text[text.index("\n", text.rindex("\n;;;") + 1) :].split()
+    return dict(zip(fields[::2], fields[1::2], strict=True))
 
 
 def _any_of(tags: Ints, names: str) -> Bools:

@@ -108,6 +108,11 @@ def stored_tokens(packed: Sequence[bytes], language: str) -> Tokens:
     return language_of(language).tokenise("\n\n".join(map(_stored_text, packed)))
 
 
+def tokens_of_each(texts: Sequence[Sequence[bytes]], language: str) -> list[Tokens]:
+    """Does `stored_tokens` for many texts in one task, since a short one takes less time than its handing over."""
+    return [stored_tokens(packed, language) for packed in texts]
+
+
 def opening_of(packed: Sequence[bytes], characters: int = _OPENING) -> str:
     """The start of the text that `stored_tokens` reads. Documents beyond it stay packed."""
     texts, length = [], 0

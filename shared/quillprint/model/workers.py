@@ -18,7 +18,7 @@ from quillprint.model.deadlines import by_deadline
 from quillprint.model.task_queue import Share, Task, TaskQueue
 from quillprint.runtime.calls import Call, current_call
 from quillprint.runtime.cores import core_count
-from quillprint.runtime.memory import reuse_freed_memory
+from quillprint.runtime.memory import collect_garbage_seldom, reuse_freed_memory
 
 Result = TypeVar("Result")
 _WORTH_A_POOL = 4 * 2**20  # bytes of text; less is done sooner than a process starts
@@ -192,6 +192,7 @@ def _widen_pipes(pool: Any) -> None:
 
 def _start_worker(parent: int) -> None:
     reuse_freed_memory()
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

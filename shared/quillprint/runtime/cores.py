@@ -4,11 +4,12 @@ BLAS's own threads spin while they wait for one another, which makes small produ
 workers compete for the cores. So the services keep NumPy's BLAS to one thread, and divide work with plain threads.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -17,6 +18,7 @@ from quillprint.runtime.calls import Call, current_call, while_wanted
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _BATCH = 32
+_WORTH_A_THREAD = 0.002  # seconds
 _pools: WeakKeyDictionary[Call, ThreadPoolExecutor] = WeakKeyDictionary()
 
 
@@ -41,9 +43,18 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
 
 
 def in_batches(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """As `on_all_cores`, but a few at a time, so that few results wait."""
-    rest = iter(items)
-    return chain.from_iterable(on_all_cores(function, batch) for batch in iter(lambda: list(islice(rest, _BATCH)), []))
+    """As `on_all_cores`, but a few at a time, so that few results wait.
+
+    This thread does the first item of each batch, and if that is quick, the others too. On short texts, threads spend
+    longer handing over the GIL than they spend working.
+    """
+    function, rest = while_wanted(function), iter(items)
+    while batch := list(islice(rest, _BATCH)):
+        started = time.perf_counter()
+        first = function(batch.pop(0))
+        others = (map if time.perf_counter() - started < _WORTH_A_THREAD else on_all_cores)(function, batch)
+        yield first
+        yield from others
 
 
 def on_another_core(function: Callable[[Item], Result], item: Item) -> Future[Result]:

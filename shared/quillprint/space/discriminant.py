@@ -54,6 +54,12 @@ class Projection:
         growth = np.asarray((sizes / self.typical_size) ** _GROWTH, np.float32)[:, None]
         return np.asarray(scaled @ self.directions - self.origin[0] - growth * self.origin[1])
 
+    def centre(self, scaled: Floats, sizes: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """Returns the weighted mean of the rows, and of their coordinates as one row. Only the mean is projected."""
+        shares = (weights / weights.sum()).astype(np.float32)
+        mean, size = shares @ scaled, (shares @ sizes**_GROWTH) ** (1 / _GROWTH)
+        return mean, self.coordinates(mean[None], np.array([size]))
+
 
 class Scatter:
     """Each document's mean, and a sample of how chunks vary about those. A fit can leave documents out."""
@@ -86,21 +92,24 @@ class Scatter:
 
     def fit(self, used: Bools) -> Projection:
         """From these documents, among which there must be two authors."""
-        chunks, means = self.chunks[used], self.means[used]
-        authors = np.unique(self.authors[used], return_inverse=True)[1]
+        documents, within = np.flatnonzero(used), np.flatnonzero(used[self._owners])
+        chunks, authors = self.chunks[used], np.unique(self.authors[used], return_inverse=True)[1]
         weights = document_weights(chunks)
-        centres, precisions = group_means(means, weights, authors), np.bincount(authors, weights).astype(np.float64)
+        centres = group_means([self.means[at] for at in documents], weights, authors)
         # The origin holds a share of each mean's sampling error, and a new text seems to point away from an author in
         # proportion to it. With few authors that outweighs style, unless each counts by how reliable their mean is.
-        middle = np.average(centres, axis=0, weights=reliability(precisions)).astype(np.float32)
-        overall = np.average(means, axis=0, weights=chunks).astype(np.float32)
+        middle = _average(centres, reliability(np.bincount(authors, weights).astype(np.float64)))
+        overall = _average(self.means, self.chunks * used)
 
-        works, within = _contrasts(means, authors), self._deviations[used[self._owners]]
-        telling = _variance_ratios(means, works, len(centres))
+        # The rows are written into one array, since copies of them would be most of a large fit's memory.
+        noise = np.empty((len(documents) - len(centres) + len(within), centres.shape[1]), np.float32)
+        works, inside = np.split(noise, [len(noise) - len(within)])
+        _write_contrasts(self.means, documents, authors, works)
+        self._deviations.take(within, axis=0, out=inside, mode="clip")
+        squares = np.einsum("i,ij,ij->j", (used / len(documents)).astype(np.float32), self.means, self.means)
+        telling = _variance_ratios(squares - np.square(_average(self.means, used)), works, len(centres))
         works *= np.float32(math.sqrt(TOPIC_WEIGHT / max(len(works), 1)))
-        within /= np.float32(math.sqrt(max(len(within), 1)))
-        noise = np.vstack([works, within])
-        del means, works, within
+        inside /= np.float32(math.sqrt(max(len(inside), 1)))
         noise *= telling
         directions = telling[:, None] * _discriminants((centres - middle) * telling, noise)
         origin = np.stack([overall, middle - overall]) @ directions
@@ -113,19 +122,25 @@ class Scatter:
         )
 
 
-def _contrasts(means: Floats, authors: Ints) -> Floats:
-    """(documents - authors, features) independent differences between each author's own documents."""
+def _average(rows: Floats, weights: Floats | Ints | Bools) -> Floats:
+    return np.asarray((weights / weights.sum()).astype(np.float32) @ rows)
+
+
+def _write_contrasts(means: Floats, documents: Ints, authors: Ints, contrasts: Floats) -> None:
+    """Fills (documents - authors, features) with independent differences between each author's own documents."""
     from scipy.linalg import helmert
 
-    groups = np.split(np.argsort(authors, kind="stable"), np.cumsum(np.bincount(authors))[:-1])
-    return np.vstack([helmert(len(own)).astype(np.float32) @ means[own] for own in groups])
+    sizes = np.bincount(authors)
+    groups = np.split(documents[np.argsort(authors, kind="stable")], np.cumsum(sizes)[:-1])
+    for own, start in zip(groups, offsets(sizes - 1).tolist(), strict=False):
+        contrasts[start : start + len(own) - 1] = helmert(len(own)).astype(np.float32) @ means[own]
 
 
-def _variance_ratios(means: Floats, contrasts: Floats, authors: int) -> Floats:
+def _variance_ratios(variances: Floats, contrasts: Floats, authors: int) -> Floats:
     """Each feature's variance between authors over that within them, as in an analysis of variance. Both are shrunk
     toward the total variance, so with few documents every ratio is near 1. The ratios' mean is 1."""
-    total, within = means.var(axis=0) + 1e-9, np.einsum("ij,ij->j", contrasts, contrasts)
-    between = np.maximum(len(means) * total - within, 0)
+    total, within = np.maximum(variances, 0) + 1e-9, np.einsum("ij,ij->j", contrasts, contrasts)
+    between = np.maximum((len(contrasts) + authors) * total - within, 0)
     ratios = (between + _PRIOR_DOCUMENTS * total) / (authors - 1 + _PRIOR_DOCUMENTS)
     ratios /= (within + _PRIOR_DOCUMENTS * total) / (len(contrasts) + _PRIOR_DOCUMENTS)
     return np.asarray(ratios / ratios.mean(), np.float32)

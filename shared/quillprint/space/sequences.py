@@ -79,13 +79,19 @@ class SequenceProfile:
         """`query` has a value for every rank."""
         return float((self.row @ query)[0])
 
-    def score(self, product: float, corrections: Floats) -> float:
-        return product - float(self.corrections @ corrections)
-
     @property
     def size(self) -> int:
         """Returns the size of the arrays in bytes."""
         return self.row.indices.nbytes + self.row.data.nbytes + self.corrections.nbytes
+
+
+def corrected_scores(
+    profiles: Sequence[SequenceProfile], products: Sequence[float], corrections: Floats
+) -> list[float]:
+    """Returns a question's score for each profile, from their plain products and the question's corrections. A matrix
+    product would make the last bits depend on a profile's position, and equal authors must tie."""
+    lessened = np.einsum("ij,j->i", np.array([profile.corrections for profile in profiles]), corrections)
+    return [product - less for product, less in zip(products, lessened.tolist(), strict=True)]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A corpus as it stood at one revision."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -92,6 +93,11 @@ class Snapshot:
         return self.contents.words
 
     @cached_property
+    def text_counts(self) -> Counter[int]:
+        """Returns the number of each author's documents, by the author's id. This too looks at them all."""
+        return Counter({author_id: len(own) for author_id, own in self.contents.by_author.items()})
+
+    @cached_property
     def unpublished_authors(self) -> frozenset[int]:
         return frozenset(self.contents.new_authors)
 
@@ -143,7 +149,16 @@ class Snapshot:
 
     def find_author(self, name: str) -> int | None:
         """The id of the author who has this very name, if there is one."""
-        return author_among(name, self.spellings(name))
+        if author_id := self._found.get(name):
+            return author_id
+        if (author_id := author_among(name, self.spellings(name))) and self.authors[author_id] == name:
+            self._found[name] = author_id
+        return author_id
+
+    @cached_property
+    def _found(self) -> dict[str, int]:
+        """Holds the ids of the authors who have been asked for, since one question names hundreds."""
+        return {}
 
     def author_id(self, name: str) -> int:
         """The author whom a question means. The name need only fit, as Canvas's `leeann` fits Ann Lee."""
@@ -165,7 +180,8 @@ class Snapshot:
         if (author_id := self.find_author(name)) is None:
             raise self._no_author(name)
         own = self.contents.by_author[author_id]
-        if storage_key(name) != storage_key(own[0].author) and any(EXACT_NAME in known.metadata for known in own):
+        respelled = name != own[0].author and storage_key(name) != storage_key(own[0].author)
+        if respelled and any(EXACT_NAME in known.metadata for known in own):
             raise self._no_author(name)
         return list(own)
 
