@@ -14,6 +14,7 @@ from benchmarks import (
     characters,
     classes,
     cohort,
+    earlier,
     enrolment,
     exploration,
     few_authors,
@@ -37,6 +38,7 @@ from benchmarks import (
     splices,
     term,
     thai,
+    wide,
     wrong_reference,
 )
 from benchmarks.bench import Bench
@@ -45,6 +47,9 @@ from quillprint.corpus.settings import Features
 
 BENCHMARKS: dict[str, Callable[[Bench], None]] = {
     "speed": speed.run,
+    "speed-small": speed.small,
+    "earlier": earlier.run,
+    "wide": wide.run,
     "accuracy": accuracy.run,
     "modern": modern.run,
     "modern-svm": modern.rival,
@@ -112,6 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", required=True, help="the folder that holds novels/ and the other corpora")
     parser.add_argument("--rival-python", type=Path, help="a Python that has faststylometry")
+    parser.add_argument("--earlier-command", type=Path, help="the quillprint command of an earlier release")
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(BENCHMARKS)}")
     arguments = parser.parse_args()
     if not (Path(arguments.corpora) / "novels").is_dir():
@@ -120,7 +126,9 @@ def main() -> None:
         parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory(prefix="quillprint-bench-") as scratch:
-        bench = Bench(Path(arguments.corpora).resolve(), Path(scratch), arguments.rival_python)
+        bench = Bench(
+            Path(arguments.corpora).resolve(), Path(scratch), arguments.rival_python, arguments.earlier_command
+        )
         for name in arguments.names or BENCHMARKS:
             print(f"\n== {name} ==", flush=True)
             BENCHMARKS[name](bench)

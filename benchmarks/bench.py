@@ -32,11 +32,11 @@ class Run:
     """Resident memory, summed over all its processes, sampled ten times a second."""
 
 
-def quillprint(*arguments: object, may_refuse: bool = False) -> Run:
+def quillprint(*arguments: object, may_refuse: bool = False, command: str = COMMAND) -> Run:
     """Run a command with --json. It must succeed, but for near-copies and, with `may_refuse`, files too short."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
-        process = psutil.Popen([COMMAND, *map(str, arguments), "--json"], stdout=output, stderr=errors, env=ENVIRONMENT)
+        process = psutil.Popen([command, *map(str, arguments), "--json"], stdout=output, stderr=errors, env=ENVIRONMENT)
         while True:
             try:
                 status = process.wait(0.1)
@@ -61,10 +61,10 @@ def _resident(process: psutil.Process) -> int:
 
 
 @contextmanager
-def server(data: Path, *options: object) -> Iterator[tuple[str, int]]:
+def server(data: Path, *options: object, command: str = COMMAND) -> Iterator[tuple[str, int]]:
     """The address and process id of `quillprint serve`."""
-    command = [COMMAND, "serve", "--json", "--listen", "127.0.0.1:0", "--data", str(data), *map(str, options)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as process:
+    serve = [command, "serve", "--json", "--listen", "127.0.0.1:0", "--data", str(data), *map(str, options)]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as process:
         assert process.stdout
         try:
             yield json.loads(process.stdout.readline())["address"], process.pid
@@ -77,6 +77,8 @@ class Bench:
     corpora: Path
     scratch: Path
     rival_python: Path | None = None
+    earlier_command: Path | None = None
+    """The `quillprint` command of an earlier release."""
     features: Features | None = None
     """For every corpus, instead of its profile's."""
     _ingests: dict[str, Run] = field(default_factory=dict, init=False)

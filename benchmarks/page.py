@@ -26,7 +26,7 @@ def run(bench: Bench) -> None:
         for _ in range(_ROUNDS):
             for label, options in (("command", ()), ("command with --report", ("--report", data.with_suffix(".html")))):
                 seconds.setdefault(label, []).append(quillprint("screen", archive, "--data", data, *options).seconds)
-            with _pages(data) as link:
+            with pages(data) as link:
                 for label in ("page, first class after its start", "page, second class"):
                     page.goto(link.replace("?", "screen?"))
                     page.get_by_label("Choose files").set_input_files(archive)
@@ -54,7 +54,7 @@ def _enrolled_class(bench: Bench) -> tuple[Path, Path]:
 
 
 @contextmanager
-def _pages(data: Path) -> Iterator[str]:
+def pages(data: Path) -> Iterator[str]:
     command = [COMMAND, "web", "--json", "--no-browser", "--data", str(data)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENVIRONMENT) as process:
         assert process.stdout

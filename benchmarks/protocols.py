@@ -1,6 +1,6 @@
 """Splits of a corpus that is laid out as `<author>/<title>.txt`. "First" means first in byte order of the name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -37,10 +37,14 @@ def linked(files: Iterable[Path], folder: Path) -> Path:
 
 def closed_set(corpus: Path, folder: Path) -> Split:
     """Each author's first file is questioned, and all others are known."""
-    files = works(corpus).values()
+    return held_out(list(works(corpus).values()), folder, known=slice(1, None), questioned=0)
+
+
+def held_out(authors: Sequence[Sequence[Path]], folder: Path, *, known: slice, questioned: int) -> Split:
+    """Links the files that stand at these places among each author's own."""
     return Split(
-        linked((file for own in files for file in own[1:]), folder / "known"),
-        linked((own[0] for own in files), folder / "questioned"),
+        linked((file for own in authors for file in own[known]), folder / "known"),
+        linked((own[questioned] for own in authors), folder / "questioned"),
     )
 
 

@@ -100,7 +100,7 @@ def refit_pause(bench: Bench) -> None:
         with running(bench.scratch / f"refit-pause {name}") as client, ThreadPoolExecutor(1) as pool:
             client.create_corpus()
             add(client, {author: own[:4] for author, own in known})
-            list(client.add_many(islice(synthetic(bench), 3 * (AUTHORS - len(known)))))
+            list(client.add_many(synthetic(bench, AUTHORS - len(known))))
             client.publish()
             ask = partial(client.attribute, known[0][1][4])
             report(f"{name}, {AUTHORS:,} authors: the first answer of all", f"{1000 * seconds_of(ask):,.0f} ms")

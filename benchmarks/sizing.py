@@ -1,10 +1,9 @@
-"""Memory, disk and time of each service, for `blogs` alone and among 20,000 authors. Those beyond `blogs` are
-synthetic: each is their own mix of seven novelists, which is good enough for sizes, and as a crowd to hide in."""
+"""Memory, disk and time of each service, for `blogs` alone and among 100,000 authors. Those beyond `blogs` are
+synthetic: each is their own mix of three novelists, which is good enough for sizes, and as a crowd to hide in."""
 
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count, islice
 from pathlib import Path
 from statistics import fmean, median
 from sys import intern
@@ -19,9 +18,9 @@ from quillprint.client import Client, DocumentHeader
 from quillprint.corpus.values import PointSet
 from quillprint.errors import QuillprintError, Reason
 
-_SIZES = (1700, 20_000)
+_SIZES = (1700, 100_000)
 """Authors. The first is nearly all of `blogs`."""
-_TEXTS, _SOURCES, _STRETCH = 3, 7, 100
+_TEXTS, _SOURCES, _STRETCH = 2, 3, 100
 """A synthetic text has a stretch of that many words from each source."""
 _ASKED = 280
 
@@ -33,13 +32,13 @@ def run(bench: Bench) -> None:
         report(name, f"{small[name]:,.1f}; {large[name]:,.1f}")
 
 
-def synthetic(bench: Bench) -> Iterator[tuple[DocumentHeader, str]]:
+def synthetic(bench: Bench, authors: int) -> Iterator[tuple[DocumentHeader, str]]:
     """No words are used twice. Two authors who had one source alone would be one writer, and no stranger's."""
     sources = [
         [intern(word) for file in own for word in words_of(file)] for own in works(bench.corpora / "novels").values()
     ]
     left, random = np.array(list(map(len, sources))), np.random.default_rng(0)
-    for number in count():
+    for number in range(authors):
         ready = np.where(left >= _TEXTS * _STRETCH, left, 0)
         chosen = random.choice(len(sources), _SOURCES, replace=False, p=np.sqrt(ready) / np.sqrt(ready).sum())
         for title in range(_TEXTS):
@@ -73,7 +72,7 @@ def _measure(bench: Bench, authors: int) -> dict[str, float]:
         with peak_memory(ingest.process.pid) as samples:
             started = time.perf_counter()
             add(client, {name: own[:4] for name, own in known})
-            list(client.add_many(islice(synthetic(bench), (authors - len(known)) * _TEXTS)))
+            list(client.add_many(synthetic(bench, authors - len(known))))
             figures = {"seconds to store": time.perf_counter() - started}
             figures["seconds for new replicas to read the labels"] = seconds_of(partial(_ask_too_soon, client))
             figures["seconds to fit"] = seconds_of(client.publish)

@@ -8,22 +8,28 @@ from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks.bench import COMMAND, Bench, first_is_right, quillprint, report, server
+from benchmarks.protocols import Split, held_out, works
 from benchmarks.rivals.delta import SCRIPT
 from quillprint.client import Client
 
-_ROUNDS = 3
+_ROUNDS, _FEW_AUTHORS = 3, 33
 
 
-def run(bench: Bench) -> None:
+def run(bench: Bench, split: Split | None = None) -> None:
     """A shared machine's speed drifts within minutes, so the two take turns, and each figure is a median."""
-    rounds = [_round(bench, bench.scratch / "speed") for _ in range(_ROUNDS)]
+    rounds = [_round(bench, split or bench.novels, bench.scratch / "speed") for _ in range(_ROUNDS)]
     for name in rounds[0]:
         values = [figures[name] for figures in rounds]
         report(name, f"{median(values):.2f}   ({', '.join(f'{value:.2f}' for value in values)})")
 
 
-def _round(bench: Bench, data: Path) -> dict[str, float]:
-    split = bench.novels
+def small(bench: Bench) -> None:
+    """The same on the first few authors, where starting takes much of the time."""
+    authors = list(works(bench.corpora / "novels").values())[:_FEW_AUTHORS]
+    run(bench, held_out(authors, bench.scratch / "few-novelists", known=slice(1, None), questioned=0))
+
+
+def _round(bench: Bench, split: Split, data: Path) -> dict[str, float]:
     by_size = sorted(split.questioned.glob("*/*"), key=lambda file: file.stat().st_size)
     books, more = by_size[len(by_size) // 2 :][:5], by_size[len(by_size) // 2 + 5 :][:5]
     ingest = bench.enrol(split.known, data)
