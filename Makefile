@@ -33,8 +33,10 @@ docs: .venv/ready
 	$(BIN)/python -m docs.generate
 
 # CORPORA=folder is required. ONLY="speed search" runs just those benchmarks.
+# EARLIER=path names the quillprint command of the release that `earlier` compares with.
 bench: setup .tools/faststylometry/ready
-	GRPC_VERBOSITY=NONE $(BIN)/python -m benchmarks --corpora "$(CORPORA)" --rival-python .tools/faststylometry/bin/python $(ONLY)
+	GRPC_VERBOSITY=NONE $(BIN)/python -m benchmarks --corpora "$(CORPORA)" --rival-python .tools/faststylometry/bin/python \
+		$(if $(EARLIER),--earlier-command "$(EARLIER)") $(ONLY)
 
 # CORPORA=folder is required. Rewrites shared/quillprint/attribution/general.json.
 thresholds: setup

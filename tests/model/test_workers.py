@@ -91,6 +91,14 @@ def test_workers_rest_only_when_no_call_needs_them(workers, held):
     until(lambda: not psutil.pid_exists(first))
 
 
+def test_small_fits_start_no_process_however_many_there_are():
+    with closing(Workers(1)) as workers:
+        for _ in range(10):
+            with answering(Call()):
+                assert workers.submit(os.getpid, size=2**21).result() == os.getpid()
+            workers.rest()
+
+
 def test_one_calls_steps_do_not_queue_behind_anothers():
     released = threading.Event()
     with answering(fit := Call()):

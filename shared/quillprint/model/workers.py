@@ -87,9 +87,11 @@ class Workers:
             yield current_call().awaited(pending.popleft())
 
     def rest(self) -> None:
-        """Frees the processes' memory, unless they have work. Later work starts others."""
+        """Frees the processes' memory, unless they have work. Others start once enough new work has come."""
         with self._changed:
             pool = self._idle_pool()
+            if not self._pool:
+                self._bytes = 0
         if pool:
             pool.shutdown(wait=False)
 
