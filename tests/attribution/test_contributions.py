@@ -64,9 +64,10 @@ def test_giving_the_top_features_the_references_values_moves_the_score_as_shown(
         rows[:, top] = found.baseline[top]
         return rows
 
-    shown, whole, held = found.by_feature[top].sum(), found.lead, split(writers, tokens)
-    vars(held)["_gains"] = found._gains
+    shown, whole = found.by_feature[top].sum(), found.lead
     monkeypatch.setattr(type(scaling), "scaled", without_them)
+    held = split(writers, tokens)
+    vars(held)["_gains"] = found._gains
     assert whole - held.by_token.sum() == pytest.approx(shown, abs=1e-4)
     assert 0.3 < (before - lead(writers, sample)) / shown < 1.2
 
