@@ -21,7 +21,7 @@ from quillprint.errors import Reason
 
 COMMAND = str(Path(sys.executable).with_name("quillprint"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("QUILLPRINT_")}
-_TOO_SHORT = Reason.TEXT_TOO_SHORT.name.lower()
+_UNFIT = {reason.name.lower() for reason in (Reason.TEXT_TOO_SHORT, Reason.WRONG_LANGUAGE)}
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Run:
 
 
 def quillprint(*arguments: object, may_refuse: bool = False, command: str = COMMAND) -> Run:
-    """Run a command with --json. It must succeed, but for near-copies and, with `may_refuse`, files too short."""
+    """Run a command with --json. It may refuse near-copies, and with `may_refuse` texts too short or foreign."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.perf_counter(), 0
         process = psutil.Popen([command, *map(str, arguments), "--json"], stdout=output, stderr=errors, env=ENVIRONMENT)
@@ -48,7 +48,7 @@ def quillprint(*arguments: object, may_refuse: bool = False, command: str = COMM
         errors.seek(0)
         lines = [json.loads(line) for line in output]
         causes = {line.get("outcome", line["code"]) for line in lines if "code" in line}
-        if status and not (causes and causes <= {"near_copy", *[_TOO_SHORT] * may_refuse}):
+        if status and not (causes and causes <= {"near_copy", *(_UNFIT if may_refuse else ())}):
             raise RuntimeError(f"quillprint {arguments[0]} failed: {errors.read().decode()[-2000:]}")
         return Run(lines, seconds, peak)
 

@@ -34,7 +34,7 @@ def run(bench: Bench) -> None:
 
     def ingest(label: str, known: Path, command: str, data: Path) -> dict[str, float]:
         shutil.rmtree(data, ignore_errors=True)
-        done = quillprint("ingest", known, "--data", data, command=command)
+        done = quillprint("ingest", known, "--data", data, may_refuse=True, command=command)
         return {f"ingest of {label}, s": done.seconds, "  its peak memory, GiB": done.peak_bytes / 2**30}
 
     def timed(label: str, arguments: tuple[object, ...], command: str, data: Path) -> dict[str, float]:
